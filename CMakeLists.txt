@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(bittrue VERSION 0.1.0 LANGUAGES C CXX)
+
+set(BITTRUE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+find_package(MLIR 22.1 REQUIRED CONFIG)
+find_package(Boost 1.74 REQUIRED)
+find_package(rapidcheck REQUIRED CONFIG)
+find_package(CLI11 REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+
+include(cmake/Build.cmake)
+
+add_subdirectory(ir)
+add_subdirectory(interp)
+add_subdirectory(sim)
+add_subdirectory(fuzz)
+add_subdirectory(cli)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

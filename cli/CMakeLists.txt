@@ -1,0 +1,1 @@
+bittrue_library(cli bittrue_fuzz)

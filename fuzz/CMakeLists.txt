@@ -1,0 +1,1 @@
+bittrue_library(fuzz bittrue_sim rapidcheck)

@@ -1,0 +1,1 @@
+bittrue_library(interp bittrue_ir)

@@ -1,0 +1,1 @@
+bittrue_library(ir MLIR LLVM Threads::Threads)

@@ -1,0 +1,81 @@
+// What bittrue has to say about a program, and where.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/JSON.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bittrue {
+
+/// A place in a user's file. Lines and columns count from 1; 0 is unknown.
+struct Location {
+  std::string file = {};
+  unsigned line = 0;
+  unsigned column = 0;
+
+  auto operator<=>(const Location &) const = default;
+};
+
+/// `file:line:column`, as far as they are known.
+std::string toString(const Location &location);
+
+struct Note {
+  std::string message;
+  Location location = {};
+};
+
+/// A value as reports show it: a number or nested lists of numbers.
+struct NamedValue {
+  std::string name;
+  llvm::json::Value value;
+};
+
+/// The input that proves a finding.
+struct Example {
+  /// One value per argument.
+  std::vector<NamedValue> inputs = {};
+  /// The cell that `answers` speak of, such as `ret0[2]`; empty without them.
+  std::string cell = {};
+  /// What each engine gave for that cell, under the engine's name.
+  std::vector<NamedValue> answers = {};
+};
+
+struct Finding {
+  enum class Kind {
+    Hint,
+    Signedness,
+    Type,
+    Mismatch,
+    Undefined,
+    Crash,
+    Timeout
+  };
+  enum class Severity { Warning, Error };
+
+  Kind kind;
+  Severity severity = Severity::Error;
+  /// A short stable name for the fault within its kind, such as
+  /// `signed-compare`. Code tells findings apart by this, never by `message`.
+  std::string rule = {};
+  /// What is wrong, in the user's terms: one line, no full stop.
+  std::string message = {};
+  Location location = {};
+  std::vector<Note> notes = {};
+  /// How to mend it, where that is known.
+  std::string fix = {};
+  std::optional<Example> example = {};
+  /// The pass at fault, where there is one.
+  std::string pass = {};
+  /// The file that fails again, for a finding of the fuzzer.
+  std::string reproducer = {};
+
+  bool isError() const { return severity == Severity::Error; }
+};
+
+llvm::StringRef toString(Finding::Kind kind);
+llvm::StringRef toString(Finding::Severity severity);
+
+} // namespace bittrue

@@ -1,0 +1,59 @@
+// A function to run, with what goes in and what comes out.
+#pragma once
+
+#include "ir/ElementType.h"
+#include "ir/Module.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+namespace bittrue {
+
+using Shape = llvm::SmallVector<int64_t, 4>;
+/// In the shape of a Port, a size that is only known at run time.
+constexpr int64_t dynamicSize = INT64_MIN;
+
+/// One argument or result.
+struct Port {
+  enum class Form { Scalar, Tensor, Memref };
+
+  /// `arg0`, `ret1`, ...
+  std::string name;
+  Form form = Form::Scalar;
+  ElementType type = {};
+  Shape shape = {};
+  /// The user's own name for the buffer, where the IR has one.
+  std::string label = {};
+  Location location = {};
+  /// Set where the argument's values become addresses, loop bounds or shift
+  /// amounts: trials tend to be defined and short in [0, likelyBelow).
+  std::optional<int64_t> likelyBelow = {};
+};
+
+struct Signature {
+  std::vector<Port> arguments;
+  std::vector<Port> results;
+
+  /// The results, then the memref arguments: the order of every engine's
+  /// outputs.
+  std::vector<Port> outputs() const;
+};
+
+struct Kernel {
+  std::shared_ptr<const Module> module;
+  /// The symbol of the function to run.
+  std::string top;
+  Location location;
+  /// The ports as the IR declares them, else as hinted: the interpreter's
+  /// reading, and that of the user's data.
+  Signature declared;
+  /// The ports by their hint letters alone: the reading of the JIT and of
+  /// C-sim. It differs from `declared` in signs only.
+  Signature hinted;
+};
+
+/// The function named `top`; if that is empty the one marked `top`, else the
+/// only one that nothing calls.
+llvm::Expected<Kernel> findKernel(std::shared_ptr<const Module> module,
+                                  llvm::StringRef top = "");
+
+} // namespace bittrue

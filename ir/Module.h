@@ -1,0 +1,54 @@
+// A loaded and verified MLIR module. This header includes none of MLIR's.
+#pragma once
+
+#include "ir/Error.h"
+
+#include <memory>
+
+namespace mlir {
+class Location;
+class MLIRContext;
+class ModuleOp;
+class Operation;
+} // namespace mlir
+
+namespace bittrue {
+
+/// Nothing changes a module once it is shared: whoever transforms one works on
+/// a `clone`. All modules of a thread share one single-threaded context.
+class Module {
+public:
+  /// Reads MLIR in today's or an older spelling. Every location points into
+  /// the file as the user has it. What does not parse or verify is a Refusal.
+  static llvm::Expected<std::shared_ptr<Module>> load(llvm::StringRef path);
+  /// The same for text, whose locations give `name` as their file.
+  static llvm::Expected<std::shared_ptr<Module>> parse(llvm::StringRef text,
+                                                       llvm::StringRef name);
+  /// The inverse of `serialize`.
+  static llvm::Expected<std::shared_ptr<Module>>
+  deserialize(llvm::StringRef bytes);
+  ~Module();
+
+  mlir::ModuleOp op() const;
+  /// The path or name that the module was read under.
+  llvm::StringRef name() const;
+  /// The text that the module was read from, as it was given.
+  llvm::StringRef source() const;
+
+  std::shared_ptr<Module> clone() const;
+  /// The IR as it now stands, in today's spelling and without locations.
+  std::string print() const;
+  /// The IR with its name and locations, for another process of this build.
+  std::string serialize() const;
+
+private:
+  struct State;
+  explicit Module(std::unique_ptr<State> state);
+  std::unique_ptr<State> state;
+};
+
+/// Where the op or value stands in the file that was read.
+Location locate(mlir::Location location);
+Location locate(mlir::Operation *op);
+
+} // namespace bittrue

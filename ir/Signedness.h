@@ -1,0 +1,41 @@
+// What marks and hints say of the signs of signless integers.
+// docs/signedness.md gives the rules.
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace bittrue {
+
+enum class Sign { Unknown, Signed, Unsigned };
+
+/// Whether the op has the `unsigned` attribute.
+bool isMarked(mlir::Operation *op);
+
+class Signedness {
+public:
+  explicit Signedness(mlir::ModuleOp module);
+
+  /// Whether the module has no mark and no hint, and so goes by opcode in
+  /// every engine.
+  bool isPlain() const { return plain; }
+
+  /// What the IR declares of a buffer and its views, and the op that says so.
+  struct Declaration {
+    Sign sign = Sign::Unknown;
+    mlir::Operation *evidence = nullptr;
+  };
+  Declaration declared(mlir::Value buffer) const;
+
+  /// The typed reading: whether HLS C++ gives this scalar, or the elements of
+  /// this buffer or stream, an unsigned type.
+  bool isTypedUnsigned(mlir::Value value) const;
+
+private:
+  mlir::ModuleOp module;
+  bool plain = true;
+  llvm::DenseMap<mlir::Value, Declaration> buffers;
+};
+
+} // namespace bittrue

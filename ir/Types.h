@@ -1,0 +1,21 @@
+// MLIR's types as bittrue reads them.
+#pragma once
+
+#include "ir/ElementType.h"
+
+#include "mlir/IR/BuiltinTypes.h"
+
+#include <optional>
+
+namespace bittrue {
+
+/// The reading of a scalar type, or of the elements of a shaped type or a
+/// stream; none if it is not a number that bittrue knows. A signless integer
+/// comes back signed, but for `i1`.
+std::optional<ElementType> elementTypeOf(mlir::Type type);
+
+/// Whether the layout is an array partition, which has no effect on values: a
+/// buffer of this type is indexed like a row-major one.
+bool hasPartitionLayout(mlir::MemRefType type);
+
+} // namespace bittrue

@@ -1,0 +1,29 @@
+// The interface behind which every way of running a kernel stands.
+#pragma once
+
+#include "interp/Outcome.h"
+
+#include <chrono>
+
+namespace bittrue {
+
+/// How long a compiler or native code may take before it counts as hung.
+using TimeLimit = std::chrono::milliseconds;
+
+/// Making an engine does its work on the IR and starts any slow compile in
+/// another process, so that several engines compile at once. `run` waits for
+/// it, and touches no IR: each engine may run on a thread of its own.
+class Engine {
+public:
+  virtual ~Engine() = default;
+
+  /// `interp`, `jit`, `csim`, ...: the name that reports give its answers.
+  virtual llvm::StringRef name() const = 0;
+
+  /// One outcome per trial. Every trial starts from fresh globals. An error
+  /// (see ir/Error.h) means that the kernel could not be run at all.
+  virtual llvm::Expected<std::vector<Outcome>>
+  run(llvm::ArrayRef<Trial> trials) = 0;
+};
+
+} // namespace bittrue

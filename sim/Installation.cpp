@@ -1,0 +1,17 @@
+#include "sim/Installation.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace bittrue {
+
+std::string installedPath(llvm::StringRef relative) {
+  namespace path = llvm::sys::path;
+  std::string program = llvm::sys::fs::getMainExecutable("bittrue", nullptr);
+  llvm::SmallString<128> full(path::parent_path(path::parent_path(program)));
+  path::append(full, relative);
+  return full.str().str();
+}
+
+} // namespace bittrue

@@ -1,0 +1,19 @@
+// Finds the files that are installed beside the running program.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace bittrue {
+
+/// `relative` under the prefix whose `bin` folder holds the running program.
+/// The build folder is laid out like an installation.
+std::string installedPath(llvm::StringRef relative);
+
+/// The folder of the bundled HLS headers.
+inline std::string bundledHlsInclude() {
+  return installedPath("share/bittrue/include");
+}
+
+} // namespace bittrue

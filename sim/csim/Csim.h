@@ -1,0 +1,37 @@
+// C-sim: the engine that runs a kernel as HLS C++, bittrue's own or the user's.
+#pragma once
+
+#include "sim/Engine.h"
+
+namespace bittrue {
+
+struct CsimOptions {
+  /// A folder of HLS headers that take the place of the bundled ones. Those
+  /// that it lacks still come from the bundle.
+  std::string hlsInclude = {};
+  /// A C++ file to run in place of the one that bittrue would emit.
+  std::string hlsSource = {};
+  std::string compiler = "clang++-22";
+  /// Trades a slower compile for faster trials.
+  bool optimize = false;
+  TimeLimit compileLimit = std::chrono::minutes(5);
+  TimeLimit trialLimit = std::chrono::seconds(10);
+};
+
+/// Emits the kernel, starts the compiler and returns at once. C++ that does not
+/// compile is reported by the engine's `run`, as a Breakdown.
+llvm::Expected<std::unique_ptr<Engine>> makeCsim(const Kernel &kernel,
+                                                 const CsimOptions &options);
+
+/// An engine for each kernel, from one compile. A kernel that cannot be emitted
+/// or compiled fails alone: its engine's `run` gives the error.
+std::vector<std::unique_ptr<Engine>> makeCsims(llvm::ArrayRef<Kernel> kernels,
+                                               const CsimOptions &options);
+
+/// The kernel, and the functions that it calls, as HLS C++.
+llvm::Expected<std::string> emitHls(const Kernel &kernel);
+
+/// The names of the ops that `emitHls` takes, sorted.
+std::vector<std::string> csimOps();
+
+} // namespace bittrue

@@ -1,1 +1,22 @@
+# TableGen writes the dialect's classes to generated/ir/dialect/.
+set(generated ${PROJECT_BINARY_DIR}/generated/ir/dialect)
+file(MAKE_DIRECTORY ${generated})
+file(GLOB definitions CONFIGURE_DEPENDS dialect/*.td)
+list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
+
+foreach(kind dialect enum typedef op)
+  foreach(part decls defs)
+    set(output ${generated}/${kind}-${part}.inc)
+    add_custom_command(
+      OUTPUT ${output}
+      COMMAND mlir-tblgen -gen-${kind}-${part} -I. ${includes}
+              ir/dialect/AlloOps.td --write-if-changed -o ${output}
+      DEPENDS ${definitions}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    list(APPEND outputs ${output})
+  endforeach()
+endforeach()
+add_custom_target(bittrue_dialect DEPENDS ${outputs})
+add_dependencies(bittrue_generated bittrue_dialect)
+
 bittrue_library(ir MLIR LLVM Threads::Threads)

@@ -1,0 +1,45 @@
+// Seeded faults, which test the tester. A fault changes what the engines are
+// given, never an engine.
+#pragma once
+
+#include "fuzz/programs/Program.h"
+
+namespace bittrue {
+
+struct Fault {
+  /// The part of a compiler that has the bug. A faulty lowering reaches only
+  /// the JIT and a faulty emitter only C-sim; the others reach every engine.
+  enum class Stage { TypeRule, Pass, Builder, Lowering, Emitter };
+
+  llvm::StringRef name;
+  Stage stage;
+  llvm::StringRef description;
+  /// Edits a copy of the program before it is compiled, if set.
+  std::function<void(Program &)> editSource = nullptr;
+  /// Edits the lines of the IR that was built, if set.
+  std::function<void(std::vector<std::string> &, const Program &)> editIr =
+      nullptr;
+};
+
+llvm::StringRef toString(Fault::Stage stage);
+
+llvm::ArrayRef<Fault> allFaults();
+/// An unknown name is a Refusal that lists the known ones.
+llvm::Expected<const Fault *> findFault(llvm::StringRef name);
+
+/// The text of the IR for each engine, as `Module::parse` takes it. The three
+/// have the same ports, and are equal unless a fault parts them.
+struct Subject {
+  /// The function to run.
+  std::string top;
+  /// Also the text to lint.
+  std::string interp;
+  std::string jit;
+  std::string csim;
+};
+
+/// Compiles the program, with the fault if one is given and has a place in it.
+llvm::Expected<Subject> prepare(const Program &program,
+                                const Fault *fault = nullptr);
+
+} // namespace bittrue

@@ -73,8 +73,8 @@ unsigned bitWidthOf(Type type) {
           [](auto sized) { return sized.getWidth(); })
       .Case<Float16Type, BFloat16Type, Float32Type, Float64Type>(
           [&](auto) { return type.getIntOrFloatBitWidth(); })
-      .Case([](IndexType) { return 64; })
-      .Default(0);
+      .Case([](IndexType) { return 64U; })
+      .Default(0U);
 }
 
 LogicalResult FixedType::verify(Complain emitError, unsigned width, int frac) {

@@ -1,0 +1,15 @@
+// Integers of any width, source-compatible with those of Vitis HLS. As there,
+// this header brings the fixed-point types and `half` too.
+//
+// Every C-sim compiles these headers, so they include no heavy standard header
+// and keep their templates few and shallow. Template parameters have long
+// names because HLS code often defines macros such as N and W.
+#pragma once
+
+#include "bittrue/arithmetic.h"
+#include "bittrue/comparison.h"
+#include "bittrue/concatenation.h"
+#include "bittrue/fixed.h"
+#include "bittrue/integer.h"
+#include "bittrue/streaming.h"
+#include "hls_half.h"

@@ -1,0 +1,74 @@
+// Comparisons. They are exact, except that operands of mixed sign follow the
+// vendor's version of C's promotions.
+#pragma once
+
+#include "result.h"
+
+namespace bittrue_ap {
+
+/// How two words are compared: each is shifted left by its scale, cut to
+/// `width` bits and read as signed or not.
+struct Comparison {
+  int leftScale;
+  int rightScale;
+  int width;
+  bool isSigned;
+};
+
+constexpr Comparison planComparison(Format a, Format b, bool isEquality) {
+  int gap = a.fraction() - b.fraction();
+  Comparison plan = {larger(-gap, 0), larger(gap, 0), 0, a.isSigned};
+  // The vendor gives a left operand that it scales one spare bit.
+  int left = a.width + plan.leftScale + (gap < 0);
+  int right = b.width + plan.rightScale;
+  plan.width = larger(left, right);
+  if (a.isSigned == b.isSigned)
+    return plan;
+
+  // Equality compares bits, at no less than the width of an int or a long.
+  if (isEquality) {
+    plan.width = larger(plan.width, left == right ? 64 : 32);
+    return plan;
+  }
+  // From 32 bits on, an unsigned operand that is no narrower makes both so.
+  plan.isSigned = plan.width < 32 || (a.isSigned ? left > right : right > left);
+  ++plan.width;
+  return plan;
+}
+
+template <class Left, class Right, class Both = Pair<Left, Right>>
+using IfCompared = If<Both::isExact || Both::is(Kind::Concat, Kind::Native)>;
+
+template <class Left, class Right, class Both = Pair<Left, Right>>
+using IfComparedAsReals =
+    If<Both::is(Kind::Int, Kind::Real) || Both::is(Kind::Fixed, Kind::Real)>;
+
+} // namespace bittrue_ap
+
+#define BITTRUE_COMPARISON(op, isEquality)                                     \
+  template <class Left, class Right, bittrue_ap::IfCompared<Left, Right> = 0>  \
+  constexpr bool operator op(const Left &left, const Right &right) {           \
+    using namespace bittrue_ap;                                                \
+    constexpr Comparison plan = planComparison(                                \
+        Operand<Left>::format, Operand<Right>::format, isEquality);            \
+    using Work = Word<plan.width, plan.isSigned>;                              \
+    using Raw = Unsigned<Work>;                                                \
+    return BITTRUE_WRAP(Work, plan.width, Raw(bitsOf(left)) << plan.leftScale) \
+        op BITTRUE_WRAP(Work, plan.width,                                      \
+                        Raw(bitsOf(right)) << plan.rightScale);                \
+  }                                                                            \
+  template <class Left, class Right,                                           \
+            bittrue_ap::IfComparedAsReals<Left, Right> = 0>                    \
+  bool operator op(const Left &left, const Right &right) {                     \
+    if constexpr (bittrue_ap::Operand<Left>::kind == bittrue_ap::Kind::Real)   \
+      return left op right.to_double();                                        \
+    else                                                                       \
+      return left.to_double() op right;                                        \
+  }
+BITTRUE_COMPARISON(==, true)
+BITTRUE_COMPARISON(!=, true)
+BITTRUE_COMPARISON(<, false)
+BITTRUE_COMPARISON(<=, false)
+BITTRUE_COMPARISON(>, false)
+BITTRUE_COMPARISON(>=, false)
+#undef BITTRUE_COMPARISON

@@ -1,0 +1,154 @@
+// ap_fixed and ap_ufixed: their constructors and members. The operators, which
+// they share with the integers, are in arithmetic.h and comparison.h.
+#pragma once
+
+#include "integer.h"
+
+template <int Width, int Whole, bool Signed = true, ap_q_mode Rounding = AP_TRN,
+          ap_o_mode Overflow = AP_WRAP, int Saturated = 0>
+struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
+  static_assert(Width > 0, "a fixed-point number needs at least one bit");
+  static_assert(Signed || Overflow != AP_WRAP_SM,
+                "ap_ufixed does not support AP_WRAP_SM");
+  using ap_operand =
+      bittrue_ap::Described<bittrue_ap::Kind::Fixed, Width, Whole, Signed>;
+  using Word = bittrue_ap::Word<Width, Signed>;
+  static constexpr int width = Width;
+  static constexpr int iwidth = Whole;
+  static constexpr ap_q_mode qmode = Rounding;
+  static constexpr ap_o_mode omode = Overflow;
+
+  ap_fixed_base() = default;
+
+  template <class Type, bittrue_ap::IfOperand<Type> = 0>
+  BITTRUE_CONSTEXPR ap_fixed_base(const Type &value) {
+    using namespace bittrue_ap;
+    constexpr bool isPlain =
+        Rounding == AP_TRN && Overflow == AP_WRAP && !Saturated;
+    if constexpr (Operand<Type>::kind == Kind::Real) {
+      using Work = bittrue_ap::Word<Decomposed::width + Width + 3, true>;
+      Decomposed parts = decompose(double(value));
+      int shift =
+          usefulShift(parts.exponent + Width - Whole, parts.width, Width);
+      this->V =
+          BITTRUE_WRAP(Word, Width, target().fit(Work(parts.mantissa), shift));
+    } else {
+      constexpr Format from = Operand<Type>::format;
+      constexpr int shift =
+          usefulShift(Width - Whole - from.fraction(), from.width, Width);
+      if constexpr (isPlain && shift >= 0 && shift < Width) {
+        this->V =
+            BITTRUE_WRAP(Word, Width, Unsigned<Word>(bitsOf(value)) << shift);
+      } else if constexpr (isPlain && shift < 0 && -shift < from.width) {
+        this->V = BITTRUE_WRAP(Word, Width, bitsOf(value) >> -shift);
+      } else {
+        using Work =
+            bittrue_ap::Word<larger(from.width + larger(shift, 0), Width) + 2,
+                             true>;
+        this->V =
+            BITTRUE_WRAP(Word, Width, target().fit(Work(bitsOf(value)), shift));
+      }
+    }
+  }
+
+  ap_fixed_base(const char *text, int radix = 0) {
+    auto bits = bittrue_ap::parseNumber<Width, Whole>(text, radix, target());
+    this->V = BITTRUE_WRAP(Word, Width, bits);
+  }
+
+  /// To any native type: integers round toward zero, floats to the nearest.
+  template <class Type, bittrue_ap::If<__is_arithmetic(Type)> = 0>
+  constexpr operator Type() const {
+    if constexpr (__is_same(Type, bool))
+      return this->V != 0;
+    else if constexpr (__is_integral(Type))
+      return bittrue_ap::toWord<Type>(*this);
+    else
+      return bittrue_ap::toReal<Type, Width, Width - Whole>(this->V);
+  }
+
+  constexpr char to_char() const { return *this; }
+  constexpr int to_int() const { return *this; }
+  constexpr unsigned to_uint() const { return *this; }
+  constexpr ap_slong to_int64() const { return *this; }
+  constexpr ap_ulong to_uint64() const { return *this; }
+  float to_float() const { return *this; }
+  double to_double() const { return *this; }
+  template <class Half = half>
+  Half to_half() const {
+    return *this;
+  }
+
+  /// Rounds toward zero, or else down.
+  constexpr auto to_ap_int_base(bool towardZero = true) const {
+    constexpr int size = bittrue_ap::larger(Whole, 1);
+    using Result = bittrue_ap::Integer<size, Signed>;
+    return towardZero ? Result(*this)
+                      : Result(ap_fixed_base<size, size, Signed>(*this));
+  }
+  constexpr auto to_ap_int() const { return to_ap_int_base(); }
+
+  BITTRUE_BIT_ACCESS
+  /// The bit that is worth `2^power`.
+  constexpr bool get_bit(int power) const {
+    return (*this)[power + Width - Whole];
+  }
+  constexpr ap_ulong bits_to_uint64() const { return ap_ulong(this->V); }
+  constexpr ap_fixed_base &setBits(ap_ulong bits) {
+    range() = bits;
+    return *this;
+  }
+  static ap_fixed_base bitsToFixed(ap_ulong bits) {
+    return ap_fixed_base().setBits(bits);
+  }
+
+  /// The same bits with the point moved, which loses nothing.
+  template <int Places>
+  BITTRUE_CONSTEXPR auto lshift() const {
+    bittrue_ap::Fixed<Width, Whole + Places, Signed> result;
+    result.V = this->V;
+    return result;
+  }
+  template <int Places>
+  BITTRUE_CONSTEXPR auto rshift() const {
+    return lshift<-Places>();
+  }
+
+  constexpr bool operator!() const { return this->V == 0; }
+  constexpr bool is_zero() const { return this->V == 0; }
+  constexpr bool is_neg() const { return this->V < 0; }
+  constexpr int wl() const { return Width; }
+  constexpr int iwl() const { return Whole; }
+  constexpr ap_q_mode q_mode() const { return Rounding; }
+  constexpr ap_o_mode o_mode() const { return Overflow; }
+  constexpr int n_bits() const { return Saturated; }
+
+  template <class String = std::string>
+  String to_string(int radix = 2, bool withSign = Signed) const {
+    // The vendor's text has one more bit, for the sign.
+    return bittrue_ap::formatNumber<String, Width + 1, Whole + 1>(
+        bittrue_ap::Word<Width + 1, true>(this->V), radix, withSign);
+  }
+
+private:
+  static constexpr bittrue_ap::Target target() {
+    return {Width, Signed, Rounding, Overflow, Saturated};
+  }
+};
+
+template <int Width, int Whole, ap_q_mode Rounding, ap_o_mode Overflow,
+          int Saturated>
+struct ap_fixed
+    : ap_fixed_base<Width, Whole, true, Rounding, Overflow, Saturated> {
+  using Base = ap_fixed_base<Width, Whole, true, Rounding, Overflow, Saturated>;
+  BITTRUE_NUMBER_FACE(ap_fixed)
+};
+
+template <int Width, int Whole, ap_q_mode Rounding, ap_o_mode Overflow,
+          int Saturated>
+struct ap_ufixed
+    : ap_fixed_base<Width, Whole, false, Rounding, Overflow, Saturated> {
+  using Base =
+      ap_fixed_base<Width, Whole, false, Rounding, Overflow, Saturated>;
+  BITTRUE_NUMBER_FACE(ap_ufixed)
+};

@@ -1,0 +1,112 @@
+// ap_int and ap_uint: their constructors and members. The operators, which they
+// share with fixed point, are in arithmetic.h and comparison.h.
+#pragma once
+
+#include "reference.h"
+
+namespace bittrue_ap {
+
+/// The members that do not depend on the width, which all the integers of one
+/// word type therefore instantiate only once.
+template <class Type>
+struct IntegerBits : Bits<Type> {
+  using RetType = Choose<__is_signed(Type), ap_slong, ap_ulong>;
+
+  /// The only implicit conversion, so C's operators are never ambiguous. As in
+  /// the vendor's types it keeps 64 bits, even on the way to `bool` or `float`.
+  constexpr operator RetType() const { return RetType(this->V); }
+
+  BITTRUE_NATIVE_GETTERS(this->V)
+  float to_float() const { return toReal<float, 8 * sizeof(Type), 0>(this->V); }
+  double to_double() const {
+    return toReal<double, 8 * sizeof(Type), 0>(this->V);
+  }
+  template <class Half = half>
+  Half to_half() const {
+    return to_double();
+  }
+
+  constexpr bool operator!() const { return this->V == 0; }
+  constexpr bool iszero() const { return this->V == 0; }
+  constexpr bool is_zero() const { return this->V == 0; }
+  constexpr bool sign() const { return this->V < 0; }
+};
+
+} // namespace bittrue_ap
+
+template <int Width, bool Signed>
+struct ap_int_base : bittrue_ap::IntegerBits<bittrue_ap::Word<Width, Signed>> {
+  static_assert(Width > 0, "an integer needs at least one bit");
+  using ap_operand =
+      bittrue_ap::Described<bittrue_ap::Kind::Int, Width, Width, Signed>;
+  using Word = bittrue_ap::Word<Width, Signed>;
+  static constexpr int width = Width;
+
+  ap_int_base() = default;
+
+  template <class Type, bittrue_ap::IfOperand<Type> = 0>
+  BITTRUE_CONSTEXPR ap_int_base(const Type &value) {
+    using namespace bittrue_ap;
+    // The commonest sources take no further call.
+    if constexpr (Operand<Type>::kind == Kind::Int)
+      this->V = BITTRUE_WRAP(Word, Width, value.V);
+    else if constexpr (Operand<Type>::kind == Kind::Native)
+      this->V = BITTRUE_WRAP(Word, Width, value);
+    else
+      this->V = BITTRUE_WRAP(Word, Width, toWord<Word>(value));
+  }
+
+  ap_int_base(const char *text, int radix = 0)
+      : ap_int_base(bittrue_ap::parseNumber<Width, Width>(
+            text, radix, {Width, Signed, AP_TRN_ZERO, AP_WRAP, 0})) {}
+
+  ap_int_base read() const volatile { return *this; }
+  void write(const ap_int_base &value) volatile { this->V = value.V; }
+
+  BITTRUE_BIT_ACCESS
+  BITTRUE_REDUCTIONS
+  constexpr bool test(int index) const { return (*this)[index]; }
+  constexpr bool get_bit(int index) const { return (*this)[index]; }
+  constexpr void set(int index, bool value = true) { (*this)[index] = value; }
+  constexpr void set_bit(int index, bool value) { set(index, value); }
+  constexpr void clear(int index) { set(index, false); }
+  constexpr void invert(int index) { set(index, !test(index)); }
+  constexpr void b_not() { *this = ~this->V; }
+
+  /// These three change the number in place.
+  constexpr ap_int_base &reverse() { return *this = range(0, Width - 1); }
+  constexpr ap_int_base &lrotate(int count) {
+    using namespace bittrue_ap;
+    return *this = shifted(bits(), checkedBit(count, Width)) |
+                   shifted(bits(), count - Width);
+  }
+  constexpr ap_int_base &rrotate(int count) {
+    return lrotate((Width - bittrue_ap::checkedBit(count, Width)) % Width);
+  }
+
+  template <class Low>
+  constexpr auto concat(const Low &low) const {
+    return operator,(*this, low);
+  }
+
+  template <class String = std::string>
+  String to_string(int radix = 2, bool withSign = Signed) const {
+    return bittrue_ap::formatNumber<String, Width, Width>(this->V, radix,
+                                                          withSign);
+  }
+
+private:
+  constexpr auto bits() const { return range().bits(); }
+};
+
+template <int Width>
+struct ap_int : ap_int_base<Width, true> {
+  using Base = ap_int_base<Width, true>;
+  BITTRUE_NUMBER_FACE(ap_int)
+};
+
+template <int Width>
+struct ap_uint : ap_int_base<Width, false> {
+  using Base = ap_int_base<Width, false>;
+  BITTRUE_NUMBER_FACE(ap_uint)
+};

@@ -1,0 +1,127 @@
+// One description of everything that can meet a number in an expression, so
+// that each operator and each constructor is a single template.
+#pragma once
+
+#include "word.h"
+
+enum ap_q_mode {
+  AP_RND,
+  AP_RND_ZERO,
+  AP_RND_MIN_INF,
+  AP_RND_INF,
+  AP_RND_CONV,
+  AP_TRN,
+  AP_TRN_ZERO
+};
+enum ap_o_mode { AP_SAT, AP_SAT_ZERO, AP_SAT_SYM, AP_WRAP, AP_WRAP_SM };
+enum BaseMode { AP_BIN = 2, AP_OCT = 8, AP_DEC = 10, AP_HEX = 16 };
+
+template <int Width>
+struct ap_int;
+template <int Width>
+struct ap_uint;
+template <int Width, int Whole, ap_q_mode Rounding = AP_TRN,
+          ap_o_mode Overflow = AP_WRAP, int Saturated = 0>
+struct ap_fixed;
+template <int Width, int Whole, ap_q_mode Rounding = AP_TRN,
+          ap_o_mode Overflow = AP_WRAP, int Saturated = 0>
+struct ap_ufixed;
+struct half;
+
+namespace bittrue_ap {
+
+template <int Width, bool Signed>
+using Integer = Choose<Signed, ap_int<Width>, ap_uint<Width>>;
+
+template <int Width, int Whole, bool Signed, ap_q_mode Rounding = AP_TRN,
+          ap_o_mode Overflow = AP_WRAP, int Saturated = 0>
+using Fixed =
+    Choose<Signed, ap_fixed<Width, Whole, Rounding, Overflow, Saturated>,
+           ap_ufixed<Width, Whole, Rounding, Overflow, Saturated>>;
+
+enum class Kind { None, Real, Native, Bit, Range, Concat, Int, Fixed };
+
+constexpr bool isReference(Kind kind) {
+  return kind == Kind::Bit || kind == Kind::Range || kind == Kind::Concat;
+}
+
+/// How a word is read. An integer is a fixed-point number with no fraction.
+struct Format {
+  int width;
+  /// The bits before the point, which may be negative or exceed `width`.
+  int whole;
+  bool isSigned;
+
+  constexpr int fraction() const { return width - whole; }
+};
+
+/// What a class of these headers names as its `ap_operand`. `SourceSigned` is
+/// the sign of the number that a range was taken from.
+template <Kind Which, int Width = 0, int Whole = 0, bool Signed = false,
+          bool SourceSigned = Signed>
+struct Described {
+  static constexpr Kind kind = Which;
+  static constexpr Format format = {Width, Whole, Signed};
+  static constexpr Format sourceFormat = {Width, Whole, SourceSigned};
+};
+
+template <class Type, class = int>
+struct Operand : Described<Kind::None> {};
+
+template <class Type>
+struct Operand<Type, If<Type::ap_operand::kind != Kind::None>>
+    : Type::ap_operand {};
+
+template <class Type>
+struct Operand<Type, If<__is_floating_point(Type)>> : Described<Kind::Real> {};
+
+template <class Type>
+struct Operand<Type, If<__is_integral(Type)>>
+    : Described<Kind::Native,
+                __is_same(__remove_cv(Type), bool) ? 1 : 8 * sizeof(Type),
+                __is_same(__remove_cv(Type), bool) ? 1 : 8 * sizeof(Type),
+                __is_signed(Type)> {};
+
+template <class Type>
+struct Operand<Type, If<__is_enum(Type) && !__is_scoped_enum(Type)>>
+    : Operand<decltype(+Type())> {};
+
+/// The word of any operand but a floating-point one.
+template <class Type>
+constexpr Type bitsOf(const volatile Bits<Type> &number) {
+  return const_cast<const Bits<Type> &>(number).V;
+}
+template <class Type, If<Operand<Type>::kind == Kind::Native> = 0>
+constexpr auto bitsOf(Type value) {
+  constexpr Format format = Operand<Type>::format;
+  return Word<format.width, format.isSigned>(value);
+}
+template <class Type, If<isReference(Operand<Type>::kind)> = 0>
+constexpr auto bitsOf(const Type &reference) {
+  return reference.bits();
+}
+
+/// Whether a pair has the exact, widening operators. The other pairs, such as a
+/// bit and an `int`, convert to native types and get C's.
+constexpr bool widens(Kind a, Kind b) {
+  if (a < b)
+    return widens(b, a);
+  if (b < Kind::Native)
+    return false;
+  return a >= Kind::Int || (a == Kind::Range && b != Kind::Bit) ||
+         b >= Kind::Range;
+}
+
+template <class Left, class Right>
+struct Pair {
+  static constexpr Kind left = Operand<Left>::kind;
+  static constexpr Kind right = Operand<Right>::kind;
+  static constexpr bool isExact = widens(left, right);
+  static constexpr bool isFixed = left == Kind::Fixed || right == Kind::Fixed;
+
+  static constexpr bool is(Kind a, Kind b) {
+    return (left == a && right == b) || (left == b && right == a);
+  }
+};
+
+} // namespace bittrue_ap

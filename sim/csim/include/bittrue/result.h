@@ -1,0 +1,69 @@
+// The type of each binary operator's result, which is wide enough to be exact.
+#pragma once
+
+#include "operand.h"
+
+namespace bittrue_ap {
+
+enum class Rule { Sum, Difference, Product, Quotient, Remainder, Logic, Shift };
+
+/// The smallest format that holds every value of both.
+constexpr Format unite(Format a, Format b) {
+  int whole = larger(a.whole + (b.isSigned && !a.isSigned),
+                     b.whole + (a.isSigned && !b.isSigned));
+  return {whole + larger(a.fraction(), b.fraction()), whole,
+          a.isSigned || b.isSigned};
+}
+
+constexpr Format resultFormat(Rule rule, Format a, Format b) {
+  Format both = unite(a, b);
+  switch (rule) {
+  case Rule::Sum:
+  case Rule::Difference:
+    return {both.width + 1, both.whole + 1,
+            both.isSigned || rule == Rule::Difference};
+  case Rule::Product:
+    return {a.width + b.width, a.whole + b.whole, both.isSigned};
+  case Rule::Quotient:
+    return {a.width + b.isSigned + larger(b.fraction(), 0),
+            a.whole + b.isSigned + b.fraction(), both.isSigned};
+  case Rule::Remainder: {
+    int width = smaller(a.width, b.width + (a.isSigned && !b.isSigned));
+    return {width, width, a.isSigned};
+  }
+  case Rule::Logic:
+    return both;
+  case Rule::Shift:
+    break;
+  }
+  return a;
+}
+
+template <Rule Which, class Left, class Right>
+struct Result {
+  using Both = Pair<Left, Right>;
+  static constexpr Format left = Operand<Left>::format;
+  static constexpr Format right = Operand<Right>::format;
+  static constexpr Format format = resultFormat(Which, left, right);
+
+  /// In two cases the vendor converts the exact result to another type. A range
+  /// that meets an ap_int counts as signed if its source is, and a native
+  /// integer divided by a fixed-point number gets the type of the reciprocal.
+  static constexpr Format declared =
+      Both::is(Kind::Range, Kind::Int)
+          ? resultFormat(Which, Operand<Left>::sourceFormat,
+                         Operand<Right>::sourceFormat)
+      : Both::left == Kind::Native && Both::isFixed
+          ? resultFormat(Which, right, left)
+          : format;
+
+  template <int Width, int Whole, bool Signed>
+  using Number =
+      Choose<Which == Rule::Shift ? Both::left == Kind::Fixed : Both::isFixed,
+             Fixed<Width, Whole, Signed>, Integer<Width, Signed>>;
+  using Exact = Number<format.width, format.whole, format.isSigned>;
+  using Declared = Number<declared.width, declared.whole, declared.isSigned>;
+  using Word = bittrue_ap::Word<format.width, format.isSigned>;
+};
+
+} // namespace bittrue_ap

@@ -1,0 +1,179 @@
+// The hls:: math functions. Each calls libm at its argument's precision, as the
+// interpreter and the JIT do: a half goes through float, and an integer or a
+// fixed-point number through double and back to its own type.
+#pragma once
+
+#include "ap_int.h"
+
+namespace bittrue_ap {
+
+/// The type in which libm computes a function of `Type`.
+template <class Type>
+using Libm =
+    Choose<__is_same(Type, half) || __is_same(Type, float), float, double>;
+
+template <class Type>
+Libm<Type> libmArgument(const Type &value) {
+  if constexpr (Operand<Type>::kind == Kind::Int)
+    return value.to_double();
+  else
+    return static_cast<Libm<Type>>(value);
+}
+
+/// Two arguments give a result of their common type, or else a double.
+template <class Left, class Right>
+using Common = Choose<__is_same(Left, Right), Left, double>;
+
+template <ap_q_mode Rounding, class Type>
+auto roundedTo(const Type &value) {
+  constexpr int width = larger(Type::iwidth, 0) + 2;
+  return ap_fixed<width, width, Rounding>(value);
+}
+
+} // namespace bittrue_ap
+
+namespace hls {
+
+#define BITTRUE_UNARY(name)                                                    \
+  inline float name##f(float x) { return __builtin_##name##f(x); }             \
+  template <class Type, bittrue_ap::IfOperand<Type> = 0>                       \
+  Type name(const Type &x) {                                                   \
+    if constexpr (__is_same(bittrue_ap::Libm<Type>, float))                    \
+      return name##f(x);                                                       \
+    else                                                                       \
+      return Type(__builtin_##name(bittrue_ap::libmArgument(x)));              \
+  }
+BITTRUE_UNARY(acos)
+BITTRUE_UNARY(acosh)
+BITTRUE_UNARY(asin)
+BITTRUE_UNARY(asinh)
+BITTRUE_UNARY(atan)
+BITTRUE_UNARY(atanh)
+BITTRUE_UNARY(cbrt)
+BITTRUE_UNARY(cos)
+BITTRUE_UNARY(cosh)
+BITTRUE_UNARY(erf)
+BITTRUE_UNARY(erfc)
+BITTRUE_UNARY(exp)
+BITTRUE_UNARY(exp10)
+BITTRUE_UNARY(exp2)
+BITTRUE_UNARY(expm1)
+BITTRUE_UNARY(lgamma)
+BITTRUE_UNARY(log)
+BITTRUE_UNARY(log10)
+BITTRUE_UNARY(log1p)
+BITTRUE_UNARY(log2)
+BITTRUE_UNARY(logb)
+BITTRUE_UNARY(sin)
+BITTRUE_UNARY(sinh)
+BITTRUE_UNARY(sqrt)
+BITTRUE_UNARY(tan)
+BITTRUE_UNARY(tanh)
+BITTRUE_UNARY(tgamma)
+#undef BITTRUE_UNARY
+
+// Rounding a fixed-point number to an integer is exact at any width.
+#define BITTRUE_ROUNDING(name, exact)                                          \
+  inline float name##f(float x) { return __builtin_##name##f(x); }             \
+  template <class Type, bittrue_ap::IfOperand<Type> = 0>                       \
+  Type name(const Type &x) {                                                   \
+    using namespace bittrue_ap;                                                \
+    if constexpr (Operand<Type>::kind == Kind::Real)                           \
+      return Type(__builtin_##name(double(x)));                                \
+    else if constexpr (Operand<Type>::kind == Kind::Fixed)                     \
+      return exact;                                                            \
+    else                                                                       \
+      return x;                                                                \
+  }
+BITTRUE_ROUNDING(floor, roundedTo<AP_TRN>(x))
+BITTRUE_ROUNDING(ceil, -roundedTo<AP_TRN>(-x))
+BITTRUE_ROUNDING(trunc, roundedTo<AP_TRN_ZERO>(x))
+BITTRUE_ROUNDING(round, roundedTo<AP_RND_INF>(x))
+BITTRUE_ROUNDING(rint, roundedTo<AP_RND_CONV>(x))
+BITTRUE_ROUNDING(nearbyint, roundedTo<AP_RND_CONV>(x))
+#undef BITTRUE_ROUNDING
+
+#define BITTRUE_BINARY(name)                                                   \
+  inline float name##f(float x, float y) { return __builtin_##name##f(x, y); } \
+  template <class Left, class Right, bittrue_ap::IfOperand<Left> = 0>          \
+  bittrue_ap::Common<Left, Right> name(const Left &x, const Right &y) {        \
+    using namespace bittrue_ap;                                                \
+    if constexpr (__is_same(Libm<Common<Left, Right>>, float))                 \
+      return name##f(x, y);                                                    \
+    else                                                                       \
+      return Common<Left, Right>(                                              \
+          __builtin_##name(libmArgument(x), libmArgument(y)));                 \
+  }
+BITTRUE_BINARY(atan2)
+BITTRUE_BINARY(copysign)
+BITTRUE_BINARY(fdim)
+BITTRUE_BINARY(fmax)
+BITTRUE_BINARY(fmin)
+BITTRUE_BINARY(fmod)
+BITTRUE_BINARY(hypot)
+BITTRUE_BINARY(pow)
+BITTRUE_BINARY(remainder)
+#undef BITTRUE_BINARY
+
+/// The most negative integer wraps to itself.
+template <class Type, bittrue_ap::IfOperand<Type> = 0>
+Type abs(const Type &x) {
+  using namespace bittrue_ap;
+  if constexpr (Operand<Type>::kind == Kind::Real)
+    return Type(__builtin_elementwise_abs(libmArgument(x)));
+  else if constexpr (Operand<Type>::kind == Kind::Native)
+    return Type(magnitudeOf(bitsOf(x)));
+  else
+    return x.V < 0 ? Type(-x) : x;
+}
+template <class Type, bittrue_ap::IfOperand<Type> = 0>
+Type fabs(const Type &x) {
+  return hls::abs(x);
+}
+inline float fabsf(float x) { return hls::abs(x); }
+
+template <class Type>
+Type recip(const Type &x) {
+  return Type(1 / bittrue_ap::libmArgument(x));
+}
+template <class Type>
+Type rsqrt(const Type &x) {
+  return Type(1 / hls::sqrt(bittrue_ap::libmArgument(x)));
+}
+inline float recipf(float x) { return recip(x); }
+inline float rsqrtf(float x) { return rsqrt(x); }
+
+template <class Type>
+Type fma(const Type &x, const Type &y, const Type &z) {
+  using namespace bittrue_ap;
+  if constexpr (Operand<Type>::kind == Kind::Real)
+    return __builtin_elementwise_fma(libmArgument(x), libmArgument(y),
+                                     libmArgument(z));
+  else
+    return x * y + z;
+}
+inline float fmaf(float x, float y, float z) { return hls::fma(x, y, z); }
+
+template <class Type>
+Type ldexp(const Type &x, int exponent) {
+  return Type(__builtin_ldexp(bittrue_ap::libmArgument(x), exponent));
+}
+
+template <class Type>
+void sincos(const Type &x, Type *sine, Type *cosine) {
+  *sine = hls::sin(x);
+  *cosine = hls::cos(x);
+}
+
+#define BITTRUE_PREDICATE(name)                                                \
+  template <class Type>                                                        \
+  bool name(const Type &x) {                                                   \
+    return __builtin_##name(bittrue_ap::libmArgument(x));                      \
+  }
+BITTRUE_PREDICATE(isfinite)
+BITTRUE_PREDICATE(isinf)
+BITTRUE_PREDICATE(isnan)
+BITTRUE_PREDICATE(signbit)
+#undef BITTRUE_PREDICATE
+
+} // namespace hls

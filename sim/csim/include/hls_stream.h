@@ -1,0 +1,99 @@
+// hls::stream as it behaves in C simulation: a queue with no bound, for code in
+// which each producer runs to its end before its consumer starts.
+#pragma once
+
+#include <stddef.h>
+#include <stdio.h>
+
+namespace hls {
+
+template <class Type, int Depth = 0>
+class stream;
+
+template <class Type>
+class stream<Type, 0> {
+public:
+  using value_type = Type;
+
+  stream() = default;
+  stream(const char *name) { set_name(name); }
+  stream(const stream &) = delete;
+  stream &operator=(const stream &) = delete;
+
+  ~stream() {
+    if (!empty())
+      warn("still holds data when it is destroyed");
+    delete[] slots;
+  }
+
+  void set_name(const char *text) { snprintf(name, sizeof name, "%s", text); }
+
+  bool empty() const { return count == 0; }
+  bool full() const { return false; }
+  size_t size() const { return count; }
+
+  void write(const Type &value) {
+    if (count == room)
+      grow();
+    slots[(head + count++) & (room - 1)] = value;
+  }
+
+  /// Hardware would wait on an empty stream; C-sim warns and reads a zero.
+  Type read() {
+    Type value = Type();
+    if (!read_nb(value))
+      warn("is read while empty");
+    return value;
+  }
+
+  bool read_nb(Type &value) {
+    if (empty())
+      return false;
+    value = slots[head];
+    head = (head + 1) & (room - 1);
+    --count;
+    return true;
+  }
+
+  bool write_nb(const Type &value) {
+    write(value);
+    return true;
+  }
+
+  void read(Type &value) { value = read(); }
+  void operator>>(Type &value) { value = read(); }
+  void operator<<(const Type &value) { write(value); }
+
+private:
+  void grow() {
+    size_t larger = room ? 2 * room : 16;
+    Type *moved = new Type[larger];
+    for (size_t i = 0; i < count; ++i)
+      moved[i] = slots[(head + i) & (room - 1)];
+    delete[] slots;
+    slots = moved;
+    room = larger;
+    head = 0;
+  }
+
+  void warn(const char *what) const {
+    fprintf(stderr, "WARNING: hls::stream '%s' %s; the hardware may hang.\n",
+            name, what);
+  }
+
+  /// A ring whose `room` is a power of two.
+  Type *slots = nullptr;
+  size_t room = 0;
+  size_t head = 0;
+  size_t count = 0;
+  char name[64] = "unnamed";
+};
+
+/// The depth matters only to synthesis.
+template <class Type, int Depth>
+class stream : public stream<Type, 0> {
+public:
+  using stream<Type, 0>::stream;
+};
+
+} // namespace hls

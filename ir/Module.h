@@ -32,7 +32,7 @@ public:
   mlir::ModuleOp op() const;
   /// The path or name that the module was read under.
   llvm::StringRef name() const;
-  /// The text that the module was read from, as it was given.
+  /// The text that the module was read from, without a byte order mark.
   llvm::StringRef source() const;
 
   std::shared_ptr<Module> clone() const;
@@ -50,5 +50,10 @@ private:
 /// Where the op or value stands in the file that was read.
 Location locate(mlir::Location location);
 Location locate(mlir::Operation *op);
+/// Where the op's `loc(...)` annotation points: the frontend's source, as a
+/// rule.
+std::optional<Location> sourceLocation(mlir::Operation *op);
+/// The op's name as the file spells it, such as `hcl.get_bit`.
+std::string userOpName(mlir::Operation *op);
 
 } // namespace bittrue

@@ -10,6 +10,7 @@
 
 include "ir/dialect/AlloBase.td"
 include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpAsmInterface.td"
 include "mlir/IR/SymbolInterfaces.td"
 
 def Allo_ScheduleTrait : NativeOpTrait<"ScheduleOp"> {
@@ -130,8 +131,11 @@ def Allo_HostXcelToOp : Allo_Schedule<"host_xcel_to",
 def Allo_CustomizationOp : Allo_Schedule<"customization",
     (ins SymbolNameAttr:$sym_name, TypeAttrOf<FunctionType>:$function_type),
     (outs), "$sym_name `` custom<Body>($function_type, $body) attr-dict-with-keyword",
-    [Symbol, IsolatedFromAbove]> {
+    [Symbol, IsolatedFromAbove, OpAsmOpInterface]> {
   let regions = (region SizedRegion<1>:$body);
+  let extraClassDeclaration = [{
+    static ::llvm::StringRef getDefaultDialect() { return "allo"; }
+  }];
 }
 def Allo_EndOp : Allo_Schedule<"end", (ins Variadic<AnyType>:$input), (outs),
     "($input^ `:` type($input))? attr-dict",

@@ -152,7 +152,7 @@ def Allo_OrOp : Allo_ShortCircuit<"or">;
 def Allo_YieldOp : Allo_Op<"yield",
     [Pure, Terminator, ParentOneOf<["AndOp", "OrOp", "GridMapOp"]>]> {
   let arguments = (ins Variadic<AnyType>:$results);
-  let builders = [OpBuilder<(ins), [{}]>];
+  let builders = [OpBuilder<(ins), "/* yields nothing */">];
   let assemblyFormat = "attr-dict ($results^ `:` type($results))?";
 }
 

@@ -1,0 +1,144 @@
+#include "ir/Reader.h"
+
+#include "ir/Limits.h"
+#include "ir/Module.h"
+#include "ir/upgrade/Places.h"
+#include "ir/upgrade/Structure.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/Verifier.h"
+
+#include "llvm/Support/CrashRecoveryContext.h"
+
+using namespace mlir;
+
+namespace bittrue {
+namespace {
+
+bool hasTooManyElements(ShapedType type) {
+  if (!type.hasRank())
+    return false;
+  uint64_t count = 1;
+  for (int64_t size : type.getShape())
+    if (size > 0)
+      count = llvm::SaturatingMultiply<uint64_t>(count, size);
+  return count > limits::elements;
+}
+
+/// Reports the first type that is past a limit, at the op that has it.
+LogicalResult checkLimits(ModuleOp module) {
+  Operation *current = nullptr;
+  AttrTypeWalker walker;
+  walker.addWalk([&](IntegerType type) -> WalkResult {
+    if (type.getWidth() <= limits::width)
+      return WalkResult::advance();
+    return emitError(current->getLoc())
+           << type << " is wider than the limit of " << limits::width
+           << " bits";
+  });
+  walker.addWalk([&](ShapedType type) -> WalkResult {
+    if (!hasTooManyElements(type))
+      return WalkResult::advance();
+    return emitError(current->getLoc())
+           << Type(type) << " has more elements than the limit of "
+           << limits::elements;
+  });
+  WalkResult result = module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    current = op;
+    SmallVector<Type> types(op->getResultTypes());
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        llvm::append_range(types, block.getArgumentTypes());
+    for (NamedAttribute attribute : op->getAttrs())
+      if (auto type = dyn_cast<TypeAttr>(attribute.getValue()))
+        types.push_back(type.getValue());
+    for (Type type : types)
+      if (walker.walk(type).wasInterrupted())
+        return WalkResult::interrupt();
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
+}
+
+/// The one module of a file, or a new one around its ops.
+ModuleOp takeModule(Block &parsed, StringRef name, MLIRContext *context) {
+  if (llvm::hasSingleElement(parsed))
+    if (auto module = dyn_cast<ModuleOp>(parsed.front())) {
+      module->remove();
+      return module;
+    }
+  auto module = ModuleOp::create(FileLineColLoc::get(context, name, 0, 0));
+  module.getBody()->getOperations().splice(module.getBody()->end(),
+                                           parsed.getOperations());
+  return module;
+}
+
+OwningOpRef<ModuleOp> parseAndVerify(const upgrade::Places &places,
+                                     bool hasLocations, StringRef name,
+                                     MLIRContext *context) {
+  Block parsed;
+  AsmParserState definitions;
+  if (failed(
+          parseAsmSourceFile(places.parserInput(), &parsed,
+                             ParserConfig(context, /*verifyAfterParse=*/false),
+                             hasLocations ? &definitions : nullptr)))
+    return nullptr;
+  places.relocate(parsed, definitions);
+  OwningOpRef<ModuleOp> module = takeModule(parsed, name, context);
+  upgrade::upgradeStructure(*module);
+  if (failed(checkLimits(*module)) || failed(verify(*module)))
+    return nullptr;
+  return module;
+}
+
+/// MLIR's message in the terms of the user's file.
+std::string reword(const Diagnostic &diagnostic, StringRef nameThere,
+                   bool saysHcl) {
+  std::string message = diagnostic.str();
+  for (StringRef symptom : {"unregistered", "not found for custom op",
+                            "is unknown", "is unregistered"})
+    if (StringRef(message).contains(symptom) && nameThere.contains('.'))
+      return ("'" + nameThere + "' is not an op or type that bittrue reads")
+          .str();
+  if (saysHcl)
+    for (StringRef prefix : {"'allo.", "!allo."})
+      for (size_t at = 0; (at = message.find(prefix, at)) != message.npos;)
+        message.replace(at + 1, 4, "hcl");
+  return message;
+}
+
+} // namespace
+
+llvm::Expected<OwningOpRef<ModuleOp>> readIr(StringRef text, StringRef name,
+                                             MLIRContext *context) {
+  llvm::Expected<upgrade::Upgraded> upgraded = upgrade::upgradeText(text, name);
+  if (!upgraded)
+    return upgraded.takeError();
+  upgrade::Places places(text, name, *upgraded, context);
+
+  std::optional<std::string> message;
+  Location place = {name.str()};
+  ScopedDiagnosticHandler handler(context, [&](Diagnostic &diagnostic) {
+    if (message || diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return;
+    place = places.locate(diagnostic.getLocation());
+    message = reword(diagnostic, places.nameAt(diagnostic.getLocation()),
+                     upgraded->saysHcl);
+  });
+
+  // Some of MLIR's parsers and verifiers take for granted what they should
+  // check, and crash on a mistyped op.
+  OwningOpRef<ModuleOp> module;
+  llvm::CrashRecoveryContext::Enable();
+  llvm::CrashRecoveryContext().RunSafely([&] {
+    module = parseAndVerify(places, upgraded->hasLocations, name, context);
+  });
+  if (!module || message)
+    return refuse(place, message.value_or("MLIR crashed while reading this "
+                                          "file: an op in it is malformed"));
+  return module;
+}
+
+} // namespace bittrue

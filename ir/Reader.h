@@ -1,0 +1,16 @@
+// From text to verified IR. Module is the way in for everyone else.
+#pragma once
+
+#include "ir/Error.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace bittrue {
+
+/// Upgrades, parses and verifies `text`, which ends before a zero byte. Nothing
+/// is folded and no pass is run. Whatever is wrong is a Refusal with its place.
+llvm::Expected<mlir::OwningOpRef<mlir::ModuleOp>>
+readIr(llvm::StringRef text, llvm::StringRef name, mlir::MLIRContext *context);
+
+} // namespace bittrue

@@ -1,0 +1,201 @@
+#include "sim/data/JsonFile.h"
+
+#include "ir/Limits.h"
+#include "sim/data/PortFlag.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace bittrue {
+namespace {
+
+/// A cursor over JSON text.
+class Scanner {
+public:
+  Scanner(const Text &text, llvm::StringRef rest) : text(text), rest(rest) {}
+
+  /// The text from the next token on.
+  llvm::StringRef peek() {
+    while (true) {
+      rest = rest.ltrim();
+      if (rest.starts_with("//") || rest.starts_with("#"))
+        rest = rest.substr(rest.find('\n'));
+      else if (rest.starts_with("/*") && rest.substr(2).contains("*/"))
+        rest = rest.substr(rest.find("*/", 2) + 2);
+      else
+        return rest;
+    }
+  }
+  bool atContainer() {
+    return peek().starts_with("[") || rest.starts_with("{");
+  }
+
+  llvm::Error fail(const llvm::Twine &wanted) {
+    return refuse(text.locate(peek()),
+                  "not valid JSON: expected " + wanted + ", but " +
+                      (rest.empty() ? "the file ends"
+                                    : "found " + quote(rest.take_front(1))));
+  }
+
+  /// A string with its quotes, or a bare word.
+  llvm::Expected<llvm::StringRef> scalar() {
+    size_t end = peek().take_while(isWordCharacter).size();
+    if (rest.starts_with("\"")) {
+      for (end = 1; end < rest.size() && rest[end] != '"';)
+        end += rest[end] == '\\' ? 2 : 1;
+      if (end++ >= rest.size())
+        return refuse(text.locate(rest),
+                      "not valid JSON: the string has no end");
+    }
+    if (end == 0)
+      return fail("a value");
+    llvm::StringRef token = rest.take_front(end);
+    rest = rest.drop_front(end);
+    return token;
+  }
+
+  /// Calls `visit` with each key of the container at the cursor, to consume the
+  /// value that goes with it.
+  llvm::Error forEach(llvm::function_ref<llvm::Error(llvm::StringRef)> visit) {
+    if (++depth > limits::nesting)
+      return refuse(text.locate(rest),
+                    "brackets nest deeper than the limit of " +
+                        llvm::Twine(limits::nesting));
+    bool isObject = rest.starts_with("{");
+    llvm::StringRef closer = isObject ? "}" : "]";
+    rest = rest.drop_front();
+    while (!consume(closer)) {
+      llvm::StringRef name;
+      if (isObject)
+        if (llvm::Error error = key().moveInto(name))
+          return error;
+      if (llvm::Error error = visit(name))
+        return error;
+      if (!consume(",") && !rest.starts_with(closer))
+        return fail("',' or '" + closer + "'");
+    }
+    --depth;
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<llvm::StringRef> value() {
+    if (!atContainer())
+      return scalar();
+    llvm::StringRef start = rest;
+    if (llvm::Error error =
+            forEach([&](llvm::StringRef) { return value().takeError(); }))
+      return error;
+    return start.drop_back(rest.size());
+  }
+
+private:
+  static bool isWordCharacter(char c) {
+    return llvm::isAlnum(c) || c == '+' || c == '-' || c == '.';
+  }
+  bool consume(llvm::StringRef token) {
+    peek();
+    return rest.consume_front(token);
+  }
+  llvm::Expected<llvm::StringRef> key() {
+    if (!peek().starts_with("\""))
+      return fail("a key in double quotes");
+    llvm::Expected<llvm::StringRef> name = scalar();
+    if (name && !consume(":"))
+      return fail("':'");
+    return name;
+  }
+
+  const Text &text;
+  llvm::StringRef rest;
+  unsigned depth = 0;
+};
+
+/// Gathers the scalars of nested lists, which must be a full box.
+struct BoxReader {
+  llvm::Error read(size_t depth) {
+    llvm::StringRef start = scanner.peek();
+    if (start.starts_with("{"))
+      return uneven(start,
+                    "an object, but numbers or lists of them are needed");
+    if (!start.starts_with("[")) {
+      if (depth != shape.size())
+        return uneven(start, "a number where its neighbours are lists");
+      llvm::StringRef token = llvm::cantFail(scanner.scalar());
+      fields.push_back(token.starts_with("\"") && token.size() > 2
+                           ? token.drop_front().drop_back().trim(' ')
+                           : token);
+      return llvm::Error::success();
+    }
+    if (depth == shape.size() && !fields.empty())
+      return uneven(start, "a list where its neighbours are numbers");
+    if (depth == shape.size())
+      shape.push_back(dynamicSize);
+    int64_t count = 0;
+    if (llvm::Error error = scanner.forEach([&](llvm::StringRef) {
+          ++count;
+          return read(depth + 1);
+        }))
+      return error;
+    if (shape[depth] != dynamicSize && shape[depth] != count)
+      return uneven(start, "a list of " + llvm::Twine(count) +
+                               " where the first is of " +
+                               llvm::Twine(shape[depth]));
+    shape[depth] = count;
+    return llvm::Error::success();
+  }
+
+  llvm::Error uneven(llvm::StringRef at, const llvm::Twine &what) const {
+    return refuse(text.locate(at), portName(port) + " has " + what);
+  }
+
+  const Text &text;
+  const Port &port;
+  Scanner scanner;
+  std::vector<llvm::StringRef> &fields;
+  Shape shape = {};
+};
+
+std::string unescape(llvm::StringRef key) {
+  auto parsed = llvm::expectedToOptional(llvm::json::parse(key));
+  return (parsed ? parsed->getAsString().value_or(key) : key).str();
+}
+
+} // namespace
+
+llvm::Expected<JsonFile> JsonFile::parse(llvm::MemoryBufferRef bytes) {
+  JsonFile file;
+  file.text = std::make_shared<Text>(bytes);
+  Scanner scanner(*file.text, file.text->content());
+  if (llvm::Error error = scanner.value().moveInto(file.rootValue))
+    return error;
+  if (!scanner.peek().empty())
+    return scanner.fail("the end of the file");
+  return file;
+}
+
+std::vector<JsonFile::Member> JsonFile::members(llvm::StringRef value) const {
+  std::vector<Member> members;
+  Scanner scanner(*text, value);
+  if (scanner.atContainer())
+    llvm::cantFail(scanner.forEach([&](llvm::StringRef key) {
+      members.push_back(
+          {key.empty() ? "" : unescape(key), llvm::cantFail(scanner.value())});
+      return llvm::Error::success();
+    }));
+  return members;
+}
+
+llvm::Expected<SharedCells> JsonFile::cells(llvm::StringRef value,
+                                            const Port &port) const {
+  auto cells = std::make_shared<TextCells>(text);
+  BoxReader box = {*text, port, Scanner(*text, value), cells->fields};
+  if (llvm::Error error = box.read(0))
+    return error;
+  std::optional<Shape> shape = fitShape(port, box.shape);
+  if (!shape)
+    return wrongShape(locate(value), port,
+                      "this is " + describeShape(box.shape));
+  cells->shape = *shape;
+  return cells;
+}
+
+} // namespace bittrue

@@ -1,0 +1,15 @@
+#include "sim/report/Report.h"
+
+namespace bittrue {
+
+int exitStatus(const Report &report) {
+  if (llvm::any_of(report.findings, [&](const Finding &finding) {
+        return report.isError(finding);
+      }))
+    return 1;
+  bool allOverBudget =
+      report.trials && report.trials->overBudget && !report.trials->compared;
+  return !report.skipped.empty() || allOverBudget ? 3 : 0;
+}
+
+} // namespace bittrue

@@ -1,0 +1,108 @@
+#include "ir/Limits.h"
+#include "tests/ir/Reading.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <gmock/gmock.h>
+
+using namespace bittrue;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+namespace {
+
+std::string repeat(llvm::StringRef text, unsigned count) {
+  return llvm::join(std::vector(count, text), "");
+}
+
+TEST(Module, NeverFolds) {
+  EXPECT_THAT(readBack(inFunction("%k = arith.constant 1 : i8\n"
+                                  "%r = arith.addi %k, %k : i8")),
+              HasSubstr("arith.addi"));
+}
+
+TEST(Module, CopiesPrintAlike) {
+  auto module = llvm::cantFail(Module::parse(inFunction(""), "k.mlir"));
+  EXPECT_EQ(module->clone()->print(), module->print());
+  auto sent = llvm::cantFail(Module::deserialize(module->serialize()));
+  EXPECT_EQ(sent->print(), module->print());
+  EXPECT_EQ(sent->name(), "k.mlir");
+}
+
+TEST(Module, AByteOrderMarkAndCrlfChangeNothing) {
+  for (std::string rest : {"return }", "oops }"})
+    EXPECT_EQ(readBack("\xEF\xBB\xBF"
+                       "func @f() { // c\r\n" +
+                       rest + "\r\n"),
+              readBack("func @f() { // c\n" + rest + "\n"));
+  EXPECT_EQ(readBack("\xEF\xBB\xBF}"), readBack("}"));
+}
+
+TEST(Module, RefusesWhatIsNotAFileOfText) {
+  EXPECT_THAT(show(Module::load("no/such.mlir")),
+              StartsWith("no/such.mlir: cannot read the file: No such file"));
+  EXPECT_EQ(show(Module::load(".")), ".: this is a folder, not a file");
+  EXPECT_THAT(readBack({"\xFF\xFEm\0", 4}), HasSubstr("UTF-16"));
+  EXPECT_THAT(readBack({"m\0o\0d\0", 6}), HasSubstr("UTF-16"));
+  EXPECT_THAT(readBack("\n// caf\xE9\n"),
+              StartsWith("k.mlir:2:7: the file is not in UTF-8"));
+  EXPECT_THAT(readBack({"module\0", 7}), HasSubstr("zero byte"));
+  EXPECT_THAT(readBack("ML\xEFR"), HasSubstr("bytecode"));
+}
+
+TEST(Module, RefusesAnUnknownOpByName) {
+  for (const char *op : {"foo.bar %a", R"("foo.bar"() : () -> ())"})
+    EXPECT_THAT(readBack(inFunction(op)),
+                AllOf(StartsWith("k.mlir:2:"), HasSubstr("'foo.bar' is not")));
+  for (const char *op : {"hcl.nope %a", R"("hcl.nope"() : () -> ())"})
+    EXPECT_THAT(readBack(inFunction(op)),
+                AllOf(StartsWith("k.mlir:2:"), HasSubstr("'hcl.nope' is not")));
+}
+
+TEST(Module, RefusesWhatIsPastALimit) {
+  auto nested = [](unsigned depth) {
+    return readBack(repeat("module {", depth) + repeat("}", depth));
+  };
+  EXPECT_THAT(nested(limits::nesting), StartsWith("module {"));
+  EXPECT_THAT(nested(limits::nesting + 1), HasSubstr("nested deeper"));
+  EXPECT_THAT(readBack("#a = dense<" + repeat("[", 100000)),
+              HasSubstr("nested deeper"));
+  EXPECT_THAT(readBack("#a = affine_map<(d) -> (d" + repeat(" + d", 100000)),
+              HasSubstr("more operators"));
+  EXPECT_THAT(readBack("#a = " + repeat("9", 100000)),
+              HasSubstr("more digits"));
+
+  auto taking = [](const std::string &type) {
+    return readBack("\nfunc.func private @f(" + type + ")");
+  };
+  EXPECT_THAT(taking("i16384"), StartsWith("module {"));
+  EXPECT_THAT(taking("memref<2xi16385>"),
+              AllOf(StartsWith("k.mlir:2:1:"), HasSubstr("wider than")));
+  EXPECT_THAT(taking("memref<4294967296x4294967296xi8>"),
+              HasSubstr("more elements"));
+}
+
+TEST(Module, ALongListOfNegativeNumbersIsNoExpression) {
+  EXPECT_THAT(readBack("#a = dense<[" + repeat("-1, ", 4999) +
+                       "-1]> : tensor<5000xi8>"),
+              Not(HasSubstr("limit")));
+}
+
+TEST(Module, EveryTruncationLoadsOrIsRefused) {
+  std::string text = R"(func @f(%m: memref<4xf32, offset: 0, strides: [1]>,
+      %p: !llvm.ptr<f32>, %t: tensor<4xf32>) {
+    %x = llvm.load %p : !llvm.ptr<f32>
+    %r = linalg.fill(%x, %t) : f32, tensor<4xf32> -> tensor<4xf32>
+    %e = linalg.init_tensor [4] : tensor<4xf32>
+    %b = bufferization.to_memref %e : memref<4xf32>
+    memref.tensor_store %r, %b : memref<4xf32> loc("a\"b":1:2)
+    return
+  })";
+  EXPECT_THAT(readBack(text), StartsWith("module {"));
+  for (size_t size = 1; size < text.size(); ++size)
+    EXPECT_THAT(readBack(text.substr(0, size)), StartsWith("k.mlir:")) << size;
+}
+
+} // namespace

@@ -27,8 +27,12 @@ bool hasTooManyElements(ShapedType type) {
   return count > limits::elements;
 }
 
-/// Reports the first type that is past a limit, at the op that has it.
-LogicalResult checkLimits(ModuleOp module) {
+std::string unknown(StringRef name) {
+  return ("'" + name + "' is not an op or type that bittrue reads").str();
+}
+
+/// Reports the first op that is unknown, or has a type past a limit.
+LogicalResult checkOps(ModuleOp module) {
   Operation *current = nullptr;
   AttrTypeWalker walker;
   walker.addWalk([&](IntegerType type) -> WalkResult {
@@ -47,6 +51,8 @@ LogicalResult checkLimits(ModuleOp module) {
   });
   WalkResult result = module->walk<WalkOrder::PreOrder>([&](Operation *op) {
     current = op;
+    if (!op->isRegistered())
+      return WalkResult(emitError(op->getLoc(), unknown(userOpName(op))));
     SmallVector<Type> types(op->getResultTypes());
     for (Region &region : op->getRegions())
       for (Block &block : region)
@@ -88,7 +94,7 @@ OwningOpRef<ModuleOp> parseAndVerify(const upgrade::Places &places,
   places.relocate(parsed, definitions);
   OwningOpRef<ModuleOp> module = takeModule(parsed, name, context);
   upgrade::upgradeStructure(*module);
-  if (failed(checkLimits(*module)) || failed(verify(*module)))
+  if (failed(checkOps(*module)) || failed(verify(*module)))
     return nullptr;
   return module;
 }
@@ -97,11 +103,10 @@ OwningOpRef<ModuleOp> parseAndVerify(const upgrade::Places &places,
 std::string reword(const Diagnostic &diagnostic, StringRef nameThere,
                    bool saysHcl) {
   std::string message = diagnostic.str();
-  for (StringRef symptom : {"unregistered", "not found for custom op",
-                            "is unknown", "is unregistered"})
+  for (StringRef symptom :
+       {"unregistered", "not found for custom op", "is unknown"})
     if (StringRef(message).contains(symptom) && nameThere.contains('.'))
-      return ("'" + nameThere + "' is not an op or type that bittrue reads")
-          .str();
+      return unknown(nameThere);
   if (saysHcl)
     for (StringRef prefix : {"'allo.", "!allo."})
       for (size_t at = 0; (at = message.find(prefix, at)) != message.npos;)

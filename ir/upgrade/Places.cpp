@@ -139,7 +139,13 @@ Location Places::locate(mlir::Location location) const {
 
 StringRef Places::nameAt(mlir::Location location) const {
   SMLoc position = positionOf(location);
-  return position.isValid() ? nameStarting(originOf(position), source) : "";
+  if (!position.isValid())
+    return "";
+  // In the generic syntax the parser has passed the name when it complains.
+  StringRef before = source.take_front(originOf(position) - source.data());
+  if (before.consume_back("\""))
+    before = before.take_front(before.rfind('"'));
+  return nameStarting(before.end(), source);
 }
 
 } // namespace upgrade

@@ -4,6 +4,7 @@
 #include "ir/TextFile.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using llvm::StringRef;
 
@@ -57,8 +58,9 @@ public:
   llvm::Expected<std::vector<Token>> run() {
     for (size_t offset = skipBlanks(text, 0); offset < text.size();) {
       StringRef word = text.substr(offset, tokenSize(text.substr(offset)));
+      size_t depth = depthThroughAliases(word);
       add(word);
-      if (llvm::Error error = checkLimits(word))
+      if (llvm::Error error = checkLimits(word, std::max(depth, open.size())))
         return error;
       offset = skipBlanks(text, offset + word.size());
     }
@@ -94,14 +96,29 @@ private:
     previous = word;
   }
 
-  llvm::Error checkLimits(StringRef word) {
+  /// How deep the word nests once every alias is replaced by what it names.
+  size_t depthThroughAliases(StringRef word) {
+    auto isAlias = [](StringRef name) {
+      return name.starts_with("#") || name.starts_with("!");
+    };
+    if (open.empty() && word == "=")
+      defining = isAlias(previous) ? &aliasDepths[previous] : nullptr;
+    else if (open.empty() && word == "{" && previous != "=")
+      defining = nullptr;
+    size_t depth = open.size() + (isAlias(word) ? aliasDepths.lookup(word) : 0);
+    if (defining)
+      *defining = std::max(*defining, depth);
+    return depth;
+  }
+
+  llvm::Error checkLimits(StringRef word, size_t depth) {
     if (llvm::is_contained<StringRef>({",", ":", "=", "{", "}"}, word))
       operators = 0;
     else if (llvm::is_contained<StringRef>(
                  {"+", "-", "*", "mod", "floordiv", "ceildiv"}, word))
       ++operators;
 
-    if (open.size() > limits::nesting)
+    if (depth > limits::nesting)
       return exceeds(word, "brackets are nested deeper", limits::nesting);
     if (operators > maxOperators)
       return exceeds(word, "an expression has more operators", maxOperators);
@@ -121,6 +138,9 @@ private:
   std::vector<Bracket> open;
   StringRef previous;
   unsigned operators = 0;
+  llvm::StringMap<size_t> aliasDepths;
+  /// The depth of the alias whose definition is being read.
+  size_t *defining = nullptr;
 };
 
 } // namespace

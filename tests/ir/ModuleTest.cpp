@@ -2,6 +2,7 @@
 #include "tests/ir/Reading.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <gmock/gmock.h>
 
@@ -73,6 +74,11 @@ TEST(Module, RefusesWhatIsPastALimit) {
               HasSubstr("more operators"));
   EXPECT_THAT(readBack("#a = " + repeat("9", 100000)),
               HasSubstr("more digits"));
+
+  std::string chain = "#a0 = 0\n";
+  for (unsigned depth = 0; depth <= limits::nesting; ++depth)
+    chain += llvm::formatv("#a{0} = [#a{1}]\n", depth + 1, depth);
+  EXPECT_THAT(readBack(chain), HasSubstr("nested deeper"));
 
   auto taking = [](const std::string &type) {
     return readBack("\nfunc.func private @f(" + type + ")");

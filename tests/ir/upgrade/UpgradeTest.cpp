@@ -208,10 +208,10 @@ TEST(Upgrade, LeavesStringsCommentsAndNamesAlone) {
 
 TEST(Upgrade, ErrorsPointIntoTheTextAsWritten) {
   EXPECT_THAT(readBack("func @f(%a: !hcl.Fixed<8, 3>, %b: oops) { return }"),
-              StartsWith("k.mlir:1:35: "));
+              StartsWith("k.mlir:1:34: "));
   EXPECT_THAT(readBack(inFunction("linalg.fill(%x,\n %m)\n : f32, "
                                   "memref<4xf32> %r = addi %a, %nope : i8")),
-              StartsWith("k.mlir:4:36: use of undeclared"));
+              StartsWith("k.mlir:4:37: use of undeclared"));
 }
 
 TEST(Upgrade, ErrorsNameTheDialectAsWritten) {

@@ -5,6 +5,17 @@
 
 namespace bittrue {
 
+struct HintString {
+  /// The attribute that holds the letters, or would.
+  llvm::StringRef attribute;
+  std::optional<llvm::StringRef> letters;
+
+  size_t size() const { return letters ? letters->size() : 0; }
+};
+
+HintString argumentHints(mlir::func::FuncOp function);
+HintString resultHints(mlir::func::FuncOp function);
+
 /// One letter of a hint string.
 struct Hint {
   /// 0 where the string is missing or too short.

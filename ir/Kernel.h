@@ -27,6 +27,8 @@ struct Port {
   /// Set where the argument's values become addresses, loop bounds or shift
   /// amounts: trials tend to be defined and short in [0, likelyBelow).
   std::optional<int64_t> likelyBelow = {};
+  /// Whether the argument's values become divisors.
+  bool likelyNonzero = false;
 };
 
 struct Signature {

@@ -13,6 +13,19 @@ enum class Sign { Unknown, Signed, Unsigned };
 /// Whether the op has the `unsigned` attribute.
 bool isMarked(mlir::Operation *op);
 
+/// Whether the type, or that of its elements, leaves its sign to marks and
+/// hints.
+bool isSignless(mlir::Type type);
+
+/// The allocation, global, argument or call result that `view` looks into.
+mlir::Value rootBuffer(mlir::Value view);
+
+/// The buffer that a load or store accesses; null for any other op.
+mlir::Value accessedBuffer(mlir::Operation *op);
+
+/// The user's name for a buffer, from `name`, `from` or `to`; may be empty.
+llvm::StringRef bufferName(mlir::Value buffer);
+
 class Signedness {
 public:
   explicit Signedness(mlir::ModuleOp module);
@@ -33,7 +46,11 @@ public:
   bool isTypedUnsigned(mlir::Value value) const;
 
 private:
+  void noteAllocation(mlir::Operation *op);
+  void noteAccess(mlir::Operation *op, mlir::Value buffer);
+
   mlir::ModuleOp module;
+  mlir::SymbolTable symbols;
   bool plain = true;
   llvm::DenseMap<mlir::Value, Declaration> buffers;
 };

@@ -1,0 +1,15 @@
+// Finds which arguments end up as addresses, bounds, shift amounts or divisors,
+// so that generated inputs can lean toward defined and short trials.
+#pragma once
+
+#include "ir/Kernel.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace bittrue {
+
+/// Sets `likelyBelow` and `likelyNonzero` of the function's argument ports.
+void noteInputUse(mlir::func::FuncOp function,
+                  llvm::MutableArrayRef<Port> arguments);
+
+} // namespace bittrue

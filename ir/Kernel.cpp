@@ -1,0 +1,139 @@
+#include "ir/Kernel.h"
+
+#include "ir/Functions.h"
+#include "ir/Hints.h"
+#include "ir/InputUse.h"
+#include "ir/Limits.h"
+#include "ir/Signedness.h"
+#include "ir/Types.h"
+#include "ir/dialect/AlloDialect.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace bittrue {
+
+std::vector<Port> Signature::outputs() const {
+  std::vector<Port> ports = results;
+  llvm::copy_if(arguments, std::back_inserter(ports), [](const Port &port) {
+    return port.form == Port::Form::Memref;
+  });
+  return ports;
+}
+
+static std::string listNames(ArrayRef<func::FuncOp> functions) {
+  return llvm::join(llvm::map_range(functions,
+                                    [](func::FuncOp function) {
+                                      return "@" + function.getName().str();
+                                    }),
+                    ", ");
+}
+
+static llvm::Expected<func::FuncOp> chooseTop(const Module &module,
+                                              StringRef name) {
+  Location file{module.name().str()};
+  auto defined = llvm::filter_to_vector(
+      module.op().getOps<func::FuncOp>(),
+      [](func::FuncOp function) { return !function.isExternal(); });
+  if (defined.empty())
+    return unsupported(file, "there is no func.func with a body to run");
+  if (!name.empty()) {
+    for (func::FuncOp function : defined)
+      if (function.getName() == name || "@" + function.getName().str() == name)
+        return function;
+    return refuse(file, "there is no function '" + name + "'; the file has " +
+                            listNames(defined));
+  }
+  auto candidates = llvm::filter_to_vector(
+      defined, [](func::FuncOp function) { return function->hasAttr("top"); });
+  if (candidates.empty())
+    candidates.assign(uncalledFunctions(module.op()));
+  if (candidates.size() == 1)
+    return candidates.front();
+  return refuse(file, "name the function to run with --top: one of " +
+                          listNames(candidates.empty() ? defined : candidates));
+}
+
+/// The port as its hint letter has it.
+static llvm::Expected<Port> makePort(std::string name, Type type, Hint hint,
+                                     const Location &location) {
+  std::optional<ElementType> element = elementTypeOf(type);
+  if (!element || isa<allo::StreamType>(getElementTypeOrSelf(type)) ||
+      isa<UnrankedMemRefType, UnrankedTensorType, VectorType>(type))
+    return unsupported(
+        location, llvm::formatv("{0} has the type {1}, which the function to "
+                                "run cannot take or give",
+                                name, type));
+  Port port{.name = std::move(name), .type = *element, .location = location};
+  if (isSignless(type) && (hint.letter == 'u' || hint.letter == 's'))
+    port.type.isSigned = !hint.isUnsigned();
+
+  if (auto shaped = dyn_cast<ShapedType>(type)) {
+    port.form = isa<MemRefType>(type) ? Port::Form::Memref : Port::Form::Tensor;
+    port.shape.assign(shaped.getShape().begin(), shaped.getShape().end());
+  }
+  uint64_t count = 1;
+  for (int64_t size : port.shape)
+    count = llvm::SaturatingMultiply<uint64_t>(count,
+                                               size == dynamicSize ? 1 : size);
+  if (count > limits::elements)
+    return refuse(location,
+                  llvm::formatv("{0} is past the limit of {1} elements",
+                                port.name, limits::elements));
+  return port;
+}
+
+/// Names the port after `buffer`, and gives it the sign that the IR declares.
+static void applyDeclaration(Port &port, Value buffer,
+                             const Signedness &signedness) {
+  if (port.form != Port::Form::Memref)
+    return;
+  port.label = bufferName(buffer).str();
+  Sign sign = signedness.declared(buffer).sign;
+  if (sign != Sign::Unknown)
+    port.type.isSigned = sign == Sign::Signed;
+}
+
+llvm::Expected<Kernel> findKernel(std::shared_ptr<const Module> module,
+                                  StringRef top) {
+  llvm::Expected<func::FuncOp> chosen = chooseTop(*module, top);
+  if (!chosen)
+    return chosen.takeError();
+  func::FuncOp function = *chosen;
+  Signedness signedness(module->op());
+  Kernel kernel{
+      std::move(module), function.getName().str(), locate(function), {}, {}};
+
+  for (BlockArgument argument : function.getArguments()) {
+    unsigned index = argument.getArgNumber();
+    auto port =
+        makePort("arg" + std::to_string(index), argument.getType(),
+                 argumentHint(function, index), locate(argument.getLoc()));
+    if (!port)
+      return port.takeError();
+    kernel.hinted.arguments.push_back(*port);
+  }
+  for (auto [index, type] : llvm::enumerate(function.getResultTypes())) {
+    auto port = makePort("ret" + std::to_string(index), type,
+                         resultHint(function, index), kernel.location);
+    if (!port)
+      return port.takeError();
+    kernel.hinted.results.push_back(*port);
+  }
+  noteInputUse(function, kernel.hinted.arguments);
+
+  kernel.declared = kernel.hinted;
+  for (auto [port, argument] :
+       llvm::zip(kernel.declared.arguments, function.getArguments()))
+    applyDeclaration(port, argument, signedness);
+  for (auto [index, port] : llvm::enumerate(kernel.declared.results))
+    for (Value value : returnedValues(function, index)) {
+      port.location = locate(value.getLoc());
+      applyDeclaration(port, value, signedness);
+    }
+  return kernel;
+}
+
+} // namespace bittrue

@@ -39,7 +39,7 @@ namespace hls {
   template <class Type, bittrue_ap::IfOperand<Type> = 0>                       \
   Type name(const Type &x) {                                                   \
     if constexpr (__is_same(bittrue_ap::Libm<Type>, float))                    \
-      return name##f(x);                                                       \
+      return hls::name##f(x);                                                  \
     else                                                                       \
       return Type(__builtin_##name(bittrue_ap::libmArgument(x)));              \
   }
@@ -99,7 +99,7 @@ BITTRUE_ROUNDING(nearbyint, roundedTo<AP_RND_CONV>(x))
   bittrue_ap::Common<Left, Right> name(const Left &x, const Right &y) {        \
     using namespace bittrue_ap;                                                \
     if constexpr (__is_same(Libm<Common<Left, Right>>, float))                 \
-      return name##f(x, y);                                                    \
+      return hls::name##f(x, y);                                               \
     else                                                                       \
       return Common<Left, Right>(                                              \
           __builtin_##name(libmArgument(x), libmArgument(y)));                 \

@@ -74,8 +74,10 @@ using IfShift =
 template <class Type>
 using IfNumber = If<Operand<Type>::kind >= Kind::Int>;
 
-template <class Type>
-using Same = typename Result<Rule::Shift, Type, Type>::Exact;
+/// The number that has an operand's format, and the default modes.
+template <class Type, class Of = Operand<Type>>
+using Same = Number<Of::kind == Kind::Fixed, Of::format.width, Of::format.whole,
+                    Of::format.isSigned>;
 
 /// What `left op= right` applies. An integer drops a fraction beforehand.
 template <class Left, class Right>
@@ -128,7 +130,7 @@ BITTRUE_ALIGNED(^, Logic)
     using Types = Result<Rule::rule, Left, Right>;                             \
     using Word = typename Types::Word;                                         \
     typename Types::Exact result;                                              \
-    result.V = BITTRUE_WRAP(Word, Types::format.width, bits);                  \
+    result.V = BITTRUE_WRAP(Word, Types::Exact::width, bits);                  \
     return result;                                                             \
   }
 BITTRUE_OPERATOR(*, Product, IfExact,

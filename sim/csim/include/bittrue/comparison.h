@@ -51,11 +51,12 @@ using IfComparedAsReals =
     using namespace bittrue_ap;                                                \
     constexpr Comparison plan = planComparison(                                \
         Operand<Left>::format, Operand<Right>::format, isEquality);            \
-    using Work = Word<plan.width, plan.isSigned>;                              \
+    constexpr int width = plan.width;                                          \
+    constexpr int leftScale = plan.leftScale, rightScale = plan.rightScale;    \
+    using Work = Word<width, plan.isSigned>;                                   \
     using Raw = Unsigned<Work>;                                                \
-    return BITTRUE_WRAP(Work, plan.width, Raw(bitsOf(left)) << plan.leftScale) \
-        op BITTRUE_WRAP(Work, plan.width,                                      \
-                        Raw(bitsOf(right)) << plan.rightScale);                \
+    return BITTRUE_WRAP(Work, width, Raw(bitsOf(left)) << leftScale)           \
+        op BITTRUE_WRAP(Work, width, Raw(bitsOf(right)) << rightScale);        \
   }                                                                            \
   template <class Left, class Right,                                           \
             bittrue_ap::IfComparedAsReals<Left, Right> = 0>                    \

@@ -82,7 +82,7 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
   /// Rounds toward zero, or else down.
   constexpr auto to_ap_int_base(bool towardZero = true) const {
     constexpr int size = bittrue_ap::larger(Whole, 1);
-    using Result = bittrue_ap::Integer<size, Signed>;
+    using Result = bittrue_ap::Number<false, size, size, Signed>;
     return towardZero ? Result(*this)
                       : Result(ap_fixed_base<size, size, Signed>(*this));
   }
@@ -105,7 +105,7 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
   /// The same bits with the point moved, which loses nothing.
   template <int Places>
   BITTRUE_CONSTEXPR auto lshift() const {
-    bittrue_ap::Fixed<Width, Whole + Places, Signed> result;
+    bittrue_ap::Number<true, Width, Whole + Places, Signed> result;
     result.V = this->V;
     return result;
   }
@@ -141,7 +141,10 @@ template <int Width, int Whole, ap_q_mode Rounding, ap_o_mode Overflow,
 struct ap_fixed
     : ap_fixed_base<Width, Whole, true, Rounding, Overflow, Saturated> {
   using Base = ap_fixed_base<Width, Whole, true, Rounding, Overflow, Saturated>;
-  BITTRUE_NUMBER_FACE(ap_fixed)
+  using Base::Base;
+  ap_fixed() = default;
+  constexpr ap_fixed(const Base &value) : Base(value) {}
+  BITTRUE_VOLATILE_ASSIGNMENT(ap_fixed)
 };
 
 template <int Width, int Whole, ap_q_mode Rounding, ap_o_mode Overflow,
@@ -150,5 +153,8 @@ struct ap_ufixed
     : ap_fixed_base<Width, Whole, false, Rounding, Overflow, Saturated> {
   using Base =
       ap_fixed_base<Width, Whole, false, Rounding, Overflow, Saturated>;
-  BITTRUE_NUMBER_FACE(ap_ufixed)
+  using Base::Base;
+  ap_ufixed() = default;
+  constexpr ap_ufixed(const Base &value) : Base(value) {}
+  BITTRUE_VOLATILE_ASSIGNMENT(ap_ufixed)
 };

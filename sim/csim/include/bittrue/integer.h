@@ -34,6 +34,26 @@ struct IntegerBits : Bits<Type> {
 
 } // namespace bittrue_ap
 
+// Each class has its own constructors, since an inherited one is two functions
+// to compile. For the same reason the commonest sources take no further call.
+#define BITTRUE_INTEGER_CONSTRUCTORS(name)                                     \
+  name() = default;                                                            \
+  template <class Type, bittrue_ap::IfOperand<Type> = 0>                       \
+  BITTRUE_CONSTEXPR name(const Type &value) {                                  \
+    using namespace bittrue_ap;                                                \
+    using Own = decltype(this->V);                                             \
+    if constexpr (Operand<Type>::kind == Kind::Int)                            \
+      this->V = BITTRUE_WRAP(Own, Width, value.V);                             \
+    else if constexpr (Operand<Type>::kind == Kind::Native)                    \
+      this->V = BITTRUE_WRAP(Own, Width, value);                               \
+    else                                                                       \
+      this->V = BITTRUE_WRAP(Own, Width, toWord<Own>(value));                  \
+  }                                                                            \
+  name(const char *text, int radix = 0)                                        \
+      : name(bittrue_ap::parseNumber<Width, Width>(                            \
+            text, radix, {Width, true, AP_TRN_ZERO, AP_WRAP, 0})) {}           \
+  BITTRUE_VOLATILE_ASSIGNMENT(name)
+
 template <int Width, bool Signed>
 struct ap_int_base : bittrue_ap::IntegerBits<bittrue_ap::Word<Width, Signed>> {
   static_assert(Width > 0, "an integer needs at least one bit");
@@ -42,23 +62,7 @@ struct ap_int_base : bittrue_ap::IntegerBits<bittrue_ap::Word<Width, Signed>> {
   using Word = bittrue_ap::Word<Width, Signed>;
   static constexpr int width = Width;
 
-  ap_int_base() = default;
-
-  template <class Type, bittrue_ap::IfOperand<Type> = 0>
-  BITTRUE_CONSTEXPR ap_int_base(const Type &value) {
-    using namespace bittrue_ap;
-    // The commonest sources take no further call.
-    if constexpr (Operand<Type>::kind == Kind::Int)
-      this->V = BITTRUE_WRAP(Word, Width, value.V);
-    else if constexpr (Operand<Type>::kind == Kind::Native)
-      this->V = BITTRUE_WRAP(Word, Width, value);
-    else
-      this->V = BITTRUE_WRAP(Word, Width, toWord<Word>(value));
-  }
-
-  ap_int_base(const char *text, int radix = 0)
-      : ap_int_base(bittrue_ap::parseNumber<Width, Width>(
-            text, radix, {Width, Signed, AP_TRN_ZERO, AP_WRAP, 0})) {}
+  BITTRUE_INTEGER_CONSTRUCTORS(ap_int_base)
 
   ap_int_base read() const volatile { return *this; }
   void write(const ap_int_base &value) volatile { this->V = value.V; }
@@ -101,12 +105,12 @@ private:
 
 template <int Width>
 struct ap_int : ap_int_base<Width, true> {
-  using Base = ap_int_base<Width, true>;
-  BITTRUE_NUMBER_FACE(ap_int)
+  BITTRUE_INTEGER_CONSTRUCTORS(ap_int)
 };
 
 template <int Width>
 struct ap_uint : ap_int_base<Width, false> {
-  using Base = ap_int_base<Width, false>;
-  BITTRUE_NUMBER_FACE(ap_uint)
+  BITTRUE_INTEGER_CONSTRUCTORS(ap_uint)
 };
+
+#undef BITTRUE_INTEGER_CONSTRUCTORS

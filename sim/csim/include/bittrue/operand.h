@@ -30,14 +30,32 @@ struct half;
 
 namespace bittrue_ap {
 
-template <int Width, bool Signed>
-using Integer = Choose<Signed, ap_int<Width>, ap_uint<Width>>;
+/// The class of a number of either family and sign.
+template <bool IsFixed, bool Signed>
+struct Family;
+template <>
+struct Family<false, true> {
+  template <int Width, int>
+  using Of = ap_int<Width>;
+};
+template <>
+struct Family<false, false> {
+  template <int Width, int>
+  using Of = ap_uint<Width>;
+};
+template <>
+struct Family<true, true> {
+  template <int Width, int Whole>
+  using Of = ap_fixed<Width, Whole>;
+};
+template <>
+struct Family<true, false> {
+  template <int Width, int Whole>
+  using Of = ap_ufixed<Width, Whole>;
+};
 
-template <int Width, int Whole, bool Signed, ap_q_mode Rounding = AP_TRN,
-          ap_o_mode Overflow = AP_WRAP, int Saturated = 0>
-using Fixed =
-    Choose<Signed, ap_fixed<Width, Whole, Rounding, Overflow, Saturated>,
-           ap_ufixed<Width, Whole, Rounding, Overflow, Saturated>>;
+template <bool IsFixed, int Width, int Whole, bool Signed>
+using Number = typename Family<IsFixed, Signed>::template Of<Width, Whole>;
 
 enum class Kind { None, Real, Native, Bit, Range, Concat, Int, Fixed };
 
@@ -112,10 +130,11 @@ constexpr bool widens(Kind a, Kind b) {
          b >= Kind::Range;
 }
 
-template <class Left, class Right>
-struct Pair {
-  static constexpr Kind left = Operand<Left>::kind;
-  static constexpr Kind right = Operand<Right>::kind;
+/// Keyed by kinds, not by types, so that it is instantiated only a few times.
+template <Kind Left, Kind Right>
+struct Kinds {
+  static constexpr Kind left = Left;
+  static constexpr Kind right = Right;
   static constexpr bool isExact = widens(left, right);
   static constexpr bool isFixed = left == Kind::Fixed || right == Kind::Fixed;
 
@@ -123,5 +142,8 @@ struct Pair {
     return (left == a && right == b) || (left == b && right == a);
   }
 };
+
+template <class Left, class Right>
+using Pair = Kinds<Operand<Left>::kind, Operand<Right>::kind>;
 
 } // namespace bittrue_ap

@@ -205,12 +205,9 @@ private:
     return Width - ::bittrue_ap::activeBits(range().bits());                   \
   }
 
-/// Declares `name`, the signed or unsigned face of its `Base`. A member
-/// template leaves the copy operations trivial, so numbers may sit in unions.
-#define BITTRUE_NUMBER_FACE(name)                                              \
-  using Base::Base;                                                            \
-  name() = default;                                                            \
-  constexpr name(const Base &value) : Base(value) {}                           \
+/// Lets a volatile number be assigned. As a template it leaves the copy
+/// operations trivial, so that numbers may sit in unions.
+#define BITTRUE_VOLATILE_ASSIGNMENT(name)                                      \
   template <class = void>                                                      \
   void operator=(const name &value) volatile {                                 \
     this->V = value.V;                                                         \

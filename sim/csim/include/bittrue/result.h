@@ -39,7 +39,7 @@ constexpr Format resultFormat(Rule rule, Format a, Format b) {
   return a;
 }
 
-template <Rule Which, class Left, class Right>
+template <Rule Which, class Left, class Right, class = int>
 struct Result {
   using Both = Pair<Left, Right>;
   static constexpr Format left = Operand<Left>::format;
@@ -48,22 +48,29 @@ struct Result {
 
   /// In two cases the vendor converts the exact result to another type. A range
   /// that meets an ap_int counts as signed if its source is, and a native
-  /// integer divided by a fixed-point number gets the type of the reciprocal.
+  /// integer on the left is typed as if on the right, which shows in `/`, `%`.
   static constexpr Format declared =
       Both::is(Kind::Range, Kind::Int)
           ? resultFormat(Which, Operand<Left>::sourceFormat,
                          Operand<Right>::sourceFormat)
-      : Both::left == Kind::Native && Both::isFixed
+      : Both::left == Kind::Native && Both::right >= Kind::Int
           ? resultFormat(Which, right, left)
           : format;
 
-  template <int Width, int Whole, bool Signed>
-  using Number =
-      Choose<Which == Rule::Shift ? Both::left == Kind::Fixed : Both::isFixed,
-             Fixed<Width, Whole, Signed>, Integer<Width, Signed>>;
-  using Exact = Number<format.width, format.whole, format.isSigned>;
-  using Declared = Number<declared.width, declared.whole, declared.isSigned>;
+  using Exact =
+      Number<Both::isFixed, format.width, format.whole, format.isSigned>;
+  using Declared =
+      Number<Both::isFixed, declared.width, declared.whole, declared.isSigned>;
   using Word = bittrue_ap::Word<format.width, format.isSigned>;
+};
+
+/// A fixed-point number that is shifted keeps its type, modes included.
+template <class Left, class Right>
+struct Result<Rule::Shift, Left, Right,
+              If<Operand<Left>::kind == Kind::Fixed>> {
+  using Exact = __remove_cv(Left);
+  using Declared = Exact;
+  using Word = typename Left::Word;
 };
 
 } // namespace bittrue_ap

@@ -49,16 +49,14 @@ constexpr int wordBits(int width) {
                        : (width + 63) / 64 * 64;
 }
 
-template <int Size>
-struct Words {
-  using Signed = _BitInt(Size);
-  using Unsigned = unsigned _BitInt(Size);
+template <int Size, bool Signed>
+struct SizedWord {
+  using type = Choose<Signed, _BitInt(Size), unsigned _BitInt(Size)>;
 };
-#define BITTRUE_MACHINE_WORD(size, type)                                       \
-  template <>                                                                  \
-  struct Words<size> {                                                         \
-    using Signed = signed type;                                                \
-    using Unsigned = unsigned type;                                            \
+#define BITTRUE_MACHINE_WORD(size, name)                                       \
+  template <bool Signed>                                                       \
+  struct SizedWord<size, Signed> {                                             \
+    using type = Choose<Signed, signed name, unsigned name>;                   \
   };
 BITTRUE_MACHINE_WORD(8, char)
 BITTRUE_MACHINE_WORD(16, short)
@@ -67,11 +65,10 @@ BITTRUE_MACHINE_WORD(64, long long)
 #undef BITTRUE_MACHINE_WORD
 
 template <int Width, bool Signed>
-using Word = Choose<Signed, typename Words<wordBits(Width)>::Signed,
-                    typename Words<wordBits(Width)>::Unsigned>;
+using Word = typename SizedWord<wordBits(Width), Signed>::type;
 
 template <class Type>
-using Unsigned = typename Words<8 * sizeof(Type)>::Unsigned;
+using Unsigned = typename SizedWord<8 * sizeof(Type), false>::type;
 
 /// The low `width` bits of `value` as a `word`. A macro, so that the commonest
 /// step of all costs no instantiation and, at -O0, no call.

@@ -2,6 +2,7 @@
 
 #include "ir/Limits.h"
 #include "ir/Module.h"
+#include "ir/TextFile.h"
 #include "ir/upgrade/Places.h"
 #include "ir/upgrade/Structure.h"
 
@@ -9,6 +10,7 @@
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
 
 #include "llvm/Support/CrashRecoveryContext.h"
 
@@ -57,9 +59,14 @@ LogicalResult checkOps(ModuleOp module) {
     for (Region &region : op->getRegions())
       for (Block &block : region)
         llvm::append_range(types, block.getArgumentTypes());
-    for (NamedAttribute attribute : op->getAttrs())
+    for (NamedAttribute attribute : op->getAttrs()) {
       if (auto type = dyn_cast<TypeAttr>(attribute.getValue()))
         types.push_back(type.getValue());
+      // MLIR lets strings pass for the elements of any type that it does not
+      // know.
+      if (isa<DenseStringElementsAttr>(attribute.getValue()))
+        return WalkResult(op->emitOpError("has strings in place of numbers"));
+    }
     for (Type type : types)
       if (walker.walk(type).wasInterrupted())
         return WalkResult::interrupt();
@@ -99,10 +106,34 @@ OwningOpRef<ModuleOp> parseAndVerify(const upgrade::Places &places,
   return module;
 }
 
+/// Some of MLIR's parsers and verifiers take for granted what they should
+/// check, and crash on a mistyped op.
+bool crashes(function_ref<void()> reading) {
+  llvm::CrashRecoveryContext::Enable();
+  return !llvm::CrashRecoveryContext().RunSafely(reading);
+}
+
+/// The end of the shortest part of `text` that crashes the parser, if any does.
+std::optional<size_t> findCrash(StringRef text, MLIRContext *context) {
+  auto sizes = llvm::seq<size_t>(0, text.size() + 1);
+  auto shortest = llvm::partition_point(sizes, [&](size_t size) {
+    std::string part = text.take_front(size).str();
+    return !crashes([&] {
+      Block parsed;
+      std::ignore = parseSourceString(
+          part, &parsed, ParserConfig(context, /*verifyAfterParse=*/false));
+    });
+  });
+  return shortest == sizes.end() ? std::nullopt : std::optional(*shortest - 1);
+}
+
 /// MLIR's message in the terms of the user's file.
 std::string reword(const Diagnostic &diagnostic, StringRef nameThere,
                    bool saysHcl) {
   std::string message = diagnostic.str();
+  // This one goes on to print the whole op.
+  if (message.starts_with("block with no terminator"))
+    return "the block ends here without a terminator, such as 'return'";
   for (StringRef symptom :
        {"unregistered", "not found for custom op", "is unknown"})
     if (StringRef(message).contains(symptom) && nameThere.contains('.'))
@@ -133,16 +164,18 @@ llvm::Expected<OwningOpRef<ModuleOp>> readIr(StringRef text, StringRef name,
                      upgraded->saysHcl);
   });
 
-  // Some of MLIR's parsers and verifiers take for granted what they should
-  // check, and crash on a mistyped op.
   OwningOpRef<ModuleOp> module;
-  llvm::CrashRecoveryContext::Enable();
-  llvm::CrashRecoveryContext().RunSafely([&] {
+  bool crashed = crashes([&] {
     module = parseAndVerify(places, upgraded->hasLocations, name, context);
   });
+  if (crashed && !message) {
+    message = "MLIR crashes on a malformed op here";
+    const upgrade::EditedText &edited = upgraded->edited;
+    if (std::optional<size_t> offset = findCrash(edited.text, context))
+      place = locationAt(text, edited.originalOffset(*offset), name);
+  }
   if (!module || message)
-    return refuse(place, message.value_or("MLIR crashed while reading this "
-                                          "file: an op in it is malformed"));
+    return refuse(place, message.value_or("MLIR cannot read this file"));
   return module;
 }
 

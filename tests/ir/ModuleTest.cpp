@@ -90,6 +90,19 @@ TEST(Module, RefusesWhatIsPastALimit) {
               HasSubstr("more elements"));
 }
 
+TEST(Module, SurvivesWhatCrashesMlir) {
+  EXPECT_THAT(readBack(inFunction(
+                  "%r = memref.alloc() {k = array<index: 0>} : memref<i8>")),
+              StartsWith("k.mlir:2:"));
+  EXPECT_THAT(readBack(inFunction("")), StartsWith("module {"));
+}
+
+TEST(Module, AMessageIsOneLine) {
+  EXPECT_EQ(readBack("func.func @f() { affine.for %i = 0 to 4 {} }"),
+            "k.mlir:1:18: the block ends here without a terminator, such as "
+            "'return'");
+}
+
 TEST(Module, ALongListOfNegativeNumbersIsNoExpression) {
   EXPECT_THAT(readBack("#a = dense<[" + repeat("-1, ", 4999) +
                        "-1]> : tensor<5000xi8>"),

@@ -89,6 +89,8 @@ TEST(Dialect, RefusesOpsThatNoEngineCouldRun) {
            {"allo.struct_get %z[-1] : <i4, i4> -> i4", "reads field -1"},
            {"allo.struct_get %z[0] : <i4, i4> -> i8", "of type 'i4' as 'i8'"},
            {"allo.struct_construct(%a) : i8 -> <i8, i8>", "for each field"},
+           {R"(arith.constant dense<"1"> : tensor<!allo.Fixed<8, 3>>)",
+            "strings in place"},
            {"allo.int_to_struct(%a) : i8 -> <i4>", "integer of 4 bits"},
            {"allo.set_bit(%a : i8, %i, %c : i1) -> i9", "same type"},
            {"allo.or { allo.yield %a : i8 } : i1", "yield one i1"},

@@ -9,7 +9,7 @@ namespace bittrue {
 struct JitOptions {
   /// 0 to 3, as for `-O`.
   unsigned optLevel = 2;
-  /// For each step of the compile.
+  /// For the whole compile.
   TimeLimit compileLimit = std::chrono::seconds(60);
   /// For each trial.
   TimeLimit trialLimit = std::chrono::seconds(10);

@@ -1,0 +1,155 @@
+// Applies the patterns of MLIR's conversions to the LLVM dialect.
+
+#include "ir/Module.h"
+#include "sim/jit/Stages.h"
+#include "sim/worker/Passes.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
+#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+#include "mlir/Dialect/Affine/Transforms/Transforms.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Transforms/DialectConversion.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+
+namespace bittrue {
+namespace {
+
+/// The patterns of one stage. Collecting them costs more than applying them to
+/// a small kernel, so they are kept for the life of the worker.
+template <typename Populate>
+const FrozenRewritePatternSet &keptPatterns(MLIRContext *context,
+                                            Populate populate) {
+  static const FrozenRewritePatternSet frozen = [&] {
+    RewritePatternSet patterns(context);
+    populate(patterns);
+    return FrozenRewritePatternSet(std::move(patterns));
+  }();
+  return frozen;
+}
+
+/// Converts what it can of the ops that are not legal, and leaves the others.
+LogicalResult convert(ModuleOp module, const ConversionTarget &target,
+                      const FrozenRewritePatternSet &patterns) {
+  ConversionConfig config;
+  // MLIR's folders are among the things under test.
+  config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
+  return applyPartialConversion(module, target, patterns, config);
+}
+
+llvm::Error expandViews(ModuleOp module) {
+  SmallVector<Operation *> views = collectOps(
+      module, llvm::IsaPred<memref::SubViewOp, memref::ExpandShapeOp,
+                            memref::CollapseShapeOp, memref::ReallocOp>);
+  if (views.empty())
+    return llvm::Error::success();
+  return runStage(module, "expand-strided-metadata", [&] {
+    auto &patterns = keptPatterns(module.getContext(), [](auto &set) {
+      memref::populateExpandStridedMetadataPatterns(set);
+      memref::populateExpandReallocPatterns(set);
+    });
+    return applyOpPatternsGreedily(
+        views, patterns,
+        GreedyRewriteConfig().setStrictness(
+            GreedyRewriteStrictness::ExistingAndNewOps));
+  });
+}
+
+template <typename Populate>
+llvm::Error convertDialect(ModuleOp module, StringRef dialect, StringRef stage,
+                           Populate populate) {
+  if (!usesDialect(module, dialect))
+    return llvm::Error::success();
+  return runStage(module, stage, [&] {
+    ConversionTarget target(*module.getContext());
+    target.addIllegalDialect(dialect);
+    target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+    return convert(module, target, keptPatterns(module.getContext(), populate));
+  });
+}
+
+void populateToLlvm(RewritePatternSet &patterns, StringRef dataLayout) {
+  static const LLVMTypeConverter types = [&] {
+    LowerToLLVMOptions options(patterns.getContext());
+    options.dataLayout = llvm::DataLayout(dataLayout);
+    return LLVMTypeConverter(patterns.getContext(), options);
+  }();
+  arith::populateCeilFloorDivExpandOpsPatterns(patterns);
+  arith::populateArithToLLVMConversionPatterns(types, patterns);
+  cf::populateAssertToLLVMConversionPattern(types, patterns);
+  cf::populateControlFlowToLLVMConversionPatterns(types, patterns);
+  index::populateIndexToLLVMConversionPatterns(types, patterns);
+  ub::populateUBToLLVMConversionPatterns(types, patterns);
+  populateFinalizeMemRefToLLVMConversionPatterns(types, patterns);
+  populateFuncToLLVMConversionPatterns(types, patterns);
+  populateMathToLLVMConversionPatterns(types, patterns);
+}
+
+LogicalResult convertTheRest(ModuleOp module, StringRef dataLayout) {
+  ConversionTarget target(*module.getContext());
+  target.addLegalDialect<LLVM::LLVMDialect>();
+  target.addLegalOp<ModuleOp, UnrealizedConversionCastOp>();
+  if (failed(convert(module, target,
+                     keptPatterns(module.getContext(), [&](auto &set) {
+                       populateToLlvm(set, dataLayout);
+                     }))))
+    return failure();
+  SmallVector<UnrealizedConversionCastOp> casts;
+  module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
+  reconcileUnrealizedCasts(casts);
+  return success();
+}
+
+llvm::Error refuseLeftovers(ModuleOp module) {
+  SmallVector<Operation *> left = collectOps(module, [&](Operation *op) {
+    return op != module && !isOfDialect(op, "llvm");
+  });
+  if (left.empty())
+    return llvm::Error::success();
+  // Casts gather around the op that is really at fault.
+  auto *cause =
+      llvm::find_if_not(left, llvm::IsaPred<UnrealizedConversionCastOp>);
+  Operation *op = cause == left.end() ? left.front() : *cause;
+  return unsupported(locate(op), "the JIT has no lowering for '" +
+                                     op->getName().getStringRef() + "'");
+}
+
+} // namespace
+
+llvm::Error convertToLlvmDialect(ModuleOp module, StringRef dataLayout) {
+  // Without it, MLIR and LLVM disagree on the size of an i65 in memory.
+  module->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
+                  StringAttr::get(module.getContext(), dataLayout));
+  if (llvm::Error error = expandViews(module))
+    return error;
+  if (llvm::Error error =
+          convertDialect(module, "affine", "lower-affine", [](auto &set) {
+            populateAffineToStdConversionPatterns(set);
+            affine::populateAffineExpandIndexOpsPatterns(set);
+          }))
+    return error;
+  if (llvm::Error error =
+          convertDialect(module, "scf", "convert-scf-to-cf", [](auto &set) {
+            populateSCFToControlFlowConversionPatterns(set);
+          }))
+    return error;
+  if (llvm::Error error = runStage(module, "convert-to-llvm", [&] {
+        return convertTheRest(module, dataLayout);
+      }))
+    return error;
+  return refuseLeftovers(module);
+}
+
+} // namespace bittrue

@@ -1,0 +1,125 @@
+#include "sim/jit/Entry.h"
+
+#include "sim/jit/Call.h"
+#include "sim/jit/Host.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace bittrue {
+namespace {
+
+/// Hands out the places of a frame, one scalar after another.
+class FrameCursor {
+public:
+  FrameCursor(IRBuilder<> &builder, Value *frame)
+      : builder(builder), frame(frame) {}
+
+  Value *load(Type *type) {
+    return builder.CreateAlignedLoad(type, next(type), Align(8));
+  }
+
+  /// Stores the scalars of `whole` that are under `path`.
+  void store(Value *whole, SmallVector<unsigned> path = {}) {
+    Type *type = ExtractValueInst::getIndexedType(whole->getType(), path);
+    if (!type->isAggregateType()) {
+      builder.CreateAlignedStore(
+          path.empty() ? whole : builder.CreateExtractValue(whole, path),
+          next(type), Align(8));
+      return;
+    }
+    unsigned count = type->isStructTy() ? type->getStructNumElements()
+                                        : type->getArrayNumElements();
+    for (path.push_back(0); path.back() < count; ++path.back())
+      store(whole, path);
+  }
+
+private:
+  Value *next(Type *type) {
+    Value *place =
+        builder.CreateConstGEP1_64(builder.getInt64Ty(), frame, used);
+    used += type->isPointerTy() ? 1 : frameWords(type->getScalarSizeInBits());
+    return place;
+  }
+
+  IRBuilder<> &builder;
+  Value *frame;
+  unsigned used = 0;
+};
+
+void resetGlobals(llvm::Module &code, IRBuilder<> &builder) {
+  for (GlobalVariable *global : to_vector(make_pointer_range(code.globals()))) {
+    if (global->isConstant() || global->isDeclaration())
+      continue;
+    Constant *initial = global->getInitializer();
+    uint64_t bytes = code.getDataLayout().getTypeAllocSize(initial->getType());
+    if (isa<UndefValue>(initial) || initial->isNullValue()) {
+      builder.CreateMemSet(global, builder.getInt8(0), bytes, MaybeAlign());
+      continue;
+    }
+    auto *pristine =
+        new GlobalVariable(code, initial->getType(), /*isConstant=*/true,
+                           GlobalValue::PrivateLinkage, initial);
+    global->setInitializer(Constant::getNullValue(initial->getType()));
+    builder.CreateMemCpy(global, MaybeAlign(), pristine, MaybeAlign(), bytes);
+  }
+}
+
+/// LLVM would fold `llvm.pow(2, x)` into `exp2(x)`, whose last bit may differ.
+void replaceMathIntrinsic(Function &intrinsic) {
+  Type *type = intrinsic.getReturnType();
+  StringRef name = Intrinsic::getBaseName(intrinsic.getIntrinsicID());
+  if (!name.consume_front("llvm.") || !host::isInexactMath(name) ||
+      !(type->isFloatTy() || type->isDoubleTy()))
+    return;
+  FunctionCallee libm = intrinsic.getParent()->getOrInsertFunction(
+      name.str() + (type->isFloatTy() ? "f" : ""), intrinsic.getFunctionType());
+  intrinsic.replaceAllUsesWith(libm.getCallee());
+}
+
+void keepLibmCalls(llvm::Module &code) {
+  for (Function &function : code) {
+    if (function.isIntrinsic()) {
+      replaceMathIntrinsic(function);
+    } else if (function.isDeclaration() &&
+               function.getReturnType()->isFloatingPointTy()) {
+      function.addFnAttr(Attribute::NoBuiltin);
+      function.setDoesNotAccessMemory();
+      function.setWillReturn();
+    }
+    function.setDoesNotThrow();
+  }
+}
+
+} // namespace
+
+void addEntry(Function &top) {
+  llvm::Module &code = *top.getParent();
+  for (GlobalValue &value : code.global_values())
+    if (!value.isDeclaration()) {
+      value.setName("");
+      value.setVisibility(GlobalValue::DefaultVisibility);
+      value.setLinkage(GlobalValue::PrivateLinkage);
+    }
+
+  IRBuilder<> builder(code.getContext());
+  Type *pointer = builder.getPtrTy();
+  Function *entry = Function::Create(
+      FunctionType::get(builder.getVoidTy(), {pointer, pointer}, false),
+      GlobalValue::ExternalLinkage, entryName, code);
+  builder.SetInsertPoint(BasicBlock::Create(code.getContext(), "", entry));
+  resetGlobals(code, builder);
+  FrameCursor arguments(builder, entry->getArg(0));
+  SmallVector<Value *> values;
+  for (Type *type : top.getFunctionType()->params())
+    values.push_back(arguments.load(type));
+  Value *result = builder.CreateCall(&top, values);
+  if (!result->getType()->isVoidTy())
+    FrameCursor(builder, entry->getArg(1)).store(result);
+  builder.CreateRetVoid();
+  keepLibmCalls(code);
+}
+
+} // namespace bittrue

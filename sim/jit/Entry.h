@@ -1,0 +1,19 @@
+// Closes a module of LLVM IR, so that the worker can call it trial after trial.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace bittrue {
+
+constexpr llvm::StringLiteral entryName = "bittrue.entry";
+
+/// Adds the EntryFunction of Call.h, which resets every global and calls `top`.
+/// All else becomes private and nameless, so that no name of the user's means
+/// anything to LLVM, and calls of libm become opaque to it.
+void addEntry(llvm::Function &top);
+
+} // namespace bittrue

@@ -1,0 +1,139 @@
+#include "sim/jit/JitServer.h"
+
+#include "sim/jit/Backend.h"
+#include "sim/jit/Entry.h"
+#include "sim/jit/Jit.h"
+#include "sim/jit/Lowering.h"
+#include "sim/jit/WideOps.h"
+#include "sim/worker/Channel.h"
+
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+#include <ctime>
+
+namespace bittrue {
+namespace {
+
+using protocol::Kind;
+using Clock = std::chrono::steady_clock;
+
+class CpuStopwatch {
+public:
+  /// The time since the last call.
+  std::chrono::nanoseconds lap() {
+    std::chrono::nanoseconds before = std::exchange(last, now());
+    return last - before;
+  }
+
+private:
+  static std::chrono::nanoseconds now() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) +
+           std::chrono::nanoseconds(time.tv_nsec);
+  }
+
+  std::chrono::nanoseconds last = now();
+};
+
+/// Sends outcomes in batches, since a message costs more than a small trial.
+class Reporter {
+public:
+  Reporter() { flush(); }
+
+  void add(const Outcome &outcome) { held.write(outcome); }
+  void flushIfDue() {
+    if (held.bytes.size() >= batchBytes || Clock::now() >= due)
+      flush();
+  }
+  void flush() {
+    channel::send(Kind::Outcomes, held.bytes);
+    held.bytes.clear();
+    due = Clock::now() + protocol::reportInterval;
+  }
+
+private:
+  static constexpr size_t batchBytes = 48 << 10;
+
+  wire::Writer held;
+  Clock::time_point due;
+};
+
+} // namespace
+
+JitServer::JitServer() = default;
+JitServer::~JitServer() = default;
+
+llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
+  llvm::StringRef bytes, top;
+  unsigned optLevel = 0;
+  request.read(bytes, top, callee.signature, optLevel);
+  if (!backend)
+    if (llvm::Error error = Backend::create().moveInto(backend))
+      return error;
+
+  CpuStopwatch stopwatch;
+  CompileTimes times;
+  auto module = Module::deserialize(bytes);
+  if (!module)
+    return module.takeError();
+  times.parse = stopwatch.lap();
+
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  llvm::Expected<Lowered> lowered =
+      lower(**module, top, backend->dataLayout(), context);
+  if (!lowered)
+    return lowered.takeError();
+  callee.layouts = std::move(lowered->layouts);
+  llvm::Module &code = *lowered->code;
+  addEntry(*lowered->top);
+  times.lower = stopwatch.lap();
+
+  channel::enterStage("llvm-optimise");
+  backend->optimise(code, optLevel);
+  times.optimise = stopwatch.lap();
+
+  channel::enterStage("llvm-codegen");
+  callOutForWideOps(code);
+  llvm::Expected<void *> entry = backend->load(code, optLevel, entryName);
+  if (!entry)
+    return entry.takeError();
+  callee.entry = reinterpret_cast<EntryFunction>(*entry);
+  times.codegen = stopwatch.lap();
+  return wire::encode(times);
+}
+
+llvm::Expected<std::string> JitServer::run(wire::Reader &request) {
+  bool oneByOne = false;
+  uint32_t count = 0;
+  request.read(oneByOne, count);
+  Reporter reporter;
+  for (Trial trial; count && request.read(trial); --count) {
+    llvm::Expected<Outcome> outcome = callOnce(callee, trial);
+    if (!outcome)
+      return outcome.takeError();
+    reporter.add(*outcome);
+    if (oneByOne)
+      reporter.flush();
+    else
+      reporter.flushIfDue();
+  }
+  reporter.flush();
+  return "";
+}
+
+llvm::Expected<std::string> JitServer::time(wire::Reader &request) {
+  Trial trial;
+  uint64_t calls = 0;
+  request.read(trial, calls);
+  std::chrono::nanoseconds total{};
+  // The empty reports tell bittrue that no call has hung.
+  for (Reporter reporter; calls; --calls, reporter.flushIfDue())
+    if (llvm::Error error = callOnce(callee, trial, &total).takeError())
+      return error;
+  return wire::encode(total);
+}
+
+} // namespace bittrue

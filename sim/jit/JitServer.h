@@ -1,0 +1,26 @@
+// The JIT as it runs inside the worker. sim/worker/Protocol.h says what each
+// request holds and what it is answered with.
+#pragma once
+
+#include "sim/jit/Call.h"
+#include "sim/worker/Wire.h"
+
+namespace bittrue {
+
+class Backend;
+
+class JitServer {
+public:
+  JitServer();
+  ~JitServer();
+
+  llvm::Expected<std::string> compile(wire::Reader &request);
+  llvm::Expected<std::string> run(wire::Reader &request);
+  llvm::Expected<std::string> time(wire::Reader &request);
+
+private:
+  std::unique_ptr<Backend> backend;
+  Callee callee;
+};
+
+} // namespace bittrue

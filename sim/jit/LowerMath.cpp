@@ -1,0 +1,114 @@
+// Turns math ops into the calls of libm that the other engines make too.
+
+#include "sim/jit/Host.h"
+#include "sim/jit/Stages.h"
+#include "sim/worker/Passes.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+
+#include "llvm/ADT/FloatingPointMode.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace bittrue {
+namespace {
+
+class MathLowering {
+public:
+  explicit MathLowering(ModuleOp module)
+      : module(module), symbols(module),
+        builder(module.getLoc(), module.getContext()) {}
+
+  /// Leaves alone an op that MLIR's conversion gets exactly right.
+  void rewrite(Operation *op) {
+    Type type = op->getOperand(0).getType();
+    if (!isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type))
+      return;
+    builder.setLoc(op->getLoc());
+    builder.setInsertionPoint(op);
+    if (SmallVector<Value> results = replacement(op); !results.empty()) {
+      op->replaceAllUsesWith(results);
+      op->erase();
+    }
+  }
+
+private:
+  SmallVector<Value> replacement(Operation *op) {
+    using Values = SmallVector<Value>;
+    Value x = op->getOperand(0);
+    return llvm::TypeSwitch<Operation *, Values>(op)
+        .Case([&](math::PowFOp) { return Values{call("pow", op)}; })
+        .Case([&](math::SincosOp) {
+          return Values{call("sin", op), call("cos", op)};
+        })
+        .Case([&](math::IsInfOp) { return Values{isClass(x, llvm::fcInf)}; })
+        .Case([&](math::IsNormalOp) {
+          return Values{isClass(x, llvm::fcNormal)};
+        })
+        .Case([&](math::ClampFOp clamp) {
+          Value capped = arith::MinimumFOp::create(builder, x, clamp.getMax());
+          return Values{
+              arith::MaximumFOp::create(builder, capped, clamp.getMin())};
+        })
+        .Default([&](Operation *) {
+          StringRef name = op->getName().stripDialect();
+          return host::isInexactMath(name) ? Values{call(name, op)} : Values{};
+        });
+  }
+
+  Value isClass(Value x, llvm::FPClassTest test) {
+    return LLVM::IsFPClass::create(builder, builder.getI1Type(), x, test);
+  }
+
+  /// libm's `name` on the op's operands. f16 and bf16 go through f32.
+  Value call(StringRef name, Operation *op) {
+    Type type = op->getOperand(0).getType();
+    Type wide = type.isF64() ? type : builder.getF32Type();
+    SmallVector<Value> operands = op->getOperands();
+    if (wide != type)
+      for (Value &operand : operands)
+        operand = arith::ExtFOp::create(builder, wide, operand);
+    Operation *function =
+        declare(name.str() + (type.isF64() ? "" : "f"), wide, operands.size());
+    Value result = LLVM::CallOp::create(
+                       builder, cast<LLVM::LLVMFuncOp>(function), operands)
+                       .getResult();
+    return wide == type ? result
+                        : arith::TruncFOp::create(builder, type, result);
+  }
+
+  Operation *declare(StringRef name, Type type, size_t arity) {
+    Operation *known = symbols.lookup(name);
+    if (isa_and_present<LLVM::LLVMFuncOp>(known))
+      return known;
+    OpBuilder atStart = OpBuilder::atBlockBegin(module.getBody());
+    auto function = LLVM::LLVMFuncOp::create(
+        atStart, module.getLoc(), name,
+        LLVM::LLVMFunctionType::get(type, SmallVector<Type>(arity, type)));
+    symbols.insert(function);
+    return function;
+  }
+
+  ModuleOp module;
+  SymbolTable symbols;
+  ImplicitLocOpBuilder builder;
+};
+
+} // namespace
+
+llvm::Error lowerMath(ModuleOp module) {
+  if (!usesDialect(module, "math"))
+    return llvm::Error::success();
+  MathLowering lowering(module);
+  for (Operation *op : collectOps(
+           module, [](Operation *op) { return isOfDialect(op, "math"); }))
+    lowering.rewrite(op);
+  if (hasOp<math::IPowIOp, math::FPowIOp>(module))
+    return runPasses(module, {"convert-math-to-funcs"});
+  return llvm::Error::success();
+}
+
+} // namespace bittrue

@@ -1,0 +1,148 @@
+// Lowers the ops that work on whole tensors, buffers and vectors.
+
+#include "sim/jit/Stages.h"
+#include "sim/worker/Passes.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+
+using namespace mlir;
+
+namespace bittrue {
+namespace {
+
+/// The passes of `tosa-to-linalg-pipeline` without its validation, which
+/// rejects extensions unless a target names them.
+llvm::Error lowerTosa(ModuleOp module) {
+  if (!usesDialect(module, "tosa"))
+    return llvm::Error::success();
+  llvm::Error error = runPasses(
+      module, {"func.func(tosa-optional-decompositions,canonicalize,"
+               "tosa-infer-shapes,tosa-make-broadcastable,tosa-to-linalg-named,"
+               "canonicalize,tosa-layerwise-constant-fold,"
+               "tosa-make-broadcastable,tosa-to-linalg,tosa-to-scf,"
+               "tosa-to-arith{include-apply-rescale=true},tosa-to-tensor)"});
+  if (error)
+    return error;
+  // The shapes that were operands outlive their users.
+  for (Operation *op : llvm::reverse(collectOps(
+           module, [](Operation *op) { return isOfDialect(op, "tosa"); })))
+    if (isOpTriviallyDead(op))
+      op->erase();
+  return llvm::Error::success();
+}
+
+/// MLIR decomposes a softmax on tensors only.
+linalg::SoftmaxOp moveToTensors(RewriterBase &rewriter, linalg::SoftmaxOp op) {
+  mlir::Location at = op.getLoc();
+  Type type = memref::getTensorTypeFromMemRefType(op.getInput().getType());
+  Value input =
+      bufferization::ToTensorOp::create(rewriter, at, type, op.getInput());
+  auto softmax = linalg::SoftmaxOp::create(rewriter, at, type, input, input,
+                                           op.getDimension());
+  bufferization::MaterializeInDestinationOp::create(
+      rewriter, at, Type(), softmax->getResult(0), op.getOutput(),
+      /*restrict=*/false, /*writable=*/true);
+  rewriter.eraseOp(op);
+  return softmax;
+}
+
+LogicalResult decompose(RewriterBase &rewriter, Operation *op) {
+  rewriter.setInsertionPoint(op);
+  if (auto pack = dyn_cast<linalg::PackOp>(op))
+    return linalg::lowerPack(rewriter, pack);
+  if (auto unpack = dyn_cast<linalg::UnPackOp>(op))
+    return linalg::lowerUnPack(rewriter, unpack);
+  auto softmax = cast<linalg::SoftmaxOp>(op);
+  if (softmax->getNumResults() == 0)
+    softmax = moveToTensors(rewriter, softmax);
+  FailureOr<SmallVector<Value>> results = softmax.decomposeOperation(rewriter);
+  if (succeeded(results))
+    rewriter.replaceOp(softmax, *results);
+  return results;
+}
+
+/// Rewrites each op of the given kinds, in a stage called `name`.
+template <typename... Ops>
+llvm::Error rewriteEach(ModuleOp module, StringRef name,
+                        LogicalResult (*rewrite)(RewriterBase &, Operation *)) {
+  SmallVector<Operation *> ops = collectOps(module, llvm::IsaPred<Ops...>);
+  if (ops.empty())
+    return llvm::Error::success();
+  return runStage(module, name, [&]() -> LogicalResult {
+    IRRewriter rewriter(module.getContext());
+    for (Operation *op : ops)
+      if (failed(rewrite(rewriter, op)))
+        return op->emitOpError("cannot be lowered");
+    return success();
+  });
+}
+
+/// Bufferization takes a `to_tensor` only with the promise that nothing else
+/// touches the buffer. A copy makes that true.
+void snapshotBuffers(ModuleOp module) {
+  module.walk([](bufferization::ToTensorOp op) {
+    if (op.getRestrict())
+      return;
+    op.setRestrict(true);
+    OpBuilder builder(op->getBlock(), std::next(op->getIterator()));
+    auto copy = bufferization::AllocTensorOp::create(
+        builder, op.getLoc(), cast<RankedTensorType>(op.getType()),
+        ValueRange(), op.getResult());
+    op.getResult().replaceAllUsesExcept(copy, copy);
+  });
+}
+
+bool touchesTensors(Operation *op) {
+  auto function = dyn_cast<func::FuncOp>(op);
+  return isOfDialect(op, "bufferization") ||
+         llvm::any_of(function ? TypeRange(function.getArgumentTypes())
+                               : TypeRange(op->getResultTypes()),
+                      llvm::IsaPred<TensorType>);
+}
+
+llvm::Error bufferize(ModuleOp module) {
+  if (collectOps(module, touchesTensors).empty())
+    return llvm::Error::success();
+  snapshotBuffers(module);
+  return runPasses(module, {"convert-elementwise-to-linalg",
+                            "one-shot-bufferize{bufferize-function-boundaries "
+                            "allow-return-allocs-from-loops}",
+                            "convert-bufferization-to-memref"});
+}
+
+LogicalResult toLoops(RewriterBase &rewriter, Operation *op) {
+  rewriter.setInsertionPoint(op);
+  if (failed(linalg::linalgOpToLoops(rewriter, cast<linalg::LinalgOp>(op))))
+    return failure();
+  rewriter.eraseOp(op);
+  return success();
+}
+
+} // namespace
+
+llvm::Error lowerStructuredOps(ModuleOp module) {
+  if (llvm::Error error = lowerTosa(module))
+    return error;
+  if (hasOp<linalg::SoftmaxOp>(module))
+    module.getContext()->loadDialect<bufferization::BufferizationDialect>();
+  if (llvm::Error error =
+          rewriteEach<linalg::SoftmaxOp, linalg::PackOp, linalg::UnPackOp>(
+              module, "decompose-linalg", decompose))
+    return error;
+  if (llvm::Error error = bufferize(module))
+    return error;
+  if (llvm::Error error = rewriteEach<linalg::LinalgOp>(
+          module, "convert-linalg-to-loops", toLoops))
+    return error;
+  if (!usesDialect(module, "vector"))
+    return llvm::Error::success();
+  return runPasses(module, {"func.func(lower-vector-mask,"
+                            "lower-vector-multi-reduction)",
+                            "convert-vector-to-scf", "expand-strided-metadata",
+                            "lower-affine", "convert-vector-to-llvm"});
+}
+
+} // namespace bittrue

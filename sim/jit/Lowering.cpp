@@ -1,0 +1,88 @@
+#include "sim/jit/Lowering.h"
+
+#include "sim/jit/Stages.h"
+#include "sim/jit/dialect/Lowering.h"
+#include "sim/worker/Channel.h"
+#include "sim/worker/Passes.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Export.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace mlir;
+
+namespace bittrue {
+namespace {
+
+/// The worker has one context, so once is enough.
+void prepareContext(MLIRContext &context) {
+  static bool done = false;
+  if (std::exchange(done, true))
+    return;
+  context.loadDialect<affine::AffineDialect, arith::ArithDialect,
+                      cf::ControlFlowDialect, LLVM::LLVMDialect,
+                      memref::MemRefDialect, scf::SCFDialect>();
+  registerBuiltinDialectTranslation(context);
+  registerLLVMDialectTranslation(context);
+}
+
+std::vector<ArgumentLayout> argumentLayouts(func::FuncOp top) {
+  std::vector<ArgumentLayout> layouts;
+  for (Type type : top.getArgumentTypes()) {
+    ArgumentLayout &layout = layouts.emplace_back();
+    if (auto memref = dyn_cast<MemRefType>(type))
+      std::ignore = memref.getStridesAndOffset(layout.strides, layout.offset);
+  }
+  return layouts;
+}
+
+/// The stages after which there are only scalars and memrefs.
+llvm::Error lowerToLoops(ModuleOp module) {
+  channel::enterStage("lower-allo-dialect");
+  if (llvm::Error error = lowerAlloDialect(module))
+    return error;
+  simplifyTypes(module);
+  if (llvm::Error error = lowerStructuredOps(module))
+    return error;
+  return lowerMath(module);
+}
+
+} // namespace
+
+llvm::Expected<Lowered> lower(Module &source, StringRef topName,
+                              StringRef dataLayout,
+                              llvm::LLVMContext &context) {
+  ModuleOp module = source.op();
+  prepareContext(*module.getContext());
+  auto top = module.lookupSymbol<func::FuncOp>(topName);
+  if (!top || top.isExternal())
+    return unsupported(locate(module), "the JIT finds no function '" + topName +
+                                           "' in the outermost module");
+  if (llvm::Error error = isolate(module, top))
+    return error;
+  StringAttr symbol = top.getSymNameAttr();
+  if (llvm::Error error = lowerToLoops(module))
+    return error;
+
+  Lowered lowered;
+  lowered.layouts = argumentLayouts(module.lookupSymbol<func::FuncOp>(symbol));
+  if (llvm::Error error = convertToLlvmDialect(module, dataLayout))
+    return error;
+  if (llvm::Error error = runStage(module, "mlir-to-llvmir", [&] {
+        lowered.code = translateModuleToLLVMIR(module, context);
+        return success(lowered.code != nullptr);
+      }))
+    return error;
+  lowered.top = lowered.code->getFunction(symbol);
+  return lowered;
+}
+
+} // namespace bittrue

@@ -1,0 +1,25 @@
+// Replaces with a call the instructions for which LLVM makes no usable code.
+//
+// It expands a wide multiplication, division or conversion in line, which at
+// thousands of bits takes minutes to compile. It also rounds an integer twice
+// on the way to bf16, and takes a rounding mode for a promise, not a request.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace bittrue {
+
+/// Runs after the optimiser, which thus still sees the instructions themselves.
+void callOutForWideOps(llvm::Module &code);
+
+struct WideOp;
+/// What the calls go to. Values are arrays of words, the lowest first.
+void computeWideOp(const WideOp *op, uint64_t *result, const uint64_t *left,
+                   const uint64_t *right);
+constexpr llvm::StringLiteral wideOpSymbol = "bittrue.wide";
+
+} // namespace bittrue

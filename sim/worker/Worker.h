@@ -1,0 +1,84 @@
+// Bittrue's side of the process in which passes and JIT code run.
+#pragma once
+
+#include "sim/Engine.h"
+#include "sim/worker/Process.h"
+#include "sim/worker/Protocol.h"
+
+namespace bittrue {
+
+class Worker {
+public:
+  /// An idle worker of this process's pool, else a new one.
+  static llvm::Expected<std::unique_ptr<Worker>> acquire();
+  static llvm::Expected<std::unique_ptr<Worker>> start();
+  /// Takes back a worker that owes no answer and has shown no fault.
+  static void release(std::unique_ptr<Worker> worker);
+
+  /// Whether an earlier job could have left it damaged.
+  bool isUsed() const { return jobs > 0; }
+
+  void send(protocol::Kind kind, llvm::StringRef payload);
+
+  struct Message {
+    protocol::Kind kind;
+    /// Valid until the next `receive`.
+    llvm::StringRef payload;
+  };
+  /// None if the worker died, or said nothing that makes sense by the deadline.
+  std::optional<Message> receive(Deadline deadline);
+  /// After `receive` gave none: stops the worker and says what became of it.
+  Ending stop();
+
+private:
+  explicit Worker(std::unique_ptr<Process> process)
+      : process(std::move(process)) {}
+
+  std::unique_ptr<Process> process;
+  unsigned jobs = 0;
+  bool wasLate = false;
+};
+
+/// The crash or timeout of `subject`, with the start of what it wrote to
+/// standard error. Its rule is `rulePrefix`, then `-crash` or `-timeout`.
+Finding findingFor(const Ending &ending, const llvm::Twine &subject,
+                   llvm::StringRef rulePrefix, TimeLimit limit,
+                   Location location);
+
+/// A request to run passes or to compile, with the worker that serves it.
+class Job {
+public:
+  /// `location` stands for a failure that has no better place.
+  Job(protocol::Kind kind, std::string payload, TimeLimit limit,
+      Location location)
+      : kind(kind), payload(std::move(payload)), limit(limit),
+        location(std::move(location)) {}
+  ~Job();
+
+  /// Hands the request to a worker and returns at once.
+  llvm::Error start();
+  /// The payload of Done. A Breakdown costs the worker, and is only returned if
+  /// a fresh one shows it too.
+  llvm::Expected<std::string> wait();
+  /// Drops the worker and does the job again on a fresh one.
+  llvm::Expected<std::string> repeat();
+
+  /// For further requests, after `wait` or `repeat` has succeeded.
+  Worker &worker() { return *serving; }
+  bool hasWorker() const { return serving != nullptr; }
+  /// Stops a worker that gave no answer, and says what became of it.
+  Ending abandon();
+
+private:
+  llvm::Error startOn(llvm::Expected<std::unique_ptr<Worker>> worker);
+  llvm::Expected<std::string> answer();
+
+  protocol::Kind kind;
+  std::string payload;
+  TimeLimit limit;
+  Location location;
+  std::unique_ptr<Worker> serving;
+  bool isPending = false;
+};
+
+} // namespace bittrue

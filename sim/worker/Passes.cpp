@@ -87,19 +87,22 @@ llvm::Error parseStep(StringRef step, OpPassManager &passes) {
   return refuse({}, "cannot read '" + step + "' in the pipeline: " + reason);
 }
 
-PassManager makePassManager(MLIRContext *context) {
-  return PassManager::on<ModuleOp>(context, PassManager::Nesting::Implicit);
-}
-
-/// Implicit nesting leaves out the passes that run on any kind of function.
-bool runsOnModules(StringRef step, MLIRContext *context) {
+/// Whether a pass manager takes the step, whatever its passes then do.
+bool isSchedulable(StringRef step, MLIRContext *context) {
   OwningOpRef<ModuleOp> empty = ModuleOp::create(UnknownLoc::get(context));
   FirstError ignored(*empty);
   std::string started;
-  PassManager passes = makePassManager(context);
+  auto passes = PassManager::on<ModuleOp>(context);
   passes.addInstrumentation(std::make_unique<Announcer>(started));
-  llvm::consumeError(parseStep(step, passes));
-  return succeeded(passes.run(*empty)) || !started.empty();
+  return succeeded(parsePassPipeline(step, passes, llvm::nulls())) &&
+         (succeeded(passes.run(*empty)) || !started.empty());
+}
+
+std::string nestedAsNeeded(const std::string &step, MLIRContext *context) {
+  std::string nested = "func.func(" + step + ")";
+  return !isSchedulable(step, context) && isSchedulable(nested, context)
+             ? nested
+             : step;
 }
 
 /// Why `pass` failed, having reported `error`.
@@ -119,7 +122,7 @@ llvm::Error explainFailure(ModuleOp module, StringRef pass,
 /// Sets `started` to the last pass that started.
 llvm::Error runAsGiven(ModuleOp module, ArrayRef<std::string> steps,
                        std::string &started) {
-  PassManager passes = makePassManager(module.getContext());
+  auto passes = PassManager::on<ModuleOp>(module.getContext());
   passes.addInstrumentation(std::make_unique<Announcer>(started));
   for (const std::string &step : steps)
     if (llvm::Error error = parseStep(step, passes))
@@ -143,9 +146,7 @@ llvm::Error runPasses(ModuleOp module, ArrayRef<std::string> steps) {
   llvm::consumeError(std::move(error));
   std::vector<std::string> nested;
   for (const std::string &step : steps)
-    nested.push_back(runsOnModules(step, module.getContext())
-                         ? step
-                         : "func.func(" + step + ")");
+    nested.push_back(nestedAsNeeded(step, module.getContext()));
   return runAsGiven(module, nested, started);
 }
 

@@ -153,10 +153,11 @@ TEST_P(JitTest, DecomposesSoftmaxOnBuffers) {
 
 TEST_P(JitTest, LowersIndexOpsAndParallelLoops) {
   EXPECT_EQ(run(R"(
-    func.func @f(%n: index, %u: ui8) -> (index, index, index, index, si8) {
+    func.func @f(%n: index, %u: ui8) -> (index, index, i32, index, si8) {
       %row, %column = affine.delinearize_index %n into (4, 5) : index, index
-      %sum = affine.parallel (%i) = (0) to (symbol(%n)) reduce ("addi") -> index {
-        affine.yield %i : index
+      %sum = affine.parallel (%i) = (0) to (symbol(%n)) reduce ("addi") -> i32 {
+        %term = arith.index_cast %i : index to i32
+        affine.yield %term : i32
       }
       %minus4 = index.constant -4
       %floor = arith.floordivsi %n, %minus4 : index
@@ -164,7 +165,7 @@ TEST_P(JitTest, LowersIndexOpsAndParallelLoops) {
       %three = arith.constant 3 : i8
       %up = arith.ceildivui %x, %three : i8
       %s = builtin.unrealized_conversion_cast %up : i8 to si8
-      return %row, %column, %sum, %floor, %s : index, index, index, index, si8
+      return %row, %column, %sum, %floor, %s : index, index, i32, index, si8
     })",
                 {{13}, {200}}),
             (Outputs{{2}, {3}, {78}, {-4}, {67}}));

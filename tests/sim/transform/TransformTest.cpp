@@ -81,15 +81,11 @@ TEST(ApplyPipeline, NamesThePassThatDies) {
 }
 
 TEST(ApplyPipeline, NamesThePassThatHangs) {
+  // Each round wraps the body in one more loop, so there is no fixed point.
   Finding finding =
-      breakdownOf(piped(R"(func.func @f() {
-        affine.for %i = 0 to 4 { affine.for %j = 0 to 4 {
-          %k = affine.apply affine_map<(i) -> (i + 1)>(%j)
-        }}
-        return
-      })",
+      breakdownOf(piped(loop,
                         "composite-fixed-point-pass{max-iterations=1000000000 "
-                        "pipeline={func.func(affine-loop-tile{tile-size=1})}}",
+                        "pipeline=func.func(affine-loop-tile)}",
                         1500ms));
   EXPECT_EQ(finding.kind, Finding::Kind::Timeout);
   EXPECT_EQ(finding.pass, "composite-fixed-point-pass");

@@ -8,7 +8,8 @@
 namespace bittrue {
 
 struct Program {
-  /// The function to run is the last. The evaluator gives its meaning.
+  /// The function to run is the last, and its results have their types, as
+  /// after `ast::inferTypes`. The evaluator gives its meaning.
   ast::Module source;
   ast::Manner manner = ast::Manner::HeteroCL;
   /// The types that tensors had before a scheme gave them those in `source`.

@@ -1,0 +1,86 @@
+#include "fuzz/programs/SourceEngine.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace bittrue {
+namespace {
+
+Tensor toTensor(const ast::Cells &cells, const Port &port) {
+  Tensor tensor(port.type, port.shape);
+  for (auto [index, cell] : llvm::enumerate(cells)) {
+    if (port.type.width > 64) {
+      tensor.setBits(index, cell);
+      continue;
+    }
+    uint64_t magnitude = cell.backend().limbs()[0];
+    tensor.setWord(index, cell.backend().sign() ? -magnitude : magnitude);
+  }
+  return tensor;
+}
+
+class SourceEngine : public Engine {
+public:
+  SourceEngine(ast::Evaluator evaluator, std::vector<Port> outputs)
+      : evaluator(std::move(evaluator)), outputs(std::move(outputs)) {}
+
+  llvm::StringRef name() const override { return "source"; }
+
+  llvm::Expected<std::vector<Outcome>>
+  run(llvm::ArrayRef<Trial> trials) override {
+    std::vector<Outcome> outcomes;
+    for (const Trial &trial : trials) {
+      llvm::Expected<ast::Evaluation> evaluation =
+          evaluator.run(toCells(trial));
+      if (!evaluation)
+        return evaluation.takeError();
+      outcomes.push_back(toOutcome(*evaluation));
+    }
+    return outcomes;
+  }
+
+private:
+  Outcome toOutcome(const ast::Evaluation &evaluation) const {
+    using enum ast::Evaluation::Status;
+    Outcome outcome;
+    for (auto [cells, port] : llvm::zip(evaluation.outputs, outputs))
+      outcome.outputs.push_back(toTensor(cells, port));
+    if (evaluation.status == Finished)
+      return outcome;
+    bool isUndefined = evaluation.status == Undefined;
+    outcome.status =
+        isUndefined ? Outcome::Status::Undefined : Outcome::Status::OverBudget;
+    outcome.finding = Finding{.kind = isUndefined ? Finding::Kind::Undefined
+                                                  : Finding::Kind::Timeout,
+                              .rule = "source",
+                              .message = "in the source, " + evaluation.reason};
+    return outcome;
+  }
+
+  ast::Evaluator evaluator;
+  std::vector<Port> outputs;
+};
+
+} // namespace
+
+std::vector<ast::Cells> toCells(const Trial &trial) {
+  std::vector<ast::Cells> arguments;
+  for (const Tensor &tensor : trial) {
+    ast::Cells &cells = arguments.emplace_back(tensor.size());
+    for (auto [index, cell] : llvm::enumerate(cells))
+      cell = tensor.bits(index);
+  }
+  return arguments;
+}
+
+llvm::Expected<std::unique_ptr<Engine>>
+makeSourceEngine(const Program &program) {
+  llvm::Expected<ast::Evaluator> evaluator =
+      ast::Evaluator::create(program.source);
+  if (!evaluator)
+    return evaluator.takeError();
+  Signature signature = signatureOf({evaluator->module(), program.manner});
+  return std::make_unique<SourceEngine>(std::move(*evaluator),
+                                        signature.outputs());
+}
+
+} // namespace bittrue

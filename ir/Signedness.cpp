@@ -120,6 +120,19 @@ bool Signedness::isTypedUnsigned(Value value) const {
   return isMarked(op);
 }
 
+ElementType Signedness::printedType(OpOperand &operand) const {
+  Value value = operand.get();
+  ElementType type = *elementTypeOf(value.getType());
+  if (!isSignless(value.getType()))
+    return type;
+  auto print = dyn_cast<allo::PrintOp>(operand.getOwner());
+  StringRef letters = print ? print.getSignedness().value_or("") : "";
+  type.isSigned =
+      !letters.substr(operand.getOperandNumber()).starts_with("u") &&
+      !isMarked(operand.getOwner()) && !isTypedUnsigned(value);
+  return type;
+}
+
 bool isSignless(Type type) {
   if (auto stream = dyn_cast<allo::StreamType>(getElementTypeOrSelf(type)))
     return isSignless(stream.getBaseType());

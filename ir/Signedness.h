@@ -2,6 +2,8 @@
 // docs/signedness.md gives the rules.
 #pragma once
 
+#include "ir/ElementType.h"
+
 #include "mlir/IR/BuiltinOps.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -44,6 +46,9 @@ public:
   /// The typed reading: whether HLS C++ gives this scalar, or the elements of
   /// this buffer or stream, an unsigned type.
   bool isTypedUnsigned(mlir::Value value) const;
+
+  /// The type by which `print` or `print_memref` shows one of its operands.
+  ElementType printedType(mlir::OpOperand &operand) const;
 
 private:
   void noteAllocation(mlir::Operation *op);

@@ -1,0 +1,82 @@
+#include "interp/Interpreter.h"
+
+#include "interp/compile/Compile.h"
+#include "interp/machine/Machine.h"
+
+#include <atomic>
+#include <thread>
+
+namespace bittrue {
+
+using namespace interp;
+
+const unsigned Interpreter::batchSize = laneCount;
+
+/// Fewer trials than this run faster one by one.
+constexpr size_t smallestBatch = 4;
+
+llvm::Expected<Interpreter> Interpreter::compile(const Kernel &kernel,
+                                                 InterpreterOptions options) {
+  llvm::Expected<Programs> programs = interp::compile(kernel, options.useLanes);
+  if (!programs)
+    return programs.takeError();
+  Interpreter interpreter;
+  interpreter.options = options;
+  interpreter.programs = std::make_shared<Programs>(std::move(*programs));
+  return interpreter;
+}
+
+uint64_t Interpreter::estimatedSteps() const {
+  return programs->single.functions.front().estimatedSteps;
+}
+
+std::vector<llvm::StringRef> Interpreter::supportedOps() {
+  return interp::supportedOps();
+}
+
+/// Calls `work(machine, item)` for each item below `count`, on up to `threads`
+/// threads that each have a machine of their own.
+static void share(const Program &program, size_t count, unsigned threads,
+                  llvm::function_ref<void(Machine &, size_t)> work) {
+  std::atomic<size_t> next = 0;
+  auto takeItems = [&] {
+    Machine machine(program);
+    for (size_t item; (item = next++) < count;)
+      work(machine, item);
+  };
+  std::vector<std::jthread> helpers;
+  while (helpers.size() + 1 < std::min<size_t>(threads, count))
+    helpers.emplace_back(takeItems);
+  takeItems();
+}
+
+std::vector<Outcome> Interpreter::run(llvm::ArrayRef<Trial> trials) const {
+  std::vector<Outcome> outcomes(trials.size());
+  std::vector<Lanes> finished(llvm::divideCeil(trials.size(), laneCount));
+  auto runOn = [&](Machine &machine, size_t first, size_t count) {
+    return machine.run(trials.slice(first, count),
+                       llvm::MutableArrayRef(outcomes).slice(first, count),
+                       options.maxSteps);
+  };
+  if (programs->many)
+    share(*programs->many, finished.size(), options.threads,
+          [&](Machine &machine, size_t batch) {
+            size_t first = batch * laneCount;
+            size_t count = std::min<size_t>(laneCount, trials.size() - first);
+            if (count >= smallestBatch)
+              finished[batch] = runOn(machine, first, count);
+          });
+
+  std::vector<size_t> rest;
+  for (size_t trial = 0; trial < trials.size(); ++trial)
+    if (!(finished[trial / laneCount] >> trial % laneCount & 1))
+      rest.push_back(trial);
+  share(programs->single, rest.size(), options.threads,
+        [&](Machine &machine, size_t item) {
+          outcomes[rest[item]] = {};
+          runOn(machine, rest[item], 1);
+        });
+  return outcomes;
+}
+
+} // namespace bittrue

@@ -1,0 +1,45 @@
+// The exact engine: runs a kernel by the definition of each op, at any width,
+// and tracks poison and undefined behaviour. docs/interpreter.md tells how.
+#pragma once
+
+#include "interp/Outcome.h"
+
+namespace bittrue {
+
+namespace interp {
+struct Programs;
+}
+
+struct InterpreterOptions {
+  /// A trial that executes more ops is OverBudget.
+  uint64_t maxSteps = uint64_t{1} << 34;
+  unsigned threads = 1;
+  /// Whether trials may run side by side. Only speed and `steps` depend on it.
+  bool useLanes = true;
+};
+
+class Interpreter {
+public:
+  /// What the interpreter does not run is an Unsupported.
+  static llvm::Expected<Interpreter> compile(const Kernel &kernel,
+                                             InterpreterOptions options = {});
+
+  /// One outcome per trial, with outputs typed as the kernel declares them. The
+  /// trials must fit the kernel's arguments.
+  std::vector<Outcome> run(llvm::ArrayRef<Trial> trials) const;
+
+  /// The ops that one trial executes, if each loop of unknown length runs once.
+  uint64_t estimatedSteps() const;
+
+  /// Trials run side by side in groups of this many.
+  static const unsigned batchSize;
+  /// The names of the ops that it runs.
+  static std::vector<llvm::StringRef> supportedOps();
+
+  InterpreterOptions options;
+
+private:
+  std::shared_ptr<const interp::Programs> programs;
+};
+
+} // namespace bittrue

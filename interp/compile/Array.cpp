@@ -1,0 +1,204 @@
+#include "interp/compile/Array.h"
+
+namespace bittrue::interp {
+
+using namespace semantics;
+
+Regs denseStrides(Builder &builder, llvm::ArrayRef<Reg> sizes) {
+  Regs strides(sizes.size(), builder.index(1));
+  for (size_t axis = sizes.size(); axis > 1; --axis)
+    strides[axis - 2] =
+        builder.evaluate(builder.multiply(strides[axis - 1], sizes[axis - 1]));
+  return strides;
+}
+
+Reg elementCount(Builder &builder, llvm::ArrayRef<Reg> sizes) {
+  Sum count = 1;
+  for (const Reg &size : sizes)
+    count = builder.multiply(count, size);
+  return builder.evaluate(count);
+}
+
+static Array denseArray(Builder &builder, llvm::ArrayRef<Reg> sizes,
+                        unsigned width) {
+  return {builder.handle(), builder.index(0), Regs(sizes),
+          denseStrides(builder, sizes), width};
+}
+
+/// A uniform size, which is undefined if negative.
+static Reg checkedSize(Builder &builder, Reg size) {
+  size = builder.agree(size);
+  if (!size.range || size.range->least < 0)
+    builder.require(builder.integer<AtMostS>(builder.index(0), size),
+                    "negative-size", "is given a negative size");
+  return size;
+}
+
+Array allocate(Builder &builder, llvm::ArrayRef<Reg> sizes, unsigned width,
+               bool isPrivate) {
+  Array array = denseArray(
+      builder,
+      llvm::map_to_vector(sizes,
+                          [&](Reg size) { return checkedSize(builder, size); }),
+      width);
+  builder.emit({.run = handlers::allocate(),
+                .result = array.buffer.offset,
+                .a = elementCount(builder, array.sizes).offset,
+                .width = width,
+                .site = builder.site(),
+                .k = {isPrivate}});
+  return array;
+}
+
+Array globalArray(Builder &builder, size_t index) {
+  const Tensor &contents = builder.program.globals[index].contents;
+  Array array = denseArray(
+      builder,
+      llvm::map_to_vector(contents.shape(),
+                          [&](int64_t size) { return builder.index(size); }),
+      contents.type().width);
+  builder.emit({.run = handlers::global(),
+                .result = array.buffer.offset,
+                .site = builder.site(),
+                .k = {static_cast<int64_t>(index)}});
+  return array;
+}
+
+Array constantArray(Builder &builder, Tensor contents) {
+  builder.program.globals.push_back({std::move(contents), /*isConstant=*/true});
+  return globalArray(builder, builder.program.globals.size() - 1);
+}
+
+/// Checks `index` against the axis, unless its range shows it in bounds.
+static Sum checkedIndex(Builder &builder, const Array &array, size_t axis,
+                        const Sum &index) {
+  const Reg &size = array.sizes[axis];
+  std::optional<Range> range = index.range();
+  if (range && size.range && range->least >= 0 &&
+      range->greatest < size.range->least)
+    return index;
+  Reg value = builder.evaluate(index);
+  builder.emit({.run = handlers::checkIndex(value.isVarying),
+                .a = value.offset,
+                .b = size.offset,
+                .site = builder.site("", array.name),
+                .k = {static_cast<int64_t>(axis)}});
+  return value;
+}
+
+static void access(Builder &builder, const Array &array,
+                   llvm::ArrayRef<Sum> indices, Reg value, bool writes) {
+  Sum cell = array.offset;
+  for (auto [axis, index] : llvm::enumerate(indices))
+    cell = cell + builder.multiply(checkedIndex(builder, array, axis, index),
+                                   array.strides[axis]);
+  Instr instr{.result = value.offset,
+              .a = array.buffer.offset,
+              .width = array.width,
+              .site = builder.site("unwritten-read", array.name)};
+  if (cell.isVarying()) {
+    instr.run = writes ? handlers::scatter() : handlers::gather();
+    instr.b = builder.evaluate(cell).offset;
+    return builder.emit(instr);
+  }
+
+  if (cell.terms.size() > 2) {
+    auto last = cell.terms.pop_back_val();
+    cell = builder.evaluate(cell);
+    cell.terms.push_back(last);
+  }
+  cell.terms.resize(2, {builder.index(0), 0});
+  instr.run = (writes ? handlers::store : handlers::load)(array.width,
+                                                          builder.hasLanes());
+  instr.b = cell.terms[0].first.offset;
+  instr.c = cell.terms[1].first.offset;
+  instr.k[0] = cell.constant;
+  instr.k[1] = cell.terms[0].second;
+  instr.k[2] = cell.terms[1].second;
+  builder.emit(instr);
+}
+
+Reg load(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices) {
+  Reg value = builder.variable(array.width);
+  access(builder, array, indices, value, /*writes=*/false);
+  return value;
+}
+
+void store(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices,
+           Reg value) {
+  access(builder, array, indices, builder.spread(value), /*writes=*/true);
+}
+
+void fill(Builder &builder, const Array &array, Reg value) {
+  value = builder.spread(value);
+  builder.loopOver(array.sizes, [&](llvm::ArrayRef<Reg> point) {
+    store(builder, array, asSums(point), value);
+  });
+}
+
+int64_t addLayout(Builder &builder, const Array &array, ElementType type) {
+  auto offsets = [](const Regs &regs) {
+    return llvm::map_to_vector<4>(regs, [](Reg reg) { return reg.offset; });
+  };
+  builder.program.layouts.push_back({array.buffer.offset, array.offset.offset,
+                                     offsets(array.sizes),
+                                     offsets(array.strides), type});
+  return std::ssize(builder.program.layouts) - 1;
+}
+
+void copy(Builder &builder, const Array &from, const Array &to) {
+  builder.emit({.run = handlers::copy(),
+                .site = builder.site("", to.name),
+                .k = {addLayout(builder, from), addLayout(builder, to)}});
+}
+
+Array clone(Builder &builder, const Array &array) {
+  Array result = allocate(builder, array.sizes, array.width);
+  result.name = array.name;
+  copy(builder, array, result);
+  return result;
+}
+
+Array box(Builder &builder, Reg value) {
+  Array array = allocate(builder, {}, value.width);
+  store(builder, array, {}, value);
+  return array;
+}
+
+Array slice(Builder &builder, const Array &array, llvm::ArrayRef<Reg> offsets,
+            llvm::ArrayRef<Reg> sizes, llvm::ArrayRef<Reg> steps) {
+  Array window = array;
+  Sum offset = array.offset;
+  for (size_t axis = 0; axis < offsets.size(); ++axis) {
+    Reg first = builder.agree(offsets[axis]), step = builder.agree(steps[axis]);
+    Reg size = window.sizes[axis] = checkedSize(builder, sizes[axis]);
+    builder.branch(builder.integer<NotEqual>(size, 0), [&] {
+      checkedIndex(builder, array, axis, first);
+      checkedIndex(builder, array, axis,
+                   builder.multiply(Sum(size) - 1, step) + first);
+    });
+    offset = offset + builder.multiply(first, array.strides[axis]);
+    window.strides[axis] =
+        builder.evaluate(builder.multiply(step, array.strides[axis]));
+  }
+  window.offset = builder.evaluate(offset);
+  return window;
+}
+
+Array reshape(Builder &builder, const Array &array, llvm::ArrayRef<Reg> sizes) {
+  Array result = array;
+  result.sizes = llvm::map_to_vector<4>(
+      sizes, [&](Reg size) { return checkedSize(builder, size); });
+  result.strides = denseStrides(builder, result.sizes);
+  requireEqual(builder, elementCount(builder, array.sizes),
+               elementCount(builder, result.sizes),
+               "changes the number of elements");
+  return result;
+}
+
+void requireEqual(Builder &builder, Reg a, Reg b, const llvm::Twine &text) {
+  if (!a.constant() || a.constant() != b.constant())
+    builder.require(builder.integer<Equal>(a, b), "shape-mismatch", text);
+}
+
+} // namespace bittrue::interp

@@ -1,0 +1,58 @@
+// A memref or a tensor while it is compiled, and the instructions that use one.
+#pragma once
+
+#include "interp/compile/Builder.h"
+
+namespace bittrue::interp {
+
+/// A strided window on a buffer. All its registers are uniform.
+struct Array {
+  Reg buffer;
+  Reg offset;
+  Regs sizes, strides;
+  unsigned width = 0;
+  /// How messages call it: `'B'`, or `the buffer`.
+  std::string name = "the buffer";
+};
+
+/// The row-major strides for `sizes`.
+Regs denseStrides(Builder &builder, llvm::ArrayRef<Reg> sizes);
+Reg elementCount(Builder &builder, llvm::ArrayRef<Reg> sizes);
+
+/// Unwritten, row-major cells. With `isPrivate`, no other register will ever
+/// hold the buffer, so each execution may use the same memory.
+Array allocate(Builder &builder, llvm::ArrayRef<Reg> sizes, unsigned width,
+               bool isPrivate = false);
+/// A buffer that holds Program::globals[index].
+Array globalArray(Builder &builder, size_t index);
+/// A read-only array with the tensor's contents.
+Array constantArray(Builder &builder, Tensor contents);
+
+Reg load(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices);
+void store(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices,
+           Reg value);
+void fill(Builder &builder, const Array &array, Reg value);
+void copy(Builder &builder, const Array &from, const Array &to);
+/// A row-major copy in a new buffer.
+Array clone(Builder &builder, const Array &array);
+/// A new array of one cell that holds `value`.
+Array box(Builder &builder, Reg value);
+
+/// The window that starts at `offsets` and takes every `steps`-th cell. It is
+/// undefined if that reaches outside `array`.
+Array slice(Builder &builder, const Array &array, llvm::ArrayRef<Reg> offsets,
+            llvm::ArrayRef<Reg> sizes, llvm::ArrayRef<Reg> steps);
+/// The cells of a row-major array under other sizes.
+Array reshape(Builder &builder, const Array &array, llvm::ArrayRef<Reg> sizes);
+
+/// Undefined unless the indices are equal. `text` follows the op's name.
+void requireEqual(Builder &builder, Reg a, Reg b, const llvm::Twine &text);
+
+/// Adds the array to Program::layouts, and gives its index.
+int64_t addLayout(Builder &builder, const Array &array, ElementType type = {});
+
+inline llvm::SmallVector<Sum, 4> asSums(llvm::ArrayRef<Reg> indices) {
+  return {indices.begin(), indices.end()};
+}
+
+} // namespace bittrue::interp

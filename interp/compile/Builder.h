@@ -1,0 +1,192 @@
+// Writes one Function of a Program. It knows registers, lanes and control flow,
+// and nothing of MLIR.
+#pragma once
+
+#include "interp/Float.h"
+#include "interp/machine/Handlers.h"
+#include "interp/semantics/Integer.h"
+#include "interp/semantics/Real.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+#include <map>
+
+namespace bittrue::interp {
+
+/// Bounds on an index, both included.
+struct Range {
+  int64_t least, greatest;
+};
+
+struct Reg {
+  uint32_t offset = 0;
+  unsigned width = 64;
+  bool isVarying = false;
+  /// Known of some indices, which are then never poison.
+  std::optional<Range> range = {};
+
+  std::optional<int64_t> constant() const {
+    if (range && range->least == range->greatest)
+      return range->least;
+    return std::nullopt;
+  }
+  Slot slot() const {
+    return {offset, 1 + wordsOf(width) * (isVarying ? laneCount : 1)};
+  }
+};
+using Regs = llvm::SmallVector<Reg, 4>;
+
+/// An index as a constant plus multiples of registers. An address in this form
+/// needs no instruction of its own, and no check if its range is in bounds.
+struct Sum {
+  Sum(int64_t constant = 0) : constant(constant) {}
+  Sum(Reg reg);
+
+  Sum operator+(const Sum &other) const;
+  Sum operator*(int64_t factor) const;
+  Sum operator-(const Sum &other) const { return *this + other * -1; }
+  std::optional<Range> range() const;
+  bool isVarying() const;
+
+  int64_t constant = 0;
+  llvm::SmallVector<std::pair<Reg, int64_t>, 2> terms;
+};
+
+class Builder {
+public:
+  explicit Builder(Program &program) : program(program) {}
+
+  /// Gives the op being compiled, for the sites of its instructions.
+  std::function<Site()> describe;
+  uint32_t site(llvm::StringRef rule = "", const llvm::Twine &text = "");
+  /// Counts one op of the source toward the steps of the enclosing loop.
+  void countOp() { ++straightOps; }
+
+  bool hasLanes() const { return program.lanes > 1; }
+  Function finish(llvm::ArrayRef<Reg> parameters);
+
+  // Registers.
+
+  Reg fresh(unsigned width, bool isVarying);
+  /// A register that may be assigned a different value in each lane.
+  Reg variable(unsigned width) { return fresh(width, hasLanes()); }
+  /// A register for a buffer.
+  Reg handle();
+  Reg constant(unsigned width, const BigInt &value);
+  Reg index(int64_t value) { return constant(64, value); }
+  Reg poison(unsigned width, uint32_t site);
+  /// The value in a varying register, if the program has lanes.
+  Reg spread(Reg value);
+  /// The value in a uniform register. Lanes that differ leave the batch.
+  Reg agree(Reg value);
+  /// All at once, in the active lanes.
+  void assign(llvm::ArrayRef<Reg> variables, llvm::ArrayRef<Reg> values);
+  void emit(const Instr &instr) { code.push_back(instr); }
+  int64_t list(llvm::ArrayRef<Reg> regs);
+
+  // Arithmetic.
+
+  template <class Op>
+  Reg integer(Reg a, Reg b) {
+    uint32_t where = 0;
+    if constexpr (std::is_base_of_v<semantics::Shift, Op>)
+      where = site(Op::rule, Op::cause);
+    else if constexpr (requires(uint64_t x) {
+                         Op::traps(x, x, Width<uint64_t>(1));
+                       })
+      where = site();
+    return compute(
+        [&](bool isVarying) {
+          return handlers::integer<Op>(a.width, isVarying);
+        },
+        std::is_base_of_v<semantics::Comparison, Op> ? 1 : a.width, {a, b},
+        {.width = a.width, .site = where});
+  }
+  template <class Op>
+  Reg integer(Reg a, const BigInt &b) {
+    return integer<Op>(a, constant(a.width, b));
+  }
+  /// Truncates or extends.
+  Reg resize(Reg value, unsigned width, bool isSigned);
+  Reg select(Reg condition, Reg ifTrue, Reg ifFalse);
+  Reg poisonIf(Reg value, Reg condition, uint32_t site);
+  /// Bits `high` down to `low`, which are indices.
+  Reg extractBits(Reg value, Reg high, Reg low, unsigned width);
+  Reg insertBits(Reg value, Reg high, Reg low, Reg part);
+
+  Reg evaluate(const Sum &sum);
+  Sum multiply(const Sum &a, const Sum &b);
+
+  template <class Op>
+  Reg real(ElementType type, Reg a, Reg b) {
+    return computeReal(handlers::real<Op>, type, type.width, {a, b});
+  }
+  /// Whether a and b have one of the semantics::Relations in `relations`.
+  Reg compareReals(ElementType type, unsigned relations, Reg a, Reg b);
+  /// `function` must outlive the program.
+  Reg math(ElementType type, const semantics::MathFunction &function,
+           llvm::ArrayRef<Reg> operands);
+  /// Between floats, integers and fixed point, where one side is a float.
+  Reg convertReal(Reg value, ElementType from, ElementType to,
+                  Rounding rounding = Rounding::NearestEven);
+
+  // Control. Lanes that part at a varying condition run under a mask and meet
+  // again after it. Pass the condition through `agree` where that cannot work.
+
+  using Body = llvm::function_ref<void()>;
+  void branch(Reg condition, Body ifTrue, Body ifFalse = nullptr);
+  void loopWhile(llvm::function_ref<Reg()> condition, Body body);
+  /// Counts from `lower` while below `upper`.
+  void loop(Reg lower, Reg upper, Reg stride,
+            llvm::function_ref<void(Reg)> body, bool isSigned = true);
+  /// Runs `body` at every point of a box, in row-major order.
+  void loopOver(llvm::ArrayRef<Reg> sizes,
+                llvm::function_ref<void(llvm::ArrayRef<Reg>)> body);
+  /// Undefined unless `condition` holds. `text` follows the op's name.
+  void require(Reg condition, llvm::StringRef rule, const llvm::Twine &text);
+
+  struct Label {
+    size_t id;
+  };
+  Label label();
+  void place(Label label) { labels[label.id] = code.size(); }
+  /// Charges `steps`.
+  void jump(Label target, int64_t steps = 0);
+  void jumpUnless(Reg condition, Label target);
+
+  /// Calls the function with that index; with `concurrently`, in its own task.
+  void call(size_t function, llvm::ArrayRef<Reg> arguments,
+            llvm::ArrayRef<Reg> results, bool concurrently = false);
+  void leave(llvm::ArrayRef<Reg> results);
+
+  Program &program;
+
+private:
+  /// Emits `instr` on up to three operands, which it makes all varying if any
+  /// is. Missing ones repeat the first.
+  Reg compute(llvm::function_ref<Handler(bool isVarying)> handler,
+              unsigned width, Regs operands, Instr instr);
+  Reg computeReal(Handler (*handler)(ElementType, bool), ElementType type,
+                  unsigned width, Regs operands, int64_t immediate = 0);
+  void emitJump(Instr instr, Label target);
+  void loopIndices(Reg lower, Reg upper, Reg stride,
+                   llvm::function_ref<void(Reg)> body);
+  /// Runs `body` as that of a loop, and gives the steps of one iteration.
+  int64_t countSteps(uint64_t trips, Body body);
+
+  /// Constants are set once, on entry.
+  std::vector<Instr> prologue, code;
+  std::map<std::pair<unsigned, BigInt>, Reg> constants;
+  /// For each constant's offset, its varying twin once that is needed.
+  std::map<uint32_t, std::optional<Reg>> spreadConstants;
+  std::vector<size_t> labels, jumps;
+  uint32_t frameWords = 0;
+  std::vector<uint32_t> handles;
+  /// Of the innermost loop body so far: its own ops, and the estimated steps of
+  /// the loops and calls in it.
+  uint64_t straightOps = 0, nestedSteps = 0;
+};
+
+} // namespace bittrue::interp

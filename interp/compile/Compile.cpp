@@ -1,0 +1,173 @@
+// Compiles the functions that a kernel reaches, and the entry that feeds it.
+#include "interp/compile/Compile.h"
+
+#include "interp/compile/Compiler.h"
+#include "ir/Functions.h"
+#include "ir/Limits.h"
+#include "ir/dialect/AlloDialect.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace bittrue::interp {
+
+Unit::Unit(ModuleOp module, unsigned lanes)
+    : symbols(module), signedness(module) {
+  program.lanes = lanes;
+  llvm::DenseMap<Operation *, SmallVector<Operation *>> callers;
+  SmallVector<Operation *> users;
+  for (func::FuncOp function : module.getOps<func::FuncOp>())
+    function.walk([&](Operation *op) {
+      if (auto call = dyn_cast<func::CallOp>(op))
+        callers[symbols.lookup(call.getCallee())].push_back(function);
+      else if (isa<allo::StreamGetOp, allo::StreamPutOp,
+                   allo::GlobalStreamGetOp, allo::GlobalStreamPutOp>(op))
+        users.push_back(function);
+    });
+  while (!users.empty())
+    if (Operation *user = users.pop_back_val(); streamUsers.insert(user).second)
+      users.append(callers.lookup(user));
+}
+
+void Unit::reject(Operation *op, const llvm::Twine &why) {
+  if (!rejection)
+    rejection = {why.str(), locate(op)};
+}
+
+size_t Unit::function(func::FuncOp op, Operation *user) {
+  auto [entry, isNew] = indices.try_emplace(op, program.functions.size());
+  size_t index = entry->second;
+  if (!isNew)
+    return index;
+  program.functions.emplace_back();
+  // Callees are compiled from within their callers, on this thread's stack.
+  llvm::SaveAndRestore deeper(nesting, nesting + 1);
+  if (nesting > limits::nesting)
+    reject(user, llvm::formatv("the calls are past the limit of {0} nested "
+                               "functions",
+                               limits::nesting));
+  if (op.isExternal())
+    reject(user, "@" + op.getName() +
+                     " has no body, and bittrue calls no external function");
+  if (rejection || !checkSupport(*this, op))
+    return index;
+
+  Compiler compiler(*this, op);
+  Regs parameters = compiler.declare(op.getArgumentTypes());
+  compiler.bind(op.getArguments(), parameters);
+  compiler.compileRegion(op.getBody(), [&](Operation *exit) {
+    compiler.join();
+    compiler.builder.leave(compiler.flatten(exit->getOperands()));
+  });
+  Function compiled = compiler.builder.finish(parameters);
+  program.functions[index] = std::move(compiled);
+  return index;
+}
+
+static Array readArgument(Builder &builder, const Port &port, int64_t index) {
+  Regs sizes;
+  for (auto [axis, size] : llvm::enumerate(port.shape)) {
+    sizes.push_back(size == dynamicSize ? builder.fresh(64, false)
+                                        : builder.index(size));
+    if (size == dynamicSize)
+      builder.emit({.run = handlers::inputSize(),
+                    .result = sizes.back().offset,
+                    .k = {index, static_cast<int64_t>(axis)}});
+  }
+  Array array{builder.handle(), builder.index(0), sizes,
+              denseStrides(builder, sizes), port.type.width};
+  builder.emit({.run = handlers::input(),
+                .result = array.buffer.offset,
+                .width = port.type.width,
+                .site = builder.site(),
+                .k = {index}});
+  return array;
+}
+
+static void makeGlobalStreams(Compiler &compiler, ModuleOp module) {
+  size_t first = 0;
+  for (auto global : module.getOps<allo::StreamGlobalOp>()) {
+    int64_t count = llvm::product_of(global.getShape(), int64_t{1});
+    compiler.unit.indices[global] = std::exchange(first, first + count);
+    compiler.builder.emit(
+        {.run = handlers::makeStreams(),
+         .result = compiler.builder.fresh(64, false).offset,
+         .site = compiler.builder.site("", "'" + global.getSymName() + "'"),
+         .k = {cast<allo::StreamType>(global.getElementType()).getDepth(),
+               count}});
+  }
+}
+
+/// The function that reads the trials, calls the kernel and writes outcomes.
+static Function compileEntry(Unit &unit, const Kernel &kernel) {
+  func::FuncOp top = topFunction(kernel);
+  Compiler compiler(unit, top);
+  Builder &builder = compiler.builder;
+  makeGlobalStreams(compiler, kernel.module->op());
+  size_t callee = unit.function(top, top);
+  if (unit.rejection)
+    return {};
+
+  Regs arguments;
+  std::vector<Array> memrefs;
+  for (auto [index, port, type] :
+       llvm::enumerate(kernel.declared.arguments, top.getArgumentTypes())) {
+    Array array = readArgument(builder, port, index);
+    if (port.form == Port::Form::Scalar)
+      arguments.push_back(load(builder, array, {}));
+    else
+      compiler.flatten(array, type, arguments);
+    if (port.form != Port::Form::Memref)
+      continue;
+    memrefs.push_back(array);
+    if (!admitsRowMajor(cast<MemRefType>(type)))
+      unit.reject(top, llvm::formatv("{0} is not laid out row by row: {1}",
+                                     port.name, type));
+  }
+  Regs results = compiler.declare(top.getResultTypes());
+  builder.call(callee, arguments, results);
+
+  std::vector<Array> outputs;
+  ArrayRef<Reg> rest = results;
+  for (Type type : top.getResultTypes())
+    outputs.push_back(isa<ShapedType>(type)
+                          ? compiler.unflatten(type, rest)
+                          : box(builder, rest.consume_front()));
+  llvm::append_range(outputs, memrefs);
+  for (auto [array, port] : llvm::zip(outputs, kernel.declared.outputs())) {
+    uint32_t site = builder.site("", "the output " + port.name);
+    unit.program.sites[site].location = port.location;
+    builder.emit({.run = handlers::output(),
+                  .site = site,
+                  .k = {addLayout(builder, array, port.type)}});
+  }
+  builder.leave({});
+  return builder.finish({});
+}
+
+static void compileProgram(Unit &unit, const Kernel &kernel) {
+  unit.program.functions.emplace_back();
+  Function entry = compileEntry(unit, kernel);
+  unit.program.functions.front() = std::move(entry);
+}
+
+llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes) {
+  Unit single(kernel.module->op(), 1);
+  compileProgram(single, kernel);
+  if (single.rejection)
+    return unsupported(single.rejection->location, single.rejection->message);
+  Programs programs{std::move(single.program), std::nullopt};
+  if (withLanes && single.streamUsers.empty()) {
+    Unit many(kernel.module->op(), laneCount);
+    compileProgram(many, kernel);
+    programs.many = std::move(many.program);
+  }
+  return programs;
+}
+
+std::vector<StringRef> supportedOps() { return Rules::all().names(); }
+
+} // namespace bittrue::interp

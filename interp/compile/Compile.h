@@ -1,0 +1,19 @@
+// The way into the compiler. This header includes none of MLIR's.
+#pragma once
+
+#include "interp/machine/Program.h"
+
+namespace bittrue::interp {
+
+/// The program that runs `kernel` on one lane and, if `withLanes` and the
+/// kernel has no streams, the one that runs it on `laneCount`.
+struct Programs {
+  Program single;
+  std::optional<Program> many;
+};
+llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes);
+
+/// The names of the ops that have a rule.
+std::vector<llvm::StringRef> supportedOps();
+
+} // namespace bittrue::interp

@@ -1,0 +1,151 @@
+// Compiles MLIR functions to a Program, op by op and as they were parsed: no
+// pass and no folder runs first. The meaning of an op is its rule, in the file
+// of its dialect.
+#pragma once
+
+#include "interp/compile/Array.h"
+#include "ir/Signedness.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/AffineMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+#include <variant>
+
+namespace bittrue::interp {
+
+class Compiler;
+
+/// What to emit for each kind of op.
+class Rules {
+public:
+  using Rule = std::function<void(Compiler &, mlir::Operation *)>;
+  static const Rules &all();
+
+  /// `rule(compiler, op)` defines the results of each of `Ops`.
+  template <class... Ops>
+  void add(auto rule) {
+    ((table[Ops::getOperationName()] =
+          [rule](Compiler &compiler, mlir::Operation *op) {
+            rule(compiler, llvm::cast<Ops>(op));
+          }),
+     ...);
+  }
+  /// Ops that have no effect, or that their parent's rule deals with.
+  template <class... Ops>
+  void addEmpty() {
+    add<Ops...>([](Compiler &, mlir::Operation *) {});
+  }
+  const Rule *find(mlir::Operation *op) const;
+  std::vector<llvm::StringRef> names() const;
+
+private:
+  llvm::StringMap<Rule> table;
+};
+
+/// What the compilers of a program's functions share.
+struct Unit {
+  Unit(mlir::ModuleOp module, unsigned lanes);
+
+  /// The function's index in the program; it is compiled on first use.
+  size_t function(mlir::func::FuncOp op, mlir::Operation *user);
+  void reject(mlir::Operation *op, const llvm::Twine &why);
+
+  Program program;
+  mlir::SymbolTable symbols;
+  Signedness signedness;
+  /// Indices of functions and globals, and the numbers of global streams.
+  llvm::DenseMap<mlir::Operation *, size_t> indices;
+  /// The functions that use streams, themselves or through calls.
+  llvm::DenseSet<mlir::Operation *> streamUsers;
+  /// The first thing that cannot be run. Compiling goes on, to no effect.
+  std::optional<Note> rejection;
+  unsigned nesting = 0;
+};
+
+/// Compiles one function.
+class Compiler {
+public:
+  Compiler(Unit &unit, mlir::Operation *function);
+
+  Unit &unit;
+  Builder builder;
+
+  /// The register of a number, a struct or a stream.
+  Reg scalar(mlir::Value value);
+  Regs scalars(mlir::ValueRange values);
+  Regs indices(llvm::ArrayRef<mlir::OpFoldResult> indices);
+  /// The sizes of `type`, with `dynamic` for those that it leaves open.
+  Regs sizes(mlir::ShapedType type, mlir::ValueRange dynamic);
+  Array array(mlir::Value value);
+  void define(mlir::Value value, Reg reg);
+  void define(mlir::Value value, Array array);
+  /// Gives `value` whatever `source` has.
+  void alias(mlir::Value value, mlir::Value source);
+
+  /// Says that no other tensor shares the buffer of `value`.
+  void defineOwned(mlir::Value value, Array array);
+  /// The tensor in a buffer that the user may overwrite: its own if nothing
+  /// else will read that, else a copy.
+  Array take(mlir::OpOperand &tensor);
+
+  // Values cross calls, branches and iterations as flat lists of registers.
+
+  Regs declare(mlir::TypeRange types);
+  Regs flatten(mlir::ValueRange values);
+  void flatten(const Array &array, mlir::Type type, Regs &regs);
+  Array unflatten(mlir::Type type, llvm::ArrayRef<Reg> &regs);
+  void bind(mlir::ValueRange values, llvm::ArrayRef<Reg> regs);
+  /// `control`, made uniform if it decides on arrays, which lanes must share.
+  Reg deciding(mlir::TypeRange types, Reg control);
+
+  /// Compiles all but the terminator, which it returns.
+  mlir::Operation *compileBlock(mlir::Block &block);
+  /// Compiles blocks that branch to one another. `exit` is called for each
+  /// terminator that leaves the region.
+  void compileRegion(mlir::Region &region,
+                     llvm::function_ref<void(mlir::Operation *)> exit);
+  /// Compiles a region that yields into `results`, which come from `declare`.
+  void compileInto(mlir::Region &region, llvm::ArrayRef<Reg> results);
+  /// A counted loop whose body takes the counter and then the carried values.
+  void compileLoop(mlir::Operation *loop, Reg lower, Reg upper, Reg stride,
+                   llvm::MutableArrayRef<mlir::OpOperand> inits,
+                   bool isSigned = true);
+
+  llvm::SmallVector<Sum, 4> apply(mlir::AffineMap map,
+                                  llvm::ArrayRef<Reg> operands);
+
+  /// Starts a call of a dataflow function's without waiting for it.
+  void spawn(mlir::func::CallOp call, size_t function);
+  /// Waits for those calls.
+  void join();
+
+private:
+  void compileOp(mlir::Operation *op);
+  void compileElementwise(mlir::Operation *op, const Rules::Rule &rule);
+  Regs carry(llvm::MutableArrayRef<mlir::OpOperand> operands);
+  void bindCarried(mlir::ValueRange values, llvm::ArrayRef<Reg> regs);
+
+  mlir::Operation *current;
+  llvm::DenseMap<mlir::Value, std::variant<Reg, Array>> values;
+  llvm::DenseSet<mlir::Value> owned;
+  /// The buffers that spawned calls may still be working on.
+  llvm::DenseSet<mlir::Value> lent;
+  bool hasSpawned = false;
+};
+
+/// The type of a value or its elements, which has been checked to have one.
+ElementType typeOf(mlir::Value value);
+inline unsigned widthOf(mlir::Value value) { return typeOf(value).width; }
+
+/// Whether a row-major buffer can have the type's layout.
+bool admitsRowMajor(mlir::MemRefType type);
+
+/// Whether the function, and what it holds, has only ops and types that have
+/// a meaning here. If not, the unit is told why.
+bool checkSupport(Unit &unit, mlir::func::FuncOp function);
+
+/// The elements of a constant, each cut or extended to `type`.
+std::optional<Tensor> readElements(mlir::Attribute attribute, ElementType type);
+
+} // namespace bittrue::interp

@@ -1,0 +1,158 @@
+// The part of Compiler that walks ops, blocks and regions.
+#include "interp/compile/Compiler.h"
+
+#include "ir/dialect/AlloDialect.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace bittrue::interp {
+
+void Compiler::compileOp(Operation *op) {
+  if (op->hasTrait<allo::ScheduleOp>() || unit.rejection)
+    return;
+  llvm::SaveAndRestore describing(current, op);
+  builder.countOp();
+  auto call = dyn_cast<func::CallOp>(op);
+  bool isConcurrent =
+      call && unit.streamUsers.contains(unit.symbols.lookup(call.getCallee()));
+  if (!lent.empty() && !isConcurrent &&
+      llvm::any_of(
+          op->getOperands(),
+          [&](Value operand) { return lent.contains(rootBuffer(operand)); }) &&
+      !isa<ViewLikeOpInterface>(op))
+    join();
+
+  const Rules::Rule &rule = *Rules::all().find(op);
+  if (op->hasTrait<OpTrait::Elementwise>() &&
+      llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
+    compileElementwise(op, rule);
+  else
+    rule(*this, op);
+}
+
+/// Applies the op's scalar rule to each element of its tensors.
+void Compiler::compileElementwise(Operation *op, const Rules::Rule &rule) {
+  llvm::SmallMapVector<Value, Array, 2> operands;
+  for (Value operand : op->getOperands())
+    if (isa<TensorType>(operand.getType()))
+      operands.insert({operand, array(operand)});
+  Regs sizes = operands.front().second.sizes;
+  auto results = llvm::map_to_vector<2>(op->getResults(), [&](Value result) {
+    return allocate(builder, sizes, widthOf(result));
+  });
+  builder.loopOver(sizes, [&](ArrayRef<Reg> point) {
+    builder.countOp();
+    for (auto &[operand, tensor] : operands)
+      define(operand, load(builder, tensor, asSums(point)));
+    rule(*this, op);
+    for (auto [result, tensor] : llvm::zip(op->getResults(), results))
+      store(builder, tensor, asSums(point), scalar(result));
+  });
+  for (auto &[operand, tensor] : operands)
+    define(operand, tensor);
+  for (auto [result, tensor] : llvm::zip(op->getResults(), results))
+    defineOwned(result, tensor);
+}
+
+Operation *Compiler::compileBlock(Block &block) {
+  for (Operation &op : block.without_terminator())
+    compileOp(&op);
+  return block.getTerminator();
+}
+
+void Compiler::compileRegion(Region &region,
+                             llvm::function_ref<void(Operation *)> exit) {
+  struct Target {
+    Builder::Label label;
+    Regs arguments;
+  };
+  // Depth first, so that each value is compiled before its uses.
+  auto blocks = llvm::to_vector(llvm::depth_first(&region.front()));
+  llvm::DenseMap<Block *, Target> targets;
+  for (Block *block : llvm::drop_begin(blocks)) {
+    targets[block] = {builder.label(), declare(block->getArgumentTypes())};
+    bind(block->getArguments(), targets[block].arguments);
+  }
+  Builder::Label end = builder.label();
+
+  for (Block *block : blocks) {
+    if (!block->isEntryBlock())
+      builder.place(targets[block].label);
+    Operation *terminator = compileBlock(*block);
+    llvm::SaveAndRestore describing(current, terminator);
+    auto goTo = [&, steps = block->getOperations().size()](unsigned successor) {
+      const Target &target = targets[terminator->getSuccessor(successor)];
+      builder.assign(target.arguments,
+                     flatten(cast<BranchOpInterface>(terminator)
+                                 .getSuccessorOperands(successor)
+                                 .getForwardedOperands()));
+      builder.jump(target.label, steps);
+    };
+    auto goToIf = [&](Reg condition, unsigned successor) {
+      builder.branch(builder.agree(condition), [&] { goTo(successor); });
+    };
+    if (auto branch = dyn_cast<cf::CondBranchOp>(terminator)) {
+      goToIf(scalar(branch.getCondition()), 0);
+      goTo(1);
+    } else if (auto choice = dyn_cast<cf::SwitchOp>(terminator)) {
+      Reg flag = scalar(choice.getFlag());
+      std::optional<Tensor> cases =
+          readElements(choice.getCaseValuesAttr(), typeOf(choice.getFlag()));
+      for (size_t at = 0; cases && at < cases->size(); ++at)
+        goToIf(builder.integer<semantics::Equal>(flag, cases->bits(at)),
+               at + 1);
+      goTo(0);
+    } else if (isa<cf::BranchOp>(terminator)) {
+      goTo(0);
+    } else {
+      exit(terminator);
+      if (block != blocks.back())
+        builder.jump(end);
+    }
+  }
+  builder.place(end);
+}
+
+void Compiler::compileInto(Region &region, ArrayRef<Reg> results) {
+  compileRegion(region, [&](Operation *yield) {
+    builder.assign(results, flatten(yield->getOperands()));
+  });
+}
+
+void Compiler::compileLoop(Operation *loop, Reg lower, Reg upper, Reg stride,
+                           MutableArrayRef<OpOperand> inits, bool isSigned) {
+  TypeRange types = loop->getResultTypes();
+  Block &body = loop->getRegion(0).front();
+  Regs carried = declare(types);
+  builder.assign(carried, carry(inits));
+  builder.loop(
+      deciding(types, lower), deciding(types, upper), deciding(types, stride),
+      [&](Reg counter) {
+        define(body.getArgument(0), counter);
+        bindCarried(body.getArguments().drop_front(), carried);
+        builder.assign(carried, carry(compileBlock(body)->getOpOperands()));
+      },
+      isSigned);
+  bindCarried(loop->getResults(), carried);
+}
+
+void Compiler::spawn(func::CallOp call, size_t function) {
+  builder.call(function, flatten(call.getOperands()), {},
+               /*concurrently=*/true);
+  hasSpawned = true;
+  for (Value operand : call.getOperands())
+    if (isa<MemRefType>(operand.getType()))
+      lent.insert(rootBuffer(operand));
+}
+
+void Compiler::join() {
+  if (hasSpawned)
+    builder.emit({.run = handlers::join()});
+}
+
+} // namespace bittrue::interp

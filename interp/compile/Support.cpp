@@ -1,0 +1,61 @@
+// Decides, before a function is compiled, whether all of it can be.
+#include "interp/compile/Compiler.h"
+
+#include "ir/Limits.h"
+#include "ir/Types.h"
+#include "ir/dialect/AlloDialect.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace bittrue::interp {
+
+/// Why values of the type cannot be held, or nothing.
+static std::string objectionTo(Type type) {
+  if (auto stream = dyn_cast<allo::StreamType>(type))
+    return objectionTo(stream.getBaseType());
+  std::optional<ElementType> element = elementTypeOf(type);
+  auto shaped = dyn_cast<ShapedType>(type);
+  auto memref = dyn_cast<MemRefType>(type);
+  if (!element || element->width == 0 ||
+      (shaped &&
+       (!isa<MemRefType, RankedTensorType>(type) ||
+        isa<allo::StreamType, ShapedType>(shaped.getElementType()))) ||
+      (memref && !hasPartitionLayout(memref) && !memref.isStrided()))
+    return llvm::formatv("the type {0} is not supported", type);
+
+  uint64_t count = 1;
+  for (int64_t size : shaped ? shaped.getShape() : ArrayRef<int64_t>())
+    count =
+        llvm::SaturatingMultiply<uint64_t>(count, std::max<int64_t>(size, 1));
+  if (count > limits::elements)
+    return llvm::formatv("{0} is past the limit of {1} elements", type,
+                         limits::elements);
+  return {};
+}
+
+bool checkSupport(Unit &unit, func::FuncOp function) {
+  llvm::DenseSet<Type> seen;
+  auto checkTypes = [&](Operation *op, TypeRange types) {
+    for (Type type : types)
+      if (seen.insert(type).second)
+        if (std::string objection = objectionTo(type); !objection.empty())
+          unit.reject(op, objection);
+  };
+  function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op->hasTrait<allo::ScheduleOp>())
+      return WalkResult::skip();
+    if (!Rules::all().find(op))
+      unit.reject(op, "the interpreter does not run " + userOpName(op));
+    checkTypes(op, op->getResultTypes());
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        checkTypes(op, block.getArgumentTypes());
+    return unit.rejection ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return !unit.rejection;
+}
+
+} // namespace bittrue::interp

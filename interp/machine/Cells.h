@@ -1,0 +1,48 @@
+// Walks the cells of a Layout, for the handlers that move whole arrays.
+#pragma once
+
+#include "interp/machine/Step.h"
+
+namespace bittrue::interp {
+
+/// A Layout with its registers read.
+struct Cells {
+  Cells(const Layout &layout, Frame frame)
+      : buffer(readBuffer(frame, layout.buffer)),
+        current(readIndex(frame, layout.offset)),
+        position(layout.sizes.size()) {
+    for (auto [size, stride] : llvm::zip(layout.sizes, layout.strides)) {
+      shape.push_back(readIndex(frame, size));
+      strides.push_back(readIndex(frame, stride));
+      count = llvm::SaturatingMultiply<uint64_t>(count, shape.back());
+    }
+  }
+
+  /// The next cell in row-major order. It may lie outside the buffer.
+  uint64_t next() {
+    uint64_t cell = current;
+    for (size_t axis = shape.size(); axis--;) {
+      current += strides[axis];
+      if (++position[axis] < shape[axis])
+        break;
+      current -= strides[axis] * shape[axis];
+      position[axis] = 0;
+    }
+    return cell;
+  }
+
+  Buffer *buffer;
+  Shape shape;
+  uint64_t count = 1;
+
+private:
+  uint64_t current;
+  Shape position;
+  llvm::SmallVector<uint64_t, 4> strides;
+};
+
+/// Stops because `cell` may not be read, or not written.
+bool failAccess(Machine &machine, const Instr &instr, const Buffer &buffer,
+                uint64_t cell);
+
+} // namespace bittrue::interp

@@ -1,0 +1,219 @@
+#include "interp/machine/Machine.h"
+
+#include "ir/Limits.h"
+
+#include "llvm/Support/Alignment.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace bittrue::interp {
+
+/// Past this, the trials of a batch run one at a time.
+constexpr uint64_t batchMemoryBytes = uint64_t{96} << 20;
+
+Lanes Machine::run(llvm::ArrayRef<Trial> batch,
+                   llvm::MutableArrayRef<Outcome> results, uint64_t maxSteps) {
+  trials = batch;
+  outcomes = results;
+  active = alive = llvm::maskTrailingOnes<Lanes>(batch.size());
+  stepLimit = std::min<uint64_t>(maxSteps, INT64_MAX);
+  fuel = stepLimit;
+  isStopped = false;
+
+  tasks.resize(std::min<size_t>(tasks.size(), 1));
+  task = tasks.empty() ? &newTask() : tasks.front().get();
+  task->depth = task->children = 0;
+  streams.clear();
+  partials.clear();
+  partialIds.clear();
+  globals.resize(program.globals.size());
+  for (auto [buffer, global] : llvm::zip(globals, program.globals))
+    if (!global.isConstant)
+      buffer = nullptr;
+  collect();
+
+  const Function &entry = program.functions.front();
+  push(*task, entry, nullptr);
+  task->resume = entry.code.data();
+  schedule();
+
+  for (Outcome &outcome : outcomes)
+    outcome.steps = stepLimit - fuel;
+  if (program.lanes == 1)
+    return 1;
+  return isStopped || !active ? 0 : alive;
+}
+
+/// Runs each task in turn until it ends or has to wait.
+void Machine::schedule() {
+  while (tasks.front()->resume) {
+    madeProgress = false;
+    // A task may add others while it runs.
+    for (size_t index = 0; index < tasks.size(); ++index) {
+      task = tasks[index].get();
+      if (const Instr *next = std::exchange(task->resume, nullptr))
+        next->run(next, task->top().frame, *this);
+      if (isStopped || !active)
+        return;
+    }
+    std::erase_if(tasks,
+                  [](auto &each) { return each->parent && !each->resume; });
+    if (!madeProgress && tasks.front()->resume)
+      return reportDeadlock();
+  }
+}
+
+void Machine::reportDeadlock() {
+  Finding finding{.kind = Finding::Kind::Undefined, .rule = "deadlock"};
+  std::vector<std::string> waits;
+  for (const std::unique_ptr<Task> &each : tasks) {
+    if (!each->stream)
+      continue;
+    const Site &site = program.sites[each->resume->site];
+    const Stream &stream = streams[*each->stream];
+    const std::string &name = program.sites[stream.site].text;
+    waits.push_back(
+        each->waitsToWrite
+            ? llvm::formatv(
+                  "{0} waits to write {1}, which is full at depth {2}",
+                  site.text, name, stream.depth)
+                  .str()
+            : llvm::formatv("{0} waits to read {1}, which is empty", site.text,
+                            name)
+                  .str());
+    if (waits.size() == 1)
+      finding.location = site.location;
+    else
+      finding.notes.push_back({waits.back(), site.location});
+  }
+  finding.message = "deadlock: " + llvm::join(waits, "; ");
+  stop(Outcome::Status::Undefined, std::move(finding));
+}
+
+bool Machine::stop(Outcome::Status status, Finding finding) {
+  isStopped = true;
+  outcomes.front() = {.status = status, .finding = std::move(finding)};
+  return false;
+}
+
+bool Machine::fail(uint32_t site, llvm::StringRef rule,
+                   const llvm::Twine &text) {
+  const Site &where = program.sites[site];
+  return stop(Outcome::Status::Undefined,
+              {.kind = Finding::Kind::Undefined,
+               .rule = rule.str(),
+               .message = (where.op + " " + text).str(),
+               .location = where.location});
+}
+
+bool Machine::failOnPoison(uint32_t site, Poison poison,
+                           const llvm::Twine &use) {
+  const Site &origin = program.sites[whole(poison)];
+  std::string cause =
+      origin.rule == "unwritten-read"
+          ? "reads a cell of " + origin.text + " that was never written"
+          : origin.text;
+  fail(whole(poison), origin.rule,
+       cause + ", and the poison that it gives reaches " + use);
+  outcomes.front().finding->notes.push_back(
+      {("the poison reaches " + use + " here").str(),
+       program.sites[site].location});
+  return false;
+}
+
+bool Machine::exceed(uint32_t site, llvm::StringRef rule,
+                     const llvm::Twine &limit) {
+  return stop(Outcome::Status::OverBudget,
+              {.kind = Finding::Kind::Timeout,
+               .rule = rule.str(),
+               .message = ("the run passes the limit of " + limit).str(),
+               .location = program.sites[site].location});
+}
+
+bool Machine::exceedSteps(uint32_t site) {
+  exceed(site, "step-limit", llvm::Twine(stepLimit) + " steps");
+  outcomes.front().finding->fix =
+      "if this loop does end, raise the limit with --max-steps";
+  return false;
+}
+
+void Machine::collect() {
+  auto reach = [](Buffer *buffer) {
+    if (buffer)
+      buffer->isReached = true;
+  };
+  for (const std::unique_ptr<Task> &each : tasks)
+    for (const Task::Call &call :
+         llvm::ArrayRef(each->calls).take_front(each->depth))
+      for (uint32_t handle : call.function->handles)
+        reach(std::bit_cast<Buffer *>(call.frame[handle + 1]));
+  for (const Stream &stream : streams)
+    llvm::for_each(stream.items, reach);
+  llvm::for_each(globals, reach);
+  heap.sweep();
+}
+
+Buffer *Machine::allocate(uint32_t site, uint64_t cells, unsigned width) {
+  uint64_t limit = program.lanes == 1 ? limits::memoryBytes : batchMemoryBytes;
+  uint64_t bytes = Buffer::bytesFor(cells, width, program.lanes);
+  auto fits = [&] { return bytes <= limit - heap.bytes(); };
+  if (heap.isDueForSweep() || !fits())
+    collect();
+  if (fits())
+    return heap.allocate(cells, width, program.lanes);
+  exceed(site, "memory-limit", llvm::Twine(limit >> 20) + " MiB of buffers");
+  return nullptr;
+}
+
+Buffer *Machine::global(uint32_t site, size_t index) {
+  if (globals[index])
+    return globals[index];
+  const auto &[contents, isConstant] = program.globals[index];
+  Buffer *buffer = allocate(site, contents.size(), contents.type().width);
+  if (!buffer)
+    return nullptr;
+  for (unsigned lane = 0; lane < program.lanes; ++lane)
+    buffer->fill(lane, contents);
+  if (isConstant)
+    buffer->writable = 0;
+  return globals[index] = buffer;
+}
+
+Frame Machine::push(Task &onto, const Function &function, const Instr *caller) {
+  // Deep recursion in many lanes could take much memory for its frames.
+  unsigned limit = program.lanes == 1 ? limits::callDepth : 64;
+  if (onto.depth == limit) {
+    exceed(caller->site, "call-depth-limit",
+           llvm::Twine(limit) + " nested calls");
+    return nullptr;
+  }
+  if (onto.depth++ == onto.calls.size())
+    onto.calls.emplace_back();
+  Task::Call &call = onto.top();
+  if (call.storage.size() < function.frameWords + 8)
+    call.storage.resize(function.frameWords + 8);
+  call.function = &function;
+  call.caller = caller;
+  call.frame = std::bit_cast<Frame>(
+      llvm::alignAddr(call.storage.data(), llvm::Align(64)));
+  for (uint32_t handle : function.handles)
+    call.frame[handle] = call.frame[handle + 1] = 0;
+  return call.frame;
+}
+
+Task &Machine::newTask() {
+  return *tasks.emplace_back(std::make_unique<Task>());
+}
+
+Poison Machine::partly(Poison poison, const BigInt &definedBits) {
+  auto [entry, isNew] = partialIds.try_emplace({whole(poison), definedBits},
+                                               partials.size() | partialFlag);
+  if (isNew)
+    partials.push_back(entry->first);
+  return entry->second;
+}
+
+BigInt Machine::definedBits(Poison poison) const {
+  return poison & partialFlag ? partials[poison ^ partialFlag].second : 0;
+}
+
+} // namespace bittrue::interp

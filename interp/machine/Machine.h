@@ -1,0 +1,126 @@
+// The state of a running program, as its handlers see it.
+//
+// Many lanes only ever run the happy path. A lane that meets anything else,
+// such as undefined behaviour or a branch that it cannot take with the others,
+// is dropped, and its trial is run again alone. So every finding comes from the
+// one-lane program, and the two cannot disagree on one.
+#pragma once
+
+#include "interp/Outcome.h"
+#include "interp/machine/Heap.h"
+
+#include <deque>
+#include <map>
+
+namespace bittrue::interp {
+
+/// A chain of calls. The calls of a dataflow function each get their own.
+struct Task {
+  struct Call {
+    const Function *function = nullptr;
+    /// The instruction that made the call, in the frame below.
+    const Instr *caller = nullptr;
+    Frame frame = nullptr;
+    /// Kept after the call returns, for the next at this depth.
+    std::vector<uint64_t> storage;
+  };
+  std::vector<Call> calls;
+  size_t depth = 0;
+
+  /// Where the task goes on; null once it has ended.
+  const Instr *resume = nullptr;
+  /// The stream that it last waited for, and whether to write to it.
+  std::optional<size_t> stream;
+  bool waitsToWrite = false;
+  Task *parent = nullptr;
+  unsigned children = 0;
+
+  Call &top() { return calls[depth - 1]; }
+};
+
+/// A bounded FIFO. Each item is a buffer, of one cell for a scalar.
+struct Stream {
+  std::deque<Buffer *> items;
+  uint64_t depth;
+  /// Where it was made; the site's text is its name.
+  uint32_t site;
+};
+
+class Machine {
+public:
+  explicit Machine(const Program &program) : program(program) {}
+
+  /// Runs a trial in each lane, and returns the lanes whose outcome is final.
+  Lanes run(llvm::ArrayRef<Trial> batch, llvm::MutableArrayRef<Outcome> results,
+            uint64_t maxSteps);
+
+  // Ways to stop. Each returns whether the machine goes on.
+
+  /// Undefined behaviour: `text` follows the name of the site's op.
+  bool fail(uint32_t site, llvm::StringRef rule, const llvm::Twine &text);
+  /// Poison has reached `use`, such as "a branch".
+  bool failOnPoison(uint32_t site, Poison poison, const llvm::Twine &use);
+  bool exceed(uint32_t site, llvm::StringRef rule, const llvm::Twine &limit);
+  /// Gives up on those of `lanes` that are active.
+  bool drop(Lanes lanes) {
+    alive &= ~(lanes & active);
+    active &= alive;
+    return active != 0;
+  }
+
+  /// Counts executed ops against the budget.
+  bool charge(uint32_t site, int64_t steps) {
+    return (fuel -= steps) >= 0 || exceedSteps(site);
+  }
+  /// Null, after stopping, if that would pass the limit of memory.
+  Buffer *allocate(uint32_t site, uint64_t cells, unsigned width);
+  Buffer *global(uint32_t site, size_t index);
+
+  /// Starts a call on `task`; null, after stopping, if that is too deep.
+  Frame push(Task &onto, const Function &function, const Instr *caller);
+  Task &newTask();
+
+  /// The lanes that a store may overwrite.
+  Lanes writable() const { return active | ~alive; }
+
+  // Bit and slice writes leave a value partly defined. Its Poison then stands
+  // for the origin together with the bits that are defined.
+  static constexpr Poison partialFlag = Poison{1} << 31;
+  Poison partly(Poison poison, const BigInt &definedBits);
+  BigInt definedBits(Poison poison) const;
+  /// The Poison of anything computed from a value with `poison`.
+  Poison whole(Poison poison) const {
+    return poison & partialFlag ? partials[poison ^ partialFlag].first : poison;
+  }
+
+  const Program &program;
+  /// The lanes that have not been dropped, and those of them that are on the
+  /// current path.
+  Lanes alive = 0, active = 0;
+  llvm::ArrayRef<Trial> trials;
+  llvm::MutableArrayRef<Outcome> outcomes;
+  Task *task = nullptr;
+  std::vector<Stream> streams;
+  /// Set whenever a task does something that another may be waiting for.
+  bool madeProgress = false;
+
+private:
+  bool stop(Outcome::Status status, Finding finding);
+  bool exceedSteps(uint32_t site);
+  void schedule();
+  void reportDeadlock();
+  void collect();
+
+  int64_t fuel = 0;
+  uint64_t stepLimit = 0;
+  bool isStopped = false;
+  Heap heap;
+  std::vector<Buffer *> globals;
+  /// The first is the kernel's own.
+  std::vector<std::unique_ptr<Task>> tasks;
+  using Partial = std::pair<Poison, BigInt>;
+  std::vector<Partial> partials;
+  std::map<Partial, Poison> partialIds;
+};
+
+} // namespace bittrue::interp

@@ -1,0 +1,94 @@
+// The flat register program that a kernel is compiled to.
+//
+// A program is made for one lane or for `laneCount` lanes, each of which runs a
+// trial. In the second kind a register is either varying, with a value per
+// lane, or uniform, with one value for all; in the first all are uniform.
+#pragma once
+
+#include "interp/Tensor.h"
+
+namespace bittrue::interp {
+
+constexpr unsigned laneCount = 32;
+/// One bit per lane.
+using Lanes = uint32_t;
+
+/// 0 for a defined value. Of a varying register, the lanes that hold poison;
+/// of a uniform one, the Site that made it (see also Machine::partly).
+using Poison = uint32_t;
+
+/// The registers of one call. A register is a word of Poison followed by
+/// `wordsOf(width)` words for each lane.
+using Frame = uint64_t *;
+
+constexpr unsigned wordsOf(unsigned width) {
+  return width <= 64 ? 1 : storageBytes(width) / 8;
+}
+
+class Machine;
+struct Instr;
+/// Executes an instruction, then tail-calls the handler of the next.
+using Handler = void (*)(const Instr *, Frame, Machine &);
+
+/// What the fields mean is told where each handler is declared.
+struct Instr {
+  Handler run = nullptr;
+  /// Offsets of registers in the frame.
+  uint32_t result = 0, a = 0, b = 0, c = 0;
+  uint32_t width = 0;
+  uint32_t site = 0;
+  int64_t k[4] = {};
+};
+
+/// The op behind an instruction that can fail or make poison.
+struct Site {
+  Location location;
+  std::string op;
+  /// The rule that a finding goes by, and what the op does wrong: words that
+  /// follow its name. For an access, `text` names the buffer.
+  std::string rule, text;
+};
+
+/// A register with its size in words, Poison included.
+struct Slot {
+  uint32_t offset, words;
+};
+
+struct Function {
+  std::vector<Instr> code;
+  uint32_t frameWords = 0;
+  std::vector<Slot> parameters;
+  /// The registers that hold buffers, which keep them alive.
+  std::vector<uint32_t> handles;
+  /// Ops that a call executes if every loop of unknown length runs once.
+  uint64_t estimatedSteps = 0;
+};
+
+/// The registers that say where the cells of a memref or tensor lie.
+struct Layout {
+  uint32_t buffer, offset;
+  llvm::SmallVector<uint32_t, 4> sizes, strides;
+  ElementType type;
+};
+
+struct Global {
+  /// The first contents; unwritten where there are none.
+  Tensor contents;
+  bool isConstant;
+};
+
+/// Instructions refer to the entries of these tables by index.
+struct Program {
+  unsigned lanes = 1;
+  /// The first reads the trial, calls the kernel and writes the outcome.
+  std::vector<Function> functions;
+  /// The first is unused, so that no Poison is 0.
+  std::vector<Site> sites{1};
+  std::vector<std::vector<Slot>> lists;
+  std::vector<Layout> layouts;
+  std::vector<Global> globals;
+  std::vector<std::vector<uint64_t>> constants;
+  std::vector<std::string> formats;
+};
+
+} // namespace bittrue::interp

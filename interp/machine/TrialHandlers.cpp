@@ -1,0 +1,98 @@
+// Moves arguments in from the trials, and outputs and prints out to their
+// outcomes.
+#include "interp/machine/Cells.h"
+#include "interp/machine/Handlers.h"
+
+namespace bittrue::interp {
+namespace {
+
+bool readArgument(const Instr &instr, Frame frame, Machine &machine) {
+  const Tensor &first = machine.trials.front()[instr.k[0]];
+  Buffer *buffer = machine.allocate(instr.site, first.size(), instr.width);
+  writeBuffer(frame, instr.result, buffer);
+  if (!buffer)
+    return false;
+  for (auto [lane, trial] : llvm::enumerate(machine.trials))
+    if (trial[instr.k[0]].shape() == first.shape())
+      buffer->fill(lane, trial[instr.k[0]]);
+    else
+      machine.drop(Lanes{1} << lane);
+  return true;
+}
+
+void readArgumentSize(const Instr &instr, Frame frame, Machine &machine) {
+  frame[instr.result] = 0;
+  write(frame, instr.result, 0,
+        machine.trials.front()[instr.k[0]].shape()[instr.k[1]]);
+}
+
+/// Appends the array to the list that `listOf` picks from each lane's outcome.
+bool extract(const Instr &instr, Frame frame, Machine &machine, auto listOf) {
+  const Layout &layout = machine.program.layouts[instr.k[0]];
+  Cells cells(layout, frame);
+  const Buffer &buffer = *cells.buffer;
+  std::array<Tensor *, laneCount> tensors;
+  eachOf(machine.active, [&](size_t lane) {
+    tensors[lane] =
+        &listOf(machine.outcomes[lane]).emplace_back(layout.type, cells.shape);
+  });
+
+  size_t bytes = storageBytes(buffer.width);
+  for (uint64_t index = 0; index < cells.count; ++index) {
+    uint64_t cell = cells.next();
+    if (cell >= buffer.readable)
+      return failAccess(machine, instr, buffer, cell);
+    Lanes unwritten = 0;
+    if (buffer.lanes > 1) {
+      unwritten = buffer.laneShadow(cell).unwritten;
+      if (!machine.drop(buffer.laneShadow(cell).poison & ~unwritten))
+        return false;
+    } else if (buffer.shadow[cell] == neverWritten) {
+      unwritten = 1;
+    } else if (buffer.shadow[cell]) {
+      return machine.failOnPoison(instr.site, buffer.shadow[cell],
+                                  machine.program.sites[instr.site].text);
+    }
+    eachOf(machine.active & unwritten,
+           [&](size_t lane) { tensors[lane]->markUnwritten(index); });
+    eachOf(machine.active & ~unwritten, [&](size_t lane) {
+      std::memcpy(&tensors[lane]->bytes()[index * bytes],
+                  &buffer.data[(cell * buffer.lanes + lane) * bytes], bytes);
+    });
+  }
+  return true;
+}
+
+bool writeOutput(const Instr &instr, Frame frame, Machine &machine) {
+  return extract(instr, frame, machine,
+                 [](Outcome &outcome) -> auto & { return outcome.outputs; });
+}
+
+/// Far more than a print is worth in time, so that the step limit also bounds
+/// the memory that prints take.
+constexpr int64_t printSteps = 256;
+
+bool startPrint(const Instr &instr, Frame, Machine &machine) {
+  eachOf(machine.active, [&](size_t lane) {
+    Printed &printed = machine.outcomes[lane].printed.emplace_back();
+    if (instr.k[0] >= 0)
+      printed.format = machine.program.formats[instr.k[0]];
+  });
+  return machine.charge(instr.site, printSteps);
+}
+
+bool printValue(const Instr &instr, Frame frame, Machine &machine) {
+  return extract(instr, frame, machine, [](Outcome &outcome) -> auto & {
+    return outcome.printed.back().values;
+  });
+}
+
+} // namespace
+
+Handler handlers::input() { return step<readArgument>; }
+Handler handlers::inputSize() { return step<readArgumentSize>; }
+Handler handlers::output() { return step<writeOutput>; }
+Handler handlers::beginPrint() { return step<startPrint>; }
+Handler handlers::print() { return step<printValue>; }
+
+} // namespace bittrue::interp

@@ -1,0 +1,248 @@
+// `affine`, and the meaning of affine maps.
+#include "interp/rules/Rules.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/IR/IntegerSet.h"
+
+using namespace mlir;
+using namespace mlir::affine;
+using namespace bittrue::semantics;
+
+namespace bittrue::interp {
+
+static Reg positiveDivisor(Builder &b, const Sum &sum) {
+  Reg divisor = b.evaluate(sum);
+  if (!divisor.range || divisor.range->least <= 0)
+    b.require(b.integer<LessS>(b.index(0), divisor), "bad-divisor",
+              "divides by a number that is not positive");
+  return divisor;
+}
+
+static Sum quotient(Builder &b, const Sum &dividend, Reg divisor,
+                    bool roundsUp) {
+  Reg value = b.evaluate(dividend);
+  Reg result = roundsUp ? b.integer<CeilDivS>(value, divisor)
+                        : b.integer<FloorDivS>(value, divisor);
+  if (value.range && divisor.constant() > 0)
+    result.range = {
+        llvm::divideFloorSigned(value.range->least, *divisor.constant()),
+        llvm::divideCeilSigned(value.range->greatest, *divisor.constant())};
+  return result;
+}
+
+static Sum modulo(Builder &b, const Sum &dividend, Reg divisor) {
+  Reg result = b.evaluate(
+      dividend - b.multiply(quotient(b, dividend, divisor, false), divisor));
+  if (result.range && divisor.constant() > 0)
+    result.range = {0, *divisor.constant() - 1};
+  return result;
+}
+
+static Sum evaluate(Builder &b, AffineExpr expr, ArrayRef<Reg> dims,
+                    ArrayRef<Reg> symbols) {
+  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
+    return constant.getValue();
+  if (auto dim = dyn_cast<AffineDimExpr>(expr))
+    return dims[dim.getPosition()];
+  if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
+    return symbols[symbol.getPosition()];
+  auto binary = cast<AffineBinaryOpExpr>(expr);
+  Sum lhs = evaluate(b, binary.getLHS(), dims, symbols);
+  Sum rhs = evaluate(b, binary.getRHS(), dims, symbols);
+  switch (expr.getKind()) {
+  case AffineExprKind::Add:
+    return lhs + rhs;
+  case AffineExprKind::Mul:
+    return b.multiply(lhs, rhs);
+  case AffineExprKind::Mod:
+    return modulo(b, lhs, positiveDivisor(b, rhs));
+  default:
+    return quotient(b, lhs, positiveDivisor(b, rhs),
+                    expr.getKind() == AffineExprKind::CeilDiv);
+  }
+}
+
+SmallVector<Sum, 4> Compiler::apply(AffineMap map, ArrayRef<Reg> operands) {
+  return llvm::map_to_vector<4>(map.getResults(), [&](AffineExpr expr) {
+    return evaluate(builder, expr, operands,
+                    operands.drop_front(map.getNumDims()));
+  });
+}
+
+namespace {
+
+/// The least or the greatest of the map's results.
+Reg extreme(Compiler &c, AffineMap map, ValueRange operands, bool isGreatest) {
+  Builder &b = c.builder;
+  auto pick = [&](int64_t x, int64_t y) {
+    return isGreatest ? std::max(x, y) : std::min(x, y);
+  };
+  SmallVector<Sum, 4> results = c.apply(map, c.scalars(operands));
+  Reg best = b.evaluate(results.front());
+  for (const Sum &result : llvm::drop_begin(results)) {
+    Reg other = b.evaluate(result);
+    Reg next = isGreatest ? b.integer<MaxS>(best, other)
+                          : b.integer<MinS>(best, other);
+    if (best.range && other.range)
+      next.range = {pick(best.range->least, other.range->least),
+                    pick(best.range->greatest, other.range->greatest)};
+    best = next;
+  }
+  return best;
+}
+
+void forLoop(Compiler &c, AffineForOp op) {
+  Reg lower =
+      extreme(c, op.getLowerBoundMap(), op.getLowerBoundOperands(), true);
+  Reg upper =
+      extreme(c, op.getUpperBoundMap(), op.getUpperBoundOperands(), false);
+  c.compileLoop(op, lower, upper, c.builder.index(op.getStepAsInt()),
+                op.getInitsMutable());
+}
+
+void ifElse(Compiler &c, AffineIfOp op) {
+  Builder &b = c.builder;
+  IntegerSet set = op.getIntegerSet();
+  auto map = AffineMap::get(set.getNumDims(), set.getNumSymbols(),
+                            set.getConstraints(), op.getContext());
+  Reg holds = b.constant(1, 1);
+  for (auto [isEquality, sum] :
+       llvm::zip(set.getEqFlags(), c.apply(map, c.scalars(op.getOperands()))))
+    holds = b.integer<And>(holds, compareIntegers(b, isEquality ? "eq" : "sge",
+                                                  b.evaluate(sum), b.index(0)));
+  compileIf(c, op, holds);
+}
+
+/// A reduction's first value, as bits, and its step.
+struct Reduction {
+  BigInt identity;
+  std::function<Reg(Reg, Reg)> combine;
+};
+
+template <class Op>
+Reduction ofIntegers(Builder &b, const BigInt &identity) {
+  return {identity, [&b](Reg x, Reg y) { return b.integer<Op>(x, y); }};
+}
+template <class Op>
+Reduction ofReals(Builder &b, ElementType type, double identity) {
+  return {roundToFloat(identity, type),
+          [&b, type](Reg x, Reg y) { return b.real<Op>(type, x, y); }};
+}
+
+std::optional<Reduction> reductionOf(Builder &b, arith::AtomicRMWKind kind,
+                                     ElementType type) {
+  using Kind = arith::AtomicRMWKind;
+  const Width<BigInt> w(type.width);
+  switch (kind) {
+  case Kind::addi:
+    return ofIntegers<Add>(b, 0);
+  case Kind::muli:
+    return ofIntegers<Mul>(b, 1);
+  case Kind::andi:
+    return ofIntegers<And>(b, w.ones);
+  case Kind::ori:
+    return ofIntegers<Or>(b, 0);
+  case Kind::xori:
+    return ofIntegers<Xor>(b, 0);
+  case Kind::maxs:
+    return ofIntegers<MaxS>(b, w.sign);
+  case Kind::mins:
+    return ofIntegers<MinS>(b, w.sign - 1);
+  case Kind::maxu:
+    return ofIntegers<MaxU>(b, 0);
+  case Kind::minu:
+    return ofIntegers<MinU>(b, w.ones);
+  case Kind::addf:
+    return ofReals<AddF>(b, type, 0);
+  case Kind::mulf:
+    return ofReals<MulF>(b, type, 1);
+  case Kind::maximumf:
+    return ofReals<MaximumF>(b, type, -HUGE_VAL);
+  case Kind::minimumf:
+    return ofReals<MinimumF>(b, type, HUGE_VAL);
+  case Kind::maxnumf:
+    return ofReals<MaxNumF>(b, type, NAN);
+  case Kind::minnumf:
+    return ofReals<MinNumF>(b, type, NAN);
+  default:
+    return std::nullopt;
+  }
+}
+
+void parallelLoop(Compiler &c, AffineParallelOp op) {
+  Builder &b = c.builder;
+  SmallVector<Reduction> reductions;
+  Regs totals = c.declare(op.getResultTypes());
+  for (auto [kind, result, total] :
+       llvm::zip(op.getReductions(), op.getResults(), totals)) {
+    auto reduction = reductionOf(
+        b, cast<arith::AtomicRMWKindAttr>(kind).getValue(), typeOf(result));
+    if (!reduction || isa<ShapedType>(result.getType()))
+      return c.unit.reject(op, "this kind of reduction is not supported");
+    b.assign(total, b.constant(total.width, reduction->identity));
+    reductions.push_back(*reduction);
+  }
+  Regs lower, upper, strides;
+  for (auto [axis, stride] : llvm::enumerate(op.getSteps())) {
+    lower.push_back(extreme(c, op.getLowerBoundMap(axis),
+                            op.getLowerBoundsOperands(), true));
+    upper.push_back(extreme(c, op.getUpperBoundMap(axis),
+                            op.getUpperBoundsOperands(), false));
+    strides.push_back(b.index(stride));
+  }
+  compileNest(c, op.getIVs(), lower, upper, strides, [&] {
+    Operation *yield = c.compileBlock(*op.getBody());
+    for (auto [total, reduction, value] :
+         llvm::zip(totals, reductions, yield->getOperands()))
+      b.assign(total, reduction.combine(total, c.scalar(value)));
+  });
+  c.bind(op.getResults(), totals);
+}
+
+void delinearize(Compiler &c, AffineDelinearizeIndexOp op) {
+  Regs basis = c.indices(op.getMixedBasis());
+  Sum rest = c.scalar(op.getLinearIndex());
+  for (Value result : llvm::reverse(op.getResults().drop_front())) {
+    Reg size = positiveDivisor(c.builder, basis.pop_back_val());
+    c.define(result, c.builder.evaluate(modulo(c.builder, rest, size)));
+    rest = quotient(c.builder, rest, size, false);
+  }
+  c.define(op.getResult(0), c.builder.evaluate(rest));
+}
+
+void linearize(Compiler &c, AffineLinearizeIndexOp op) {
+  Regs indices = c.scalars(op.getMultiIndex());
+  Regs basis = c.indices(op.getMixedBasis());
+  Sum linear = indices.front();
+  for (auto [index, size] :
+       llvm::zip(llvm::drop_begin(indices),
+                 ArrayRef(basis).take_back(indices.size() - 1)))
+    linear = c.builder.multiply(linear, size) + index;
+  c.define(op, c.builder.evaluate(linear));
+}
+
+} // namespace
+
+void addAffineRules(Rules &rules) {
+  rules.add<AffineApplyOp, AffineMinOp, AffineMaxOp>([](Compiler &c, auto op) {
+    c.define(op,
+             extreme(c, op.getMap(), op.getOperands(), isa<AffineMaxOp>(op)));
+  });
+  rules.add<AffineLoadOp>([](Compiler &c, AffineLoadOp op) {
+    c.define(op, load(c.builder, c.array(op.getMemRef()),
+                      c.apply(op.getMap(), c.scalars(op.getMapOperands()))));
+  });
+  rules.add<AffineStoreOp>([](Compiler &c, AffineStoreOp op) {
+    store(c.builder, c.array(op.getMemRef()),
+          c.apply(op.getMap(), c.scalars(op.getMapOperands())),
+          c.scalar(op.getValue()));
+  });
+  rules.add<AffineForOp>(forLoop);
+  rules.add<AffineIfOp>(ifElse);
+  rules.add<AffineParallelOp>(parallelLoop);
+  rules.add<AffineDelinearizeIndexOp>(delinearize);
+  rules.add<AffineLinearizeIndexOp>(linearize);
+  rules.addEmpty<AffineYieldOp, AffinePrefetchOp>();
+}
+
+} // namespace bittrue::interp

@@ -1,0 +1,249 @@
+// `memref`: buffers, globals, accesses and views.
+#include "interp/rules/Rules.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/SmallBitVector.h"
+
+using namespace mlir;
+using namespace mlir::memref;
+using namespace bittrue::semantics;
+
+namespace bittrue::interp {
+
+Array sliceOf(Compiler &c, Operation *op, const Array &whole,
+              const llvm::SmallBitVector &droppedAxes) {
+  auto bounds = cast<OffsetSizeAndStrideOpInterface>(op);
+  Array window = slice(c.builder, whole, c.indices(bounds.getMixedOffsets()),
+                       c.indices(bounds.getMixedSizes()),
+                       c.indices(bounds.getMixedStrides()));
+  for (size_t axis = droppedAxes.size(); axis--;)
+    if (droppedAxes[axis]) {
+      window.sizes.erase(&window.sizes[axis]);
+      window.strides.erase(&window.strides[axis]);
+    }
+  return window;
+}
+
+void compileDim(Compiler &c, Operation *op) {
+  Builder &b = c.builder;
+  Regs sizes = c.array(op->getOperand(0)).sizes;
+  Reg axis = c.scalar(op->getOperand(1));
+  if (axis.constant() >= 0 && axis.constant() < std::ssize(sizes))
+    return c.define(op->getResult(0), sizes[*axis.constant()]);
+  b.require(b.integer<LessU>(axis, sizes.size()), "out-of-bounds",
+            "asks for a dimension that is not there");
+  Reg size = b.index(0);
+  for (auto [at, candidate] : llvm::enumerate(sizes))
+    size = b.select(b.integer<Equal>(axis, at), candidate, size);
+  c.define(op->getResult(0), size);
+}
+
+void compileRank(Compiler &c, Operation *op) {
+  c.define(op->getResult(0),
+           c.builder.index(std::ssize(c.array(op->getOperand(0)).sizes)));
+}
+
+void compileCast(Compiler &c, Operation *op) {
+  Array source = c.array(op->getOperand(0));
+  Regs regs;
+  c.flatten(source, op->getResult(0).getType(), regs);
+  c.bind(op->getResult(0), regs);
+  Array result = c.array(op->getResult(0));
+  auto check = [&](Reg actual, Reg stated) {
+    if (actual.offset != stated.offset)
+      requireEqual(
+          c.builder, actual, stated,
+          "states a size, stride or offset that the value does not have");
+  };
+  check(source.offset, result.offset);
+  for (size_t axis = 0; axis < source.sizes.size(); ++axis) {
+    check(source.sizes[axis], result.sizes[axis]);
+    if (source.sizes[axis].constant() != 1)
+      check(source.strides[axis], result.strides[axis]);
+  }
+}
+
+void compileReshape(Compiler &c, Operation *op) {
+  Array shape = c.array(op->getOperand(1));
+  Regs sizes;
+  for (auto [axis, stated] : llvm::enumerate(
+           cast<ShapedType>(op->getResult(0).getType()).getShape())) {
+    Reg size = c.builder.resize(load(c.builder, shape, Sum(axis)), 64, true);
+    if (ShapedType::isStatic(stated)) {
+      requireEqual(c.builder, size, c.builder.index(stated),
+                   "is given a size that its type does not have");
+      size = c.builder.index(stated);
+    }
+    sizes.push_back(size);
+  }
+  c.define(op->getResult(0),
+           reshape(c.builder, c.array(op->getOperand(0)), sizes));
+}
+
+void compileCollapse(Compiler &c, Operation *op,
+                     ArrayRef<ReassociationIndices> groups) {
+  Array source = c.array(op->getOperand(0)), result = source;
+  result.sizes.clear();
+  result.strides.clear();
+  for (const ReassociationIndices &group : groups) {
+    result.sizes.push_back(elementCount(
+        c.builder, ArrayRef(source.sizes).slice(group.front(), group.size())));
+    // The stride of an axis of size 1 may be anything.
+    Reg stride = source.strides[group.front()];
+    for (int64_t axis : llvm::drop_begin(group)) {
+      Reg size = source.sizes[axis];
+      if (!size.constant())
+        stride = c.builder.select(c.builder.integer<Equal>(size, 1), stride,
+                                  source.strides[axis]);
+      else if (size.constant() != 1)
+        stride = source.strides[axis];
+    }
+    result.strides.push_back(stride);
+  }
+  c.define(op->getResult(0), result);
+}
+
+void compileExpand(Compiler &c, Operation *op,
+                   ArrayRef<ReassociationIndices> groups,
+                   ArrayRef<OpFoldResult> shape) {
+  Builder &b = c.builder;
+  Array source = c.array(op->getOperand(0));
+  Array result = reshape(b, source, c.indices(shape));
+  for (auto [group, stride] : llvm::zip(groups, source.strides)) {
+    Sum next = stride;
+    for (int64_t axis : llvm::reverse(group)) {
+      result.strides[axis] = b.evaluate(next);
+      next = b.multiply(next, result.sizes[axis]);
+    }
+  }
+  c.define(op->getResult(0), result);
+}
+
+std::optional<size_t> addGlobal(Compiler &c, Operation *user, StringRef name,
+                                ElementType type, bool isConstant) {
+  auto global = c.unit.symbols.lookup<GlobalOp>(name);
+  std::optional<Tensor> contents;
+  if (global.isUninitialized()) {
+    contents.emplace(type, global.getType().getShape());
+    for (size_t cell = 0; cell < contents->size(); ++cell)
+      contents->markUnwritten(cell);
+  } else {
+    contents = readElements(global.getInitialValueAttr(), type);
+  }
+  if (!contents || !admitsRowMajor(global.getType())) {
+    c.unit.reject(user, "@" + name +
+                            " must be laid out row by row, and be "
+                            "uninitialized or written as dense<...>");
+    return std::nullopt;
+  }
+  c.unit.program.globals.push_back({std::move(*contents), isConstant});
+  return c.unit.program.globals.size() - 1;
+}
+
+namespace {
+
+template <class Op>
+void allocation(Compiler &c, Op op) {
+  if (!admitsRowMajor(op.getType()) || !op.getSymbolOperands().empty())
+    return c.unit.reject(op,
+                         "only buffers laid out row by row can be allocated");
+  bool isPrivate = llvm::all_of(op->getUsers(), [&](Operation *user) {
+    return accessedBuffer(user) == op.getResult();
+  });
+  c.define(op, allocate(c.builder, c.sizes(op.getType(), op.getDynamicSizes()),
+                        widthOf(op), isPrivate));
+}
+
+void getGlobal(Compiler &c, GetGlobalOp op) {
+  auto global = c.unit.symbols.lookup<GlobalOp>(op.getName());
+  if (!c.unit.indices.contains(global)) {
+    auto index =
+        addGlobal(c, op, op.getName(), typeOf(op), global.getConstant());
+    if (!index)
+      return;
+    c.unit.indices[global] = *index;
+  }
+  c.define(op, globalArray(c.builder, c.unit.indices[global]));
+}
+
+void reinterpret(Compiler &c, ReinterpretCastOp op) {
+  auto uniform = [&](ArrayRef<OpFoldResult> indices) {
+    return llvm::map_to_vector<4>(
+        c.indices(indices), [&](Reg reg) { return c.builder.agree(reg); });
+  };
+  Array view = c.array(op.getSource());
+  view.offset = uniform(op.getMixedOffsets()).front();
+  view.sizes = uniform(op.getMixedSizes());
+  view.strides = uniform(op.getMixedStrides());
+  c.define(op, view);
+}
+
+void transpose(Compiler &c, TransposeOp op) {
+  Array source = c.array(op.getIn()), view = source;
+  for (size_t axis = 0; axis < view.sizes.size(); ++axis) {
+    unsigned from = op.getPermutation().getDimPosition(axis);
+    view.sizes[axis] = source.sizes[from];
+    view.strides[axis] = source.strides[from];
+  }
+  c.define(op, view);
+}
+
+void metadata(Compiler &c, ExtractStridedMetadataOp op) {
+  Array view = c.array(op.getSource());
+  c.define(
+      op.getBaseBuffer(),
+      Array{view.buffer, c.builder.index(0), {}, {}, view.width, view.name});
+  c.define(op.getOffset(), view.offset);
+  c.bind(op.getSizes(), view.sizes);
+  c.bind(op.getStrides(), view.strides);
+}
+
+} // namespace
+
+void addMemRefRules(Rules &rules) {
+  rules.add<AllocOp>(allocation<AllocOp>);
+  rules.add<AllocaOp>(allocation<AllocaOp>);
+  rules.add<AllocaScopeOp>(compileScope);
+  rules.add<DeallocOp>([](Compiler &c, DeallocOp op) {
+    Array array = c.array(op.getMemref());
+    c.builder.emit({.run = handlers::release(),
+                    .a = array.buffer.offset,
+                    .site = c.builder.site("", array.name)});
+  });
+  rules.add<GetGlobalOp>(getGlobal);
+  rules.add<LoadOp>([](Compiler &c, LoadOp op) {
+    c.define(op, load(c.builder, c.array(op.getMemRef()),
+                      asSums(c.scalars(op.getIndices()))));
+  });
+  rules.add<StoreOp>([](Compiler &c, StoreOp op) {
+    store(c.builder, c.array(op.getMemRef()),
+          asSums(c.scalars(op.getIndices())), c.scalar(op.getValue()));
+  });
+  rules.add<CopyOp>([](Compiler &c, CopyOp op) {
+    copy(c.builder, c.array(op.getSource()), c.array(op.getTarget()));
+  });
+  rules.add<DimOp>(compileDim);
+  rules.add<RankOp>(compileRank);
+  rules.add<CastOp>(compileCast);
+  rules.add<MemorySpaceCastOp, AssumeAlignmentOp>(
+      [](Compiler &c, Operation *op) {
+        c.alias(op->getResult(0), op->getOperand(0));
+      });
+  rules.add<SubViewOp>([](Compiler &c, SubViewOp op) {
+    c.define(op, sliceOf(c, op, c.array(op.getSource()), op.getDroppedDims()));
+  });
+  rules.add<ReinterpretCastOp>(reinterpret);
+  rules.add<TransposeOp>(transpose);
+  rules.add<ReshapeOp>(compileReshape);
+  rules.add<CollapseShapeOp>([](Compiler &c, CollapseShapeOp op) {
+    compileCollapse(c, op, op.getReassociationIndices());
+  });
+  rules.add<ExpandShapeOp>([](Compiler &c, ExpandShapeOp op) {
+    compileExpand(c, op, op.getReassociationIndices(),
+                  op.getMixedOutputShape());
+  });
+  rules.add<ExtractStridedMetadataOp>(metadata);
+  rules.addEmpty<GlobalOp, AllocaScopeReturnOp, PrefetchOp>();
+}
+
+} // namespace bittrue::interp

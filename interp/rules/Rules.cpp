@@ -1,0 +1,19 @@
+#include "interp/rules/Rules.h"
+
+#include "mlir/IR/Operation.h"
+
+namespace bittrue::interp {
+
+const Rules &Rules::all() {
+  static const Rules rules = [] {
+    Rules all;
+    for (auto *addRules : {addAffineRules, addAlloRules, addControlRules,
+                           addIntegerRules, addLinalgRules, addMemRefRules,
+                           addRealRules, addStreamRules, addTensorRules})
+      addRules(all);
+    return all;
+  }();
+  return rules;
+}
+
+} // namespace bittrue::interp

@@ -1,0 +1,150 @@
+// `tensor` and `bufferization`. A tensor is a row-major array that nothing
+// writes to once it is defined.
+#include "interp/rules/Rules.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/SmallBitVector.h"
+
+using namespace mlir;
+using namespace mlir::tensor;
+
+namespace bittrue::interp {
+namespace {
+
+/// Defines the op's result as a new tensor, and gives it to be filled.
+Array defineNew(Compiler &c, Operation *op, ArrayRef<Reg> sizes) {
+  Array result = allocate(c.builder, sizes, widthOf(op->getResult(0)));
+  c.defineOwned(op->getResult(0), result);
+  return result;
+}
+
+void fromElements(Compiler &c, FromElementsOp op) {
+  Array whole = defineNew(c, op, c.sizes(op.getType(), {}));
+  Array flat = reshape(c.builder, whole, elementCount(c.builder, whole.sizes));
+  for (auto [at, element] : llvm::enumerate(op.getElements()))
+    store(c.builder, flat, Sum(at), c.scalar(element));
+}
+
+/// Sets each element to what the op's region yields for its indices.
+void generateInto(Compiler &c, Operation *op, const Array &result) {
+  Block &body = op->getRegion(0).front();
+  c.builder.loopOver(result.sizes, [&](ArrayRef<Reg> point) {
+    c.bind(body.getArguments(), point);
+    Value element = c.compileBlock(body)->getOperand(0);
+    store(c.builder, result, asSums(point), c.scalar(element));
+  });
+}
+
+void copyAt(Builder &b, const Array &part, const Array &whole,
+            ArrayRef<Reg> offsets) {
+  copy(b, part,
+       slice(b, whole, offsets, part.sizes, Regs(offsets.size(), b.index(1))));
+}
+
+void pad(Compiler &c, PadOp op) {
+  Array source = c.array(op.getSource());
+  Regs low = c.indices(op.getMixedLowPad()), sizes;
+  for (auto [before, size, after] :
+       llvm::zip(low, source.sizes, c.indices(op.getMixedHighPad())))
+    sizes.push_back(c.builder.evaluate(Sum(before) + size + after));
+  Array result = defineNew(c, op, sizes);
+  generateInto(c, op, result);
+  copyAt(c.builder, source, result, low);
+}
+
+void concatenate(Compiler &c, ConcatOp op) {
+  Builder &b = c.builder;
+  Sum total;
+  for (Value input : op.getInputs())
+    total = total + c.array(input).sizes[op.getDim()];
+  Regs sizes = c.array(op.getInputs().front()).sizes;
+  sizes[op.getDim()] = b.evaluate(total);
+  Array result = defineNew(c, op, sizes);
+  Regs offsets(sizes.size(), b.index(0));
+  for (Value input : op.getInputs()) {
+    Array part = c.array(input);
+    copyAt(b, part, result, offsets);
+    offsets[op.getDim()] =
+        b.evaluate(Sum(offsets[op.getDim()]) + part.sizes[op.getDim()]);
+  }
+}
+
+void copyOperand(Compiler &c, Operation *op) {
+  auto memref = dyn_cast<MemRefType>(op->getResult(0).getType());
+  if (memref && !admitsRowMajor(memref))
+    return c.unit.reject(op, "only buffers laid out row by row can be made");
+  c.defineOwned(op->getResult(0), clone(c.builder, c.array(op->getOperand(0))));
+}
+
+void addBufferizationRules(Rules &rules) {
+  using namespace bufferization;
+  rules.add<ToTensorOp, ToBufferOp, CloneOp>(copyOperand);
+  rules.add<AllocTensorOp>([](Compiler &c, AllocTensorOp op) {
+    if (op.getCopy())
+      c.defineOwned(op, clone(c.builder, c.array(op.getCopy())));
+    else
+      defineNew(c, op, c.sizes(op.getType(), op.getDynamicSizes()));
+  });
+  rules.add<MaterializeInDestinationOp>(
+      [](Compiler &c, MaterializeInDestinationOp op) {
+        if (op.getResult())
+          c.alias(op.getResult(), op.getSource());
+        else
+          copy(c.builder, c.array(op.getSource()), c.array(op.getDest()));
+      });
+  rules.addEmpty<DeallocTensorOp>();
+}
+
+} // namespace
+
+void addTensorRules(Rules &rules) {
+  rules.add<EmptyOp, SplatOp>([](Compiler &c, auto op) {
+    Array result =
+        defineNew(c, op, c.sizes(op.getType(), op.getDynamicSizes()));
+    if constexpr (std::is_same_v<decltype(op), SplatOp>)
+      fill(c.builder, result, c.scalar(op.getInput()));
+  });
+  rules.add<FromElementsOp>(fromElements);
+  rules.add<GenerateOp>([](Compiler &c, GenerateOp op) {
+    generateInto(
+        c, op, defineNew(c, op, c.sizes(op.getType(), op.getDynamicExtents())));
+  });
+  rules.add<PadOp>(pad);
+  rules.add<ConcatOp>(concatenate);
+  rules.add<ExtractOp>([](Compiler &c, ExtractOp op) {
+    c.define(op, load(c.builder, c.array(op.getTensor()),
+                      asSums(c.scalars(op.getIndices()))));
+  });
+  rules.add<InsertOp>([](Compiler &c, InsertOp op) {
+    Array result = c.take(op.getDestMutable());
+    store(c.builder, result, asSums(c.scalars(op.getIndices())),
+          c.scalar(op.getScalar()));
+    c.defineOwned(op, result);
+  });
+  rules.add<ExtractSliceOp>([](Compiler &c, ExtractSliceOp op) {
+    c.defineOwned(op, clone(c.builder, sliceOf(c, op, c.array(op.getSource()),
+                                               op.getDroppedDims())));
+  });
+  rules.add<InsertSliceOp>([](Compiler &c, InsertSliceOp op) {
+    Array result = c.take(op.getDestMutable());
+    copy(c.builder, c.array(op.getSource()),
+         sliceOf(c, op, result, op.getDroppedDims()));
+    c.defineOwned(op, result);
+  });
+  rules.add<DimOp>(compileDim);
+  rules.add<RankOp>(compileRank);
+  rules.add<CastOp, BitcastOp>(compileCast);
+  rules.add<ReshapeOp>(compileReshape);
+  rules.add<CollapseShapeOp>([](Compiler &c, CollapseShapeOp op) {
+    compileCollapse(c, op, op.getReassociationIndices());
+  });
+  rules.add<ExpandShapeOp>([](Compiler &c, ExpandShapeOp op) {
+    compileExpand(c, op, op.getReassociationIndices(),
+                  op.getMixedOutputShape());
+  });
+  rules.addEmpty<YieldOp>();
+  addBufferizationRules(rules);
+}
+
+} // namespace bittrue::interp

@@ -2,6 +2,10 @@
 
 #include "tests/sim/jit/Running.h"
 
+#include "llvm/Support/FileUtilities.h"
+
+#include <sys/stat.h>
+
 namespace bittrue::running {
 namespace {
 
@@ -81,14 +85,16 @@ TEST(ApplyPipeline, NamesThePassThatDies) {
 }
 
 TEST(ApplyPipeline, NamesThePassThatHangs) {
-  // Each round wraps the body in one more loop, so there is no fixed point.
-  Finding finding =
-      breakdownOf(piped(loop,
-                        "composite-fixed-point-pass{max-iterations=1000000000 "
-                        "pipeline=func.func(affine-loop-tile)}",
-                        1500ms));
+  // The pass waits for ever to write to a pipe that nobody reads.
+  llvm::SmallString<128> fifo;
+  llvm::sys::fs::createUniquePath("bittrue-%%%%%%%%", fifo,
+                                  /*MakeAbsolute=*/true);
+  ASSERT_EQ(mkfifo(fifo.c_str(), 0600), 0);
+  llvm::FileRemover remover(fifo);
+  Finding finding = breakdownOf(piped(
+      loop, ("snapshot-op-locations{filename=" + fifo + "}").str(), 1500ms));
   EXPECT_EQ(finding.kind, Finding::Kind::Timeout);
-  EXPECT_EQ(finding.pass, "composite-fixed-point-pass");
+  EXPECT_EQ(finding.pass, "snapshot-op-locations");
 }
 
 TEST(ApplyPipeline, NamesThePassThatLeavesInvalidIr) {

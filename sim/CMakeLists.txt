@@ -18,3 +18,5 @@ foreach(header ${headers})
   configure_file(csim/include/${header}
                  ${PROJECT_BINARY_DIR}/share/bittrue/include/${header} COPYONLY)
 endforeach()
+
+add_subdirectory(csim)

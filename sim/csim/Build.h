@@ -1,0 +1,60 @@
+// Compiles C++ into a library that the host can load.
+#pragma once
+
+#include "sim/csim/Csim.h"
+
+#include <atomic>
+#include <future>
+
+namespace bittrue {
+
+/// C++ for one compile.
+struct Unit {
+  /// Lines of `#include` and `#define` that may be precompiled ahead of `text`
+  /// without changing its meaning.
+  std::string prologue = {};
+  std::string text = {};
+  std::vector<std::string> flags = {};
+};
+
+/// The file name under which the compiler reports errors in a testbench.
+constexpr llvm::StringLiteral testbenchFile = "<testbench>";
+
+/// What the compiler or the linker made of a Unit.
+struct BuildResult {
+  enum class Status { Built, NoTool, Rejected, TimedOut };
+
+  Status status = Status::Built;
+  /// The first error, and its place in a file that is not a header of ours.
+  std::string message = {};
+  Location location = {};
+};
+
+/// A compile that goes on in the background. Destroying it stops the compiler
+/// and removes its files.
+class Build {
+public:
+  Build(Unit unit, CsimOptions options);
+  ~Build();
+
+  /// Any thread may wait.
+  const BuildResult &wait() const { return result.get(); }
+  /// The path of the library, once it is built.
+  std::string library() const { return folder + "/kernel.so"; }
+
+private:
+  BuildResult build();
+  BuildResult compile(llvm::ArrayRef<std::string> more);
+  BuildResult precompile(const std::string &header, const std::string &output);
+  BuildResult runTool(std::vector<std::string> arguments);
+  std::vector<std::string> includeFolders() const;
+  std::vector<std::string> compilerCommand() const;
+
+  Unit unit;
+  CsimOptions options;
+  std::string folder;
+  std::atomic<bool> abandoned = false;
+  std::shared_future<BuildResult> result;
+};
+
+} // namespace bittrue

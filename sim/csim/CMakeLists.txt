@@ -1,0 +1,17 @@
+# Emitted kernels and testbenches include these at run time.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/runtime
+     runtime/*.h)
+foreach(header ${headers})
+  configure_file(runtime/${header}
+      ${PROJECT_BINARY_DIR}/share/bittrue/include/csim/${header} COPYONLY)
+endforeach()
+
+# The process that loads a compiled kernel. It links no LLVM, so that it starts
+# in a millisecond, and no sanitizer, since it is there to run faulty code. A
+# kernel finds in it the libraries that it was not linked with.
+file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
+add_executable(bittrue-csim ${sources})
+set_target_properties(bittrue-csim PROPERTIES ENABLE_EXPORTS ON)
+target_compile_options(bittrue-csim PRIVATE -fno-sanitize=all)
+target_link_options(bittrue-csim PRIVATE -fno-sanitize=all LINKER:--no-as-needed)
+add_dependencies(bittrue_sim bittrue-csim)

@@ -1,0 +1,250 @@
+#include "sim/csim/Csim.h"
+
+#include "sim/Installation.h"
+#include "sim/csim/Ports.h"
+#include "sim/csim/Protocol.h"
+#include "sim/csim/Sources.h"
+#include "sim/worker/Process.h"
+
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <cstring>
+
+namespace bittrue {
+namespace {
+
+/// The bytes of trials that are sent to the host at a time.
+constexpr size_t batchBytes = size_t{4} << 20;
+
+class CsimEngine final : public Engine {
+public:
+  /// Runs testbench `number` of `build`. If the build holds other kernels too,
+  /// `alone` is this one, to be compiled apart should that build fail.
+  CsimEngine(Interface interface, CsimOptions options,
+             std::shared_ptr<Build> build, size_t number = 0,
+             std::optional<EmittedKernel> alone = {})
+      : interface(std::move(interface)), options(std::move(options)),
+        build(std::move(build)), number(number), alone(std::move(alone)) {}
+
+  llvm::StringRef name() const override { return "csim"; }
+
+  llvm::Expected<std::vector<Outcome>>
+  run(llvm::ArrayRef<Trial> trials) override {
+    if (!host)
+      if (llvm::Error error = startHost())
+        return error;
+    std::vector<Outcome> outcomes;
+    outcomes.reserve(trials.size());
+    for (size_t sent = 0; host && outcomes.size() < trials.size();) {
+      if (sent == outcomes.size()) {
+        std::string request;
+        while (sent < trials.size() && request.size() < batchBytes)
+          ports->encode(trials[sent++], request);
+        host->send(request);
+      }
+      outcomes.push_back(receiveOutcome());
+    }
+    outcomes.resize(trials.size(), {Outcome::Status::Skipped});
+    return outcomes;
+  }
+
+private:
+  Finding finding(Finding::Kind kind, std::string rule,
+                  const llvm::Twine &what) const {
+    std::string whose = interface.isUsers ? "the C++ " : "bittrue's C++ ";
+    return {kind, Finding::Severity::Error, std::move(rule),
+            (whose + what).str(), interface.location};
+  }
+
+  llvm::Error waitForBuild() {
+    using Status = BuildResult::Status;
+    if (build->wait().status != Status::Built && alone) {
+      build = std::make_shared<Build>(unitOfKernels(*alone), options);
+      number = 0;
+      alone.reset();
+    }
+    const auto &[status, message, location] = build->wait();
+    if (status == Status::Built)
+      return llvm::Error::success();
+    if (status == Status::NoTool)
+      return couldNotRun({}, "C-sim cannot compile: " + message);
+    if (status == Status::TimedOut)
+      return breakdown(finding(Finding::Kind::Timeout, "csim-compile",
+                               "does not compile in time: " + message));
+    if (interface.isUsers && location.file == testbenchFile)
+      return refuse(interface.location, "the file has no single function '" +
+                                            interface.top +
+                                            "' to call: " + message);
+    Finding rejected = finding(Finding::Kind::Crash, "csim-compile",
+                               "does not compile: " + message);
+    if (interface.isUsers && location.line)
+      rejected.location = location;
+    return breakdown(std::move(rejected));
+  }
+
+  llvm::Error startHost() {
+    if (llvm::Error error = waitForBuild())
+      return error;
+    if (llvm::Error error =
+            Process::start({{installedPath("bin/bittrue-csim"),
+                             build->library(), std::to_string(number)}})
+                .moveInto(host))
+      return error;
+    Deadline deadline = deadlineAfter(options.trialLimit);
+    std::optional<llvm::StringRef> message = receive(deadline);
+    if (!message)
+      return breakdown(endHost(deadline));
+    std::vector<csim::Parameter> parameters(message->size() /
+                                            sizeof(csim::Parameter));
+    std::memcpy(parameters.data(), message->data(), message->size());
+    llvm::Error error =
+        Ports::match(interface, std::move(parameters)).moveInto(ports);
+    if (error)
+      host.reset();
+    return error;
+  }
+
+  std::optional<llvm::StringRef> receive(Deadline deadline) {
+    uint64_t length = 0;
+    std::optional<llvm::StringRef> bytes = host->receive(8, deadline);
+    if (!bytes)
+      return std::nullopt;
+    std::memcpy(&length, bytes->data(), sizeof length);
+    return host->receive(length, deadline);
+  }
+
+  Outcome receiveOutcome() {
+    Deadline deadline = deadlineAfter(options.trialLimit);
+    std::optional<llvm::StringRef> reply = receive(deadline);
+    if (!reply)
+      return {.status = Outcome::Status::Failed, .finding = endHost(deadline)};
+    if (std::optional<Outcome> outcome = ports->decode(*reply))
+      return std::move(*outcome);
+    host.reset();
+    return {.status = Outcome::Status::Failed,
+            .finding = finding(Finding::Kind::Crash, "csim-crash",
+                               "wrote over the memory of its testbench")};
+  }
+
+  /// Why the host gave no answer.
+  Finding endHost(Deadline deadline) {
+    Ending ending = host->finish(deadline);
+    host.reset();
+    llvm::StringRef errors = llvm::StringRef(ending.errors).rtrim();
+    std::string said = errors.substr(errors.rfind('\n') + 1).str();
+    if (ending.how == Ending::How::TimedOut)
+      return finding(Finding::Kind::Timeout, "csim-hang",
+                     "did not finish within " +
+                         llvm::Twine(options.trialLimit.count()) + " ms");
+    bool exited = ending.how == Ending::How::Exited;
+    if (exited && ending.code == csim::deadlocked)
+      return finding(Finding::Kind::Undefined, "deadlock",
+                     "deadlocks: " + said);
+    llvm::StringRef symbol = errors.rsplit("undefined symbol: ").second;
+    if (exited && ending.code == csim::couldNotLoad && !symbol.empty())
+      return finding(Finding::Kind::Crash, "csim-compile",
+                     "does not link: nothing defines " +
+                         llvm::demangle(symbol));
+    return finding(Finding::Kind::Crash, "csim-crash",
+                   toString(ending) + (said.empty() ? "" : ": ") + said);
+  }
+
+  Interface interface;
+  CsimOptions options;
+  std::shared_ptr<Build> build;
+  size_t number;
+  std::optional<EmittedKernel> alone;
+  std::optional<Ports> ports;
+  std::unique_ptr<Process> host;
+};
+
+/// Stands for a kernel that could not be emitted.
+class RefusingEngine final : public Engine {
+public:
+  explicit RefusingEngine(llvm::Error error) {
+    llvm::handleAllErrors(std::move(error), [&](const LocatedError &reason) {
+      location = reason.location;
+      text = reason.text;
+    });
+  }
+
+  llvm::StringRef name() const override { return "csim"; }
+  llvm::Expected<std::vector<Outcome>> run(llvm::ArrayRef<Trial>) override {
+    return unsupported(location, text);
+  }
+
+private:
+  Location location;
+  std::string text;
+};
+
+llvm::Error checkHeaders(const CsimOptions &options) {
+  if (options.hlsInclude.empty() ||
+      llvm::sys::fs::is_directory(options.hlsInclude))
+    return llvm::Error::success();
+  return refuse({options.hlsInclude}, "there is no such folder of headers");
+}
+
+llvm::Expected<Unit> unitOf(const Kernel &kernel, const CsimOptions &options) {
+  if (llvm::Error error = checkHeaders(options))
+    return error;
+  if (!options.hlsSource.empty())
+    return unitOfFile(options.hlsSource, kernel.top);
+  llvm::Expected<EmittedKernel> emitted = emitKernel(kernel);
+  if (!emitted)
+    return emitted.takeError();
+  return unitOfKernels(*emitted);
+}
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<Engine>> makeCsim(const Kernel &kernel,
+                                                 const CsimOptions &options) {
+  llvm::Expected<Unit> unit = unitOf(kernel, options);
+  if (!unit)
+    return unit.takeError();
+  Interface interface = interfaceOf(kernel);
+  if (!options.hlsSource.empty()) {
+    interface.isUsers = true;
+    interface.location = {options.hlsSource};
+  }
+  return std::make_unique<CsimEngine>(
+      std::move(interface), options,
+      std::make_shared<Build>(std::move(*unit), options));
+}
+
+std::vector<std::unique_ptr<Engine>> makeCsims(llvm::ArrayRef<Kernel> kernels,
+                                               const CsimOptions &options) {
+  std::vector<std::unique_ptr<Engine>> engines(kernels.size());
+  std::vector<EmittedKernel> emitted;
+  for (auto [engine, kernel] : llvm::zip(engines, kernels)) {
+    llvm::Error error = checkHeaders(options);
+    EmittedKernel text;
+    if (error || (error = emitKernel(kernel).moveInto(text)))
+      engine = std::make_unique<RefusingEngine>(std::move(error));
+    else
+      emitted.push_back(std::move(text));
+  }
+  if (emitted.empty())
+    return engines;
+  auto build = std::make_shared<Build>(unitOfKernels(emitted), options);
+  size_t number = 0;
+  for (auto [engine, kernel] : llvm::zip(engines, kernels)) {
+    if (engine)
+      continue;
+    engine = std::make_unique<CsimEngine>(interfaceOf(kernel), options, build,
+                                          number, std::move(emitted[number]));
+    ++number;
+  }
+  return engines;
+}
+
+llvm::Expected<std::string> emitHls(const Kernel &kernel) {
+  llvm::Expected<EmittedKernel> emitted = emitKernel(kernel);
+  if (!emitted)
+    return emitted.takeError();
+  return standaloneText(*emitted);
+}
+
+} // namespace bittrue

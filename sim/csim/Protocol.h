@@ -1,0 +1,37 @@
+// The bytes that pass between the C-sim engine and its host process.
+//
+// The host opens with a message that holds the testbench's Parameters. Then for
+// each trial it reads a PortRequest for each of them, and answers with one
+// message: a Record for each print, then one for each port that was wanted. A
+// message is its length, as a uint64_t, and its bytes.
+#pragma once
+
+#include "sim/csim/runtime/abi.h"
+
+namespace csim {
+
+/// The function, followed by the kernel's number, that fills in a Testbench.
+constexpr const char *testbenchSymbol = "csim_testbench_";
+
+/// The host's exit statuses. With each it leaves a line on standard error.
+constexpr int couldNotLoad = 85, deadlocked = 86;
+
+/// Followed by `rank` sizes and, if `isGiven`, by the elements.
+struct PortRequest {
+  int32_t rank;
+  /// Else the port starts as zeros.
+  int16_t isGiven;
+  int16_t isWanted;
+};
+
+/// Followed by `rank` sizes and `bytes` bytes: elements, or a print's format.
+struct Record {
+  enum Kind : int32_t { Output, Print, FormattedPrint, PrintedValue };
+
+  Kind kind;
+  Element element = {};
+  int64_t rank = 0;
+  int64_t bytes = 0;
+};
+
+} // namespace csim

@@ -1,0 +1,120 @@
+#include "sim/csim/Sources.h"
+
+#include "ir/TextFile.h"
+#include "sim/csim/Protocol.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+namespace bittrue {
+namespace {
+
+/// The vendor's types stop at 1024 bits unless told otherwise, and a product or
+/// a quotient is wider than its operands.
+std::string includesForWidth(unsigned width) {
+  return std::string(width > 256 ? "#define AP_INT_MAX_W 32768\n" : "") +
+         "#include <ap_fixed.h>\n#include <ap_int.h>\n"
+         "#include <csim/kernel.h>\n";
+}
+
+std::string lineOneOf(llvm::StringRef file) {
+  return "#line 1 " + stringLiteral(file) + "\n";
+}
+
+std::string testbench(size_t number, const llvm::Twine &top) {
+  return lineOneOf(testbenchFile) +
+         llvm::formatv("extern \"C\" [[gnu::visibility(\"default\")]] void "
+                       "{0}{1}(csim::Testbench *csim_bench) {{ *csim_bench = "
+                       "csim::testbench(&::{2}); }\n",
+                       csim::testbenchSymbol, number, top)
+             .str();
+}
+
+/// Stands in for the start files, which the library is linked without. With it
+/// the destructors of statics run when the host unloads the library.
+constexpr const char *unloading = R"(
+extern "C" {
+[[gnu::visibility("hidden")]] void *__dso_handle = &__dso_handle;
+[[gnu::visibility("default")]] void csim_finalize(void *) asm("__cxa_finalize");
+[[gnu::destructor]] static void csim_unload() { csim_finalize(&__dso_handle); }
+}
+)";
+
+/// The includes with which the file opens, as far as they are those of the
+/// frontends: headers that may be included twice.
+std::string standardPrologue(llvm::StringRef text) {
+  static const llvm::Regex standard(
+      "^# *include *<((ap|hls)_[a-z_]+\\.h|algorithm|cmath|cstd(int|io|lib)|"
+      "cstring|iostream|(math|stdint|stdio|stdlib|string)\\.h)>$");
+  std::string prologue;
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    line = line.trim();
+    if (standard.match(line))
+      prologue += line.str() + "\n";
+    else if (!line.empty() && (!line.starts_with("//") || line.ends_with("\\")))
+      break;
+  }
+  return prologue;
+}
+
+} // namespace
+
+std::string stringLiteral(llvm::StringRef text) {
+  std::string literal;
+  llvm::raw_string_ostream out(literal);
+  out << '"';
+  out.write_escaped(text) << '"';
+  return literal;
+}
+
+std::string standaloneText(const EmittedKernel &kernel) {
+  return includesForWidth(kernel.width) + "\nnamespace kernel {\n\n" +
+         kernel.body + "} // namespace kernel\n";
+}
+
+Unit unitOfKernels(llvm::ArrayRef<EmittedKernel> kernels) {
+  unsigned width = 0;
+  for (const EmittedKernel &kernel : kernels)
+    width = std::max(width, kernel.width);
+  Unit unit{includesForWidth(width)};
+  unit.text = unit.prologue + unloading;
+  for (auto [number, kernel] : llvm::enumerate(kernels)) {
+    // No list could hold the macros of every set of headers.
+    for (const std::string &name : kernel.names)
+      unit.text += "#undef " + name + "\n";
+    std::string space = "csim_kernel" + std::to_string(number);
+    unit.text += "namespace " + space + " {\n" + lineOneOf("<emitted>") +
+                 kernel.body + "}\n" +
+                 testbench(number, space + "::" + kernel.top);
+  }
+  return unit;
+}
+
+llvm::Expected<Unit> unitOfFile(llvm::StringRef path, llvm::StringRef top) {
+  llvm::Expected<std::string> bytes = readFile(path);
+  if (!bytes)
+    return bytes.takeError();
+  llvm::Expected<llvm::StringRef> text = asText(*bytes, path);
+  if (!text)
+    return text.takeError();
+  if (!llvm::Regex("^[A-Za-z_][A-Za-z0-9_]*$").match(top))
+    return refuse({path.str()},
+                  "no C++ function can have the name " + stringLiteral(top));
+
+  // What the file reads before writing is the same in every run, and not zero.
+  Unit unit{standardPrologue(*text), "", {"-ftrivial-auto-var-init=pattern"}};
+  llvm::StringRef folder = llvm::sys::path::parent_path(path);
+  unit.flags.insert(unit.flags.end(),
+                    {"-iquote", folder.empty() ? "." : folder.str()});
+  // The testbench's header goes ahead of the file's own macros.
+  std::string header = "#include <csim/testbench.h>\n";
+  if (!unit.prologue.empty())
+    unit.prologue += header;
+  unit.text = header + unloading + "#define main csim_main\n" +
+              lineOneOf(path) + text->str() + "\n\n" + testbench(0, top);
+  return unit;
+}
+
+} // namespace bittrue

@@ -1,0 +1,34 @@
+// Turns emitted kernels, or a user's file, into C++ with testbenches.
+#pragma once
+
+#include "sim/csim/Build.h"
+
+namespace bittrue {
+
+/// A kernel as bittrue's own C++.
+struct EmittedKernel {
+  /// Its globals and functions, without includes.
+  std::string body;
+  /// The C++ name of the top function.
+  std::string top;
+  /// The identifiers that came from the user's names.
+  std::vector<std::string> names;
+  /// The bits of its widest value.
+  unsigned width = 0;
+};
+
+llvm::Expected<EmittedKernel> emitKernel(const Kernel &kernel);
+
+/// The kernel as a file of its own, for people to read.
+std::string standaloneText(const EmittedKernel &kernel);
+
+/// The kernels in one unit, with testbenches numbered from 0.
+Unit unitOfKernels(llvm::ArrayRef<EmittedKernel> kernels);
+
+/// The user's file with testbench 0 for its function `top`.
+llvm::Expected<Unit> unitOfFile(llvm::StringRef path, llvm::StringRef top);
+
+/// `text` as a C++ string literal.
+std::string stringLiteral(llvm::StringRef text);
+
+} // namespace bittrue

@@ -1,0 +1,39 @@
+// A compiled kernel, loaded into the host.
+#pragma once
+
+#include "sim/csim/runtime/abi.h"
+
+#include <string>
+#include <vector>
+
+namespace csim::host {
+
+class Library {
+public:
+  /// Ends the process if the library or its testbench cannot be loaded.
+  Library(std::string path, std::string symbol);
+
+  const Testbench &testbench() const { return bench; }
+
+  /// Puts every global and static back as it was before the first trial.
+  void reset();
+
+private:
+  void load();
+  void saveWritableSegments();
+
+  struct Segment {
+    char *address;
+    std::string bytes;
+  };
+
+  std::string path, symbol;
+  void *handle = nullptr;
+  Testbench bench = {};
+  std::vector<Segment> saved;
+  /// Copying bytes back takes under a microsecond, but restores neither what
+  /// constructors put on the heap nor thread-local variables.
+  bool mustReload = false;
+};
+
+} // namespace csim::host

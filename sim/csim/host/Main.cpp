@@ -1,0 +1,148 @@
+// `bittrue-csim LIBRARY NUMBER`: hosts one kernel of a compiled library, and
+// runs the trials that come on standard input. See sim/csim/Protocol.h.
+#include "sim/csim/Protocol.h"
+#include "sim/csim/host/Library.h"
+#include "sim/csim/host/Memory.h"
+#include "sim/csim/host/Tasks.h"
+
+#include <cstdio>
+#include <cstring>
+#include <fcntl.h>
+#include <memory>
+#include <unistd.h>
+
+namespace csim::host {
+namespace {
+
+FILE *requests, *replies;
+std::string reply;
+
+/// Moves the pipes out of the way of the kernel's own printf and scanf.
+void takeStandardStreams() {
+  requests = fdopen(dup(STDIN_FILENO), "r");
+  replies = fdopen(dup(STDOUT_FILENO), "w");
+  int nothing = open("/dev/null", O_RDWR);
+  dup2(nothing, STDIN_FILENO);
+  dup2(nothing, STDOUT_FILENO);
+}
+
+/// The host's work ends with its input. It skips the destructors of statics,
+/// which every trial registers anew.
+void read(void *into, size_t bytes) {
+  if (std::fread(into, 1, bytes, requests) != bytes)
+    _exit(0);
+}
+
+void append(const void *from, size_t bytes) {
+  reply.append(static_cast<const char *>(from), bytes);
+}
+
+void append(Record::Kind kind, const Element &element, const Layout &value) {
+  int64_t count = value.count();
+  Record record{kind, element, value.rank, count * element.bytes};
+  append(&record, sizeof record);
+  append(value.sizes, value.rank * sizeof(int64_t));
+  Layout dense = value;
+  dense.makeRowMajor();
+  bool isDense =
+      std::equal(value.strides, value.strides + value.rank, dense.strides);
+  int64_t run = isDense ? count : 1;
+  for (int64_t index = 0; index < count; index += run)
+    append(static_cast<char *>(value.base) +
+               value.position(index) * element.bytes,
+           run * element.bytes);
+}
+
+void sendReply() {
+  uint64_t length = reply.size();
+  std::fwrite(&length, sizeof length, 1, replies);
+  std::fwrite(reply.data(), 1, length, replies);
+  std::fflush(replies);
+  reply.clear();
+}
+
+class Trials {
+public:
+  explicit Trials(const Testbench &bench)
+      : bench(bench), ports(bench.count), wanted(bench.count),
+        memory(bench.count) {}
+
+  void readNext() {
+    for (int index = 0; index < bench.count; ++index)
+      readPort(index);
+  }
+
+  void run() {
+    runTasks(
+        [](void *trials) {
+          auto &self = *static_cast<Trials *>(trials);
+          self.bench.call(self.bench.function, self.ports.data());
+        },
+        this);
+    for (int index = 0; index < bench.count; ++index)
+      if (wanted[index])
+        append(Record::Output, bench.parameters[index].element, ports[index]);
+  }
+
+private:
+  void readPort(int index) {
+    PortRequest request;
+    read(&request, sizeof request);
+    wanted[index] = request.isWanted;
+    Layout &port = ports[index];
+    port.offset = 0;
+    port.rank = request.rank;
+    read(port.sizes, port.rank * sizeof(int64_t));
+    port.makeRowMajor();
+    size_t bytes = port.count() * bench.parameters[index].element.bytes;
+    if (!memory[index] || memory[index]->size() < bytes)
+      memory[index] = std::make_unique<Fenced>(bytes);
+    port.base = memory[index]->end() - bytes;
+    if (request.isGiven)
+      read(port.base, bytes);
+    else
+      std::memset(port.base, 0, bytes);
+  }
+
+  const Testbench &bench;
+  std::vector<Layout> ports;
+  std::vector<bool> wanted;
+  std::vector<std::unique_ptr<Fenced>> memory;
+};
+
+} // namespace
+
+void print(const char *format, int64_t length) {
+  Record record{format ? Record::FormattedPrint : Record::Print, {}, 0, length};
+  append(&record, sizeof record);
+  append(format, length);
+}
+
+void printValue(const Element &element, const Layout &value) {
+  append(Record::PrintedValue, element, value);
+}
+
+} // namespace csim::host
+
+int main(int count, char **arguments) {
+  using namespace csim::host;
+  if (count != 3) {
+    std::fputs("bittrue starts this program; it is not for direct use\n",
+               stderr);
+    return 2;
+  }
+  takeStandardStreams();
+  limitMemory();
+  Library library(arguments[1],
+                  csim::testbenchSymbol + std::string(arguments[2]));
+  const csim::Testbench &bench = library.testbench();
+  append(bench.parameters, bench.count * sizeof(csim::Parameter));
+  sendReply();
+  for (Trials trials(bench);;) {
+    trials.readNext();
+    trials.run();
+    sendReply();
+    releaseAll();
+    library.reset();
+  }
+}

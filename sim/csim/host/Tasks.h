@@ -1,0 +1,11 @@
+// Runs a trial and its dataflow calls as tasks that take turns on one thread,
+// so that every run is the same and a deadlock is seen at once.
+#pragma once
+
+namespace csim::host {
+
+/// Runs `body` on a stack that holds any array within bittrue's limits, and
+/// returns when it and the tasks that it spawned have ended.
+void runTasks(void (*body)(void *), void *argument);
+
+} // namespace csim::host

@@ -1,0 +1,112 @@
+// Reads a top function's ports from its C++ type. The host does all the rest,
+// so that there is next to nothing to compile for each kernel.
+//
+// It includes no HLS header, since a user's file may configure those or do
+// without them: their types are recognised by their form.
+#pragma once
+
+#include "abi.h"
+
+namespace csim {
+
+template <class Type>
+constexpr Element describe() {
+  constexpr int32_t size = sizeof(Type);
+  if constexpr (__is_same(Type, bool))
+    return {Element::Integer, size, 1, false};
+  else if constexpr (__is_integral(Type))
+    return {Element::Integer, size, 8 * size, Type(-1) < Type(0)};
+  else if constexpr ((__is_floating_point(Type) && size <= 8))
+    return {Element::Float, size, 8 * size};
+  else if constexpr (requires(Type value) { value.get_bits(); } && size == 2)
+    return {Element::Float, size, 16};
+  else
+    return {};
+}
+
+// These two match the bases of ap_int and of ap_fixed.
+template <template <int, bool> class Base, int Width, bool Signed>
+constexpr Element describeBase(const Base<Width, Signed> *, int32_t size) {
+  return {Element::Integer, size, Width, Signed};
+}
+template <template <int, int, bool, auto, auto, int> class Base, int Width,
+          int Whole, bool Signed, auto Rounding, auto Overflow, int Saturated>
+constexpr Element
+describeBase(const Base<Width, Whole, Signed, Rounding, Overflow, Saturated> *,
+             int32_t size) {
+  return {Element::Fixed, size, Width, Signed, Width - Whole};
+}
+
+template <class Type>
+constexpr Element elementOf = describe<Type>();
+template <class Type>
+  requires requires(Type *number) { Type::width, describeBase(number, 0); }
+constexpr Element elementOf<Type> =
+    describeBase(static_cast<Type *>(nullptr), sizeof(Type));
+template <>
+inline constexpr Element elementOf<void> = {Element::Void};
+
+template <class Type>
+constexpr Parameter leadingTo(Parameter::Passing passing) {
+  using Cell = __remove_cv(__remove_all_extents(Type));
+  if constexpr (requires { sizeof(Type); })
+    return {elementOf<Cell>, passing, sizeof(Type) / sizeof(Cell)};
+  else
+    return {};
+}
+
+template <class Type>
+struct Port {
+  static constexpr Parameter parameter = {elementOf<Type>};
+  static Type &from(Layout &port) { return *static_cast<Type *>(port.base); }
+};
+template <class Type>
+struct Port<Type *> {
+  static constexpr Parameter parameter = leadingTo<Type>(Parameter::Pointer);
+  static Type *from(Layout &port) { return (Type *)port.base; }
+};
+template <class Type>
+struct Port<Type &> {
+  static constexpr Parameter parameter = leadingTo<Type>(Parameter::Reference);
+  static Type &from(Layout &port) { return *(Type *)port.base; }
+};
+
+template <class Result, class... Argument>
+struct Caller {
+  using Returned = __remove_cv(Result);
+  static constexpr Parameter parameters[] = {Port<Argument>::parameter...,
+                                             {elementOf<Returned>}};
+
+  template <class, int... Index>
+  struct With {
+    static void call(void (*function)(), Layout *ports) {
+      auto *top = reinterpret_cast<Result (*)(Argument...)>(function);
+      if constexpr (elementOf<Returned>.bytes == 0)
+        top(Port<Argument>::from(ports[Index])...);
+      else
+        *static_cast<Returned *>(ports[sizeof...(Index)].base) =
+            top(Port<Argument>::from(ports[Index])...);
+    }
+  };
+};
+
+template <class Result, class... Argument>
+Testbench bind(Result (*top)(Argument...)) {
+  using Call = Caller<Result, Argument...>;
+  constexpr int count = sizeof...(Argument);
+  return {reinterpret_cast<void (*)()>(top),
+          __make_integer_seq<Call::template With, int, count>::call,
+          Call::parameters, count + 1};
+}
+
+template <class Result, class... Argument>
+Testbench testbench(Result (*top)(Argument...)) {
+  return csim::bind(top);
+}
+/// Picks the kernel out where its name is also that of a library function.
+template <class... Argument>
+Testbench testbench(void (*top)(Argument...)) {
+  return csim::bind(top);
+}
+
+} // namespace csim

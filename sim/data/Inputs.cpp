@@ -16,14 +16,14 @@ llvm::Expected<SharedCells> readPortFile(llvm::StringRef path, const Port &port,
   bool isHex = path.consume_front("hex:") ||
                path.ends_with_insensitive(".hex") ||
                path.ends_with_insensitive(".mem");
-  std::unique_ptr<llvm::MemoryBuffer> bytes;
-  if (llvm::Error error = readDataFile(path).moveInto(bytes))
-    return error;
-  if (isNpy(bytes->getBuffer()))
-    return readNpy(std::move(bytes), port);
+  llvm::Expected<std::string> bytes = readFile(path);
+  if (!bytes)
+    return bytes.takeError();
+  if (isNpy(*bytes))
+    return readNpy(std::move(*bytes), path, port);
   if (!path.ends_with_insensitive(".json"))
-    return readTable(*bytes, port, isHex, warnings);
-  llvm::Expected<JsonFile> json = JsonFile::parse(*bytes);
+    return readTable({*bytes, path}, port, isHex, warnings);
+  llvm::Expected<JsonFile> json = JsonFile::parse({*bytes, path});
   if (!json)
     return json.takeError();
   return json->cells(json->root(), port);
@@ -53,8 +53,8 @@ public:
     }
     if (!jsonPath)
       return llvm::Error::success();
-    auto bytes = readDataFile(*jsonPath);
-    return bytes ? addJson(**bytes) : bytes.takeError();
+    auto bytes = readFile(*jsonPath);
+    return bytes ? addJson({*bytes, *jsonPath}) : bytes.takeError();
   }
 
   llvm::Error addJson(llvm::MemoryBufferRef bytes) {

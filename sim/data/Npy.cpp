@@ -62,9 +62,7 @@ Number readScalar(const char *at, Dtype dtype) {
 
 struct NpyCells final : Cells {
   size_t size() const override { return data.size() / dtype.bytes; }
-  Location location(size_t) const override {
-    return {file->getBufferIdentifier().str()};
-  }
+  Location location(size_t) const override { return where; }
 
   Cell at(size_t index) const override {
     if (dtype.kind == 'c')
@@ -101,7 +99,8 @@ struct NpyCells final : Cells {
     return data.data() + stored * dtype.bytes;
   }
 
-  std::unique_ptr<llvm::MemoryBuffer> file;
+  Location where;
+  std::string file;
   llvm::StringRef data;
   Dtype dtype;
   bool columnMajor = false;
@@ -175,11 +174,12 @@ std::optional<Tensor> toNumpyType(const Tensor &tensor) {
 
 bool isNpy(llvm::StringRef bytes) { return bytes.starts_with(magic); }
 
-llvm::Expected<SharedCells> readNpy(std::unique_ptr<llvm::MemoryBuffer> file,
+llvm::Expected<SharedCells> readNpy(std::string bytes, llvm::StringRef name,
                                     const Port &port) {
-  Location where = {file->getBufferIdentifier().str()};
-  auto [header, data] =
-      splitHeader(file->getBuffer()).value_or(std::pair("", ""));
+  Location where = {name.str()};
+  auto cells = std::make_shared<NpyCells>();
+  cells->file = std::move(bytes);
+  auto [header, data] = splitHeader(cells->file).value_or(std::pair("", ""));
   auto descr = entry(header, "descr", "['\"]?([^'\"]*)");
   auto order = entry(header, "fortran_order", "(True|False)");
   auto tuple = entry(header, "shape", "\\(([0-9L, ]*)\\)");
@@ -208,9 +208,8 @@ llvm::Expected<SharedCells> readNpy(std::unique_ptr<llvm::MemoryBuffer> file,
   if (!shape)
     return wrongShape(where, port, "the file has " + describeShape(*sizes));
 
-  auto cells = std::make_shared<NpyCells>();
   cells->shape = *shape;
-  cells->file = std::move(file);
+  cells->where = where;
   cells->data = data;
   cells->dtype = *dtype;
   cells->columnMajor = *order == "True";

@@ -8,7 +8,7 @@ namespace bittrue {
 bool isNpy(llvm::StringRef bytes);
 
 /// The array as the data of `port`.
-llvm::Expected<SharedCells> readNpy(std::unique_ptr<llvm::MemoryBuffer> file,
+llvm::Expected<SharedCells> readNpy(std::string bytes, llvm::StringRef name,
                                     const Port &port);
 
 /// The bytes of a file in the narrowest dtype that holds the tensor's type, or

@@ -1,15 +1,11 @@
 // The text of a user's file, whatever encoding and line ends it was saved with.
 #pragma once
 
-#include "ir/Error.h"
+#include "ir/TextFile.h"
 
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace bittrue {
-
-/// The bytes of a file or a pipe, unless it is past `limits::fileBytes`.
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-readDataFile(llvm::StringRef path);
 
 /// UTF-8 with no byte-order mark, in which only `\n` ends a line.
 class Text {

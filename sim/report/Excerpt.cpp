@@ -94,8 +94,8 @@ std::optional<llvm::StringRef> Sources::line(const Location &location) {
   // A pipe has been read already, and would block.
   auto [file, isNew] = files.try_emplace(location.file);
   if (isNew && llvm::sys::fs::is_regular_file(location.file))
-    if (auto bytes = llvm::expectedToOptional(readDataFile(location.file)))
-      add(location.file, (*bytes)->getBuffer());
+    if (auto bytes = llvm::expectedToOptional(readFile(location.file)))
+      add(location.file, *bytes);
   if (location.line > file->second.lines.size())
     return std::nullopt;
   return file->second.lines[location.line - 1];

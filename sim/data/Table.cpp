@@ -12,14 +12,25 @@ constexpr llvm::StringLiteral blanks = " \t\v\f[]{}";
 /// In the order in which they are tried.
 constexpr llvm::StringLiteral delimiters = ";,|";
 
+/// What a spreadsheet writes for a failed formula is a cell, not a comment.
+llvm::StringRef withoutComment(llvm::StringRef line) {
+  static constexpr llvm::StringLiteral failures[] = {
+      "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  size_t start = std::min(line.find('#'), line.find("//"));
+  auto startsHere = [&](llvm::StringRef failure) {
+    return line.substr(start).starts_with(failure);
+  };
+  return llvm::any_of(failures, startsHere) ? line : line.take_front(start);
+}
+
 /// The lines that hold something, less their comments.
 std::vector<llvm::StringRef> dataLines(llvm::StringRef text) {
   std::vector<llvm::StringRef> lines;
   for (llvm::StringRef line : llvm::split(text, '\n')) {
-    line = line.take_front(std::min(line.find('#'), line.find("//")));
-    line = line.trim(blanks);
-    if (!line.starts_with("%") && !line.starts_with("--") &&
-        !line.trim(" \t[]{};,|\"\x1A").empty())
+    line = withoutComment(line).trim(blanks);
+    // A lone "" is how CSV tells an empty cell from a blank line.
+    bool blank = line.trim(" \t[]{};,|\"\x1A").empty() && line != "\"\"";
+    if (!line.starts_with("%") && !line.starts_with("--") && !blank)
       lines.push_back(line);
   }
   return lines;
@@ -91,7 +102,7 @@ public:
     split();
     if (isHex || looksHex(warnings))
       cells->notation = TextCells::Notation::Hex;
-    dropHeaders();
+    dropHeaders(warnings);
     for (Row row : rows)
       llvm::append_range(cells->fields, row);
     std::optional<Shape> shape = fit();
@@ -169,7 +180,7 @@ private:
            llvm::any_of(row, isWord);
   }
 
-  void dropHeaders() {
+  void dropHeaders(std::vector<Note> &warnings) {
     auto data = llvm::find_if(rows, [&](Row row) {
       return !isHeader(row) || from(row).size() == cellCount(port);
     });
@@ -180,6 +191,11 @@ private:
       ++data;
     if (data != rows.begin())
       header = data[-1];
+    // No count shows whether the line was meant as data.
+    if (!cellCount(port) && data - rows.begin() > 1)
+      warnings.push_back(
+          {"skipped this line as a second header; # before it says so",
+           text->locate(header.front())});
     rows.erase(rows.begin(), data);
     auto underHeader = [&](Row row) { return row.size() == header.size(); };
     if (header.size() > 1 && header.front().empty() &&

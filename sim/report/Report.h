@@ -59,6 +59,8 @@ struct Report {
 int exitStatus(const Report &report);
 
 /// Like a compiler's messages; in colour if the stream has colours enabled.
+/// LLVM's file streams start with them enabled, terminal or not, so call
+/// `out.enable_colors(out.has_colors())` first.
 void writeText(const Report &report, llvm::raw_ostream &out);
 void writeError(const LocatedError &error, llvm::raw_ostream &out);
 

@@ -56,6 +56,15 @@ TEST_F(Table, NamesWhatIsWrong) {
     EXPECT_THAT(read("a.csv", text, i8, {2, 3}), StartsWith("a.csv" + message));
 }
 
+TEST_F(Table, DropsNoCellOfADynamicPortInSilence) {
+  EXPECT_THAT(read("a.csv", "1\n#DIV/0!\n3", i8, {dynamicSize}),
+              StartsWith("a.csv:2:1: arg0[1] is '#DIV/0!'"));
+  EXPECT_THAT(read("a.csv", "1\n\"\"\n3", i8, {dynamicSize}),
+              HasSubstr("arg0[1] has no value"));
+  EXPECT_EQ(read("a.csv", "v\nn/a\n3", i8, {dynamicSize}), "[3]");
+  EXPECT_EQ(warnings.size(), 1U);
+}
+
 TEST_F(Table, ReadsHexWhenToldAndWarnsWhenInDoubt) {
   Signature signature = taking({{u8, {3}}});
   std::string file = save("a.dat", "01 10 11");

@@ -19,6 +19,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -40,15 +41,6 @@ const FrozenRewritePatternSet &keptPatterns(MLIRContext *context,
   return frozen;
 }
 
-/// Converts what it can of the ops that are not legal, and leaves the others.
-LogicalResult convert(ModuleOp module, const ConversionTarget &target,
-                      const FrozenRewritePatternSet &patterns) {
-  ConversionConfig config;
-  // MLIR's folders are among the things under test.
-  config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
-  return applyPartialConversion(module, target, patterns, config);
-}
-
 llvm::Error expandViews(ModuleOp module) {
   SmallVector<Operation *> views = collectOps(
       module, llvm::IsaPred<memref::SubViewOp, memref::ExpandShapeOp,
@@ -67,20 +59,45 @@ llvm::Error expandViews(ModuleOp module) {
   });
 }
 
+/// Rewrites each op of the dialect that is inside no other. Returns whether any
+/// pattern applied.
+bool rewriteOutermost(ModuleOp module, StringRef dialect,
+                      PatternApplicator &patterns) {
+  SmallVector<Operation *> outermost;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!isOfDialect(op, dialect))
+      return WalkResult::advance();
+    outermost.push_back(op);
+    return WalkResult::skip();
+  });
+  PatternRewriter rewriter(module.getContext());
+  bool changed = false;
+  // Lowering a loop moves the rest of its block. From the back, which MLIR's
+  // drivers do not offer, that takes linear time.
+  for (Operation *op : llvm::reverse(outermost)) {
+    rewriter.setInsertionPoint(op);
+    changed |= succeeded(patterns.matchAndRewrite(op, rewriter));
+  }
+  return changed;
+}
+
+/// Converts what it can of the dialect, and leaves the rest.
 template <typename Populate>
 llvm::Error convertDialect(ModuleOp module, StringRef dialect, StringRef stage,
                            Populate populate) {
   if (!usesDialect(module, dialect))
     return llvm::Error::success();
   return runStage(module, stage, [&] {
-    ConversionTarget target(*module.getContext());
-    target.addIllegalDialect(dialect);
-    target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
-    return convert(module, target, keptPatterns(module.getContext(), populate));
+    PatternApplicator patterns(keptPatterns(module.getContext(), populate));
+    patterns.applyDefaultCostModel();
+    while (rewriteOutermost(module, dialect, patterns))
+      continue;
+    return success();
   });
 }
 
-void populateToLlvm(RewritePatternSet &patterns, StringRef dataLayout) {
+void populateToLlvm(RewritePatternSet &patterns, StringRef dataLayout,
+                    SymbolTableCollection *symbols) {
   static const LLVMTypeConverter types = [&] {
     LowerToLLVMOptions options(patterns.getContext());
     options.dataLayout = llvm::DataLayout(dataLayout);
@@ -88,12 +105,13 @@ void populateToLlvm(RewritePatternSet &patterns, StringRef dataLayout) {
   }();
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateArithToLLVMConversionPatterns(types, patterns);
-  cf::populateAssertToLLVMConversionPattern(types, patterns);
+  cf::populateAssertToLLVMConversionPattern(types, patterns,
+                                            /*abortOnFailure=*/true, symbols);
   cf::populateControlFlowToLLVMConversionPatterns(types, patterns);
   index::populateIndexToLLVMConversionPatterns(types, patterns);
   ub::populateUBToLLVMConversionPatterns(types, patterns);
-  populateFinalizeMemRefToLLVMConversionPatterns(types, patterns);
-  populateFuncToLLVMConversionPatterns(types, patterns);
+  populateFinalizeMemRefToLLVMConversionPatterns(types, patterns, symbols);
+  populateFuncToLLVMConversionPatterns(types, patterns, symbols);
   populateMathToLLVMConversionPatterns(types, patterns);
 }
 
@@ -101,10 +119,17 @@ LogicalResult convertTheRest(ModuleOp module, StringRef dataLayout) {
   ConversionTarget target(*module.getContext());
   target.addLegalDialect<LLVM::LLVMDialect>();
   target.addLegalOp<ModuleOp, UnrealizedConversionCastOp>();
-  if (failed(convert(module, target,
-                     keptPatterns(module.getContext(), [&](auto &set) {
-                       populateToLlvm(set, dataLayout);
-                     }))))
+  static SymbolTableCollection symbols;
+  auto &patterns = keptPatterns(module.getContext(), [&](auto &set) {
+    populateToLlvm(set, dataLayout, &symbols);
+  });
+  ConversionConfig config;
+  // MLIR's folders are among the things under test.
+  config.foldingMode = DialectConversionFoldingMode::AfterPatterns;
+  LogicalResult result =
+      applyPartialConversion(module, target, patterns, config);
+  symbols.invalidateSymbolTable(module);
+  if (failed(result))
     return failure();
   SmallVector<UnrealizedConversionCastOp> casts;
   module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });

@@ -97,6 +97,8 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
 
   channel::enterStage("llvm-codegen");
   callOutForWideOps(code);
+  if (separateHugeOps(code))
+    optLevel = 0;
   llvm::Expected<void *> entry = backend->load(code, optLevel, entryName);
   if (!entry)
     return entry.takeError();

@@ -24,7 +24,8 @@ struct WideOp {
 namespace {
 
 /// Up to these widths LLVM's own code compiles quickly.
-constexpr unsigned widestDivision = 128, widestMultiplication = 640;
+constexpr unsigned widestDivision = 128, widestMultiplication = 640,
+                   widestInSharedBlock = 1024;
 /// An integer of up to this width is exact as an f32.
 constexpr unsigned exactInFloat = 24;
 
@@ -178,6 +179,21 @@ void callOutForWideOps(llvm::Module &code) {
          make_early_inc_range(instructions(function)))
       if (needsCall(instruction))
         replaceWithCall(instruction);
+}
+
+bool separateHugeOps(llvm::Module &code) {
+  auto isHuge = [](const Value *value) {
+    return bitsOf(value) > widestInSharedBlock;
+  };
+  SmallVector<Instruction *> huge;
+  for (Function &function : code)
+    for (Instruction &instruction : instructions(function))
+      if (!isa<PHINode>(instruction) &&
+          (isHuge(&instruction) || any_of(instruction.operands(), isHuge)))
+        huge.push_back(&instruction);
+  for (Instruction *instruction : reverse(huge))
+    instruction->getParent()->splitBasicBlock(instruction);
+  return !huge.empty();
 }
 
 void computeWideOp(const WideOp *op, uint64_t *result, const uint64_t *left,

@@ -16,6 +16,12 @@ namespace bittrue {
 /// Runs after the optimiser, which thus still sees the instructions themselves.
 void callOutForWideOps(llvm::Module &code);
 
+/// Gives each instruction on thousands of bits a block of its own, since LLVM's
+/// time grows with the square of a block's machine instructions. Returns
+/// whether there was one; only at level 0 does the code generator keep the
+/// blocks apart.
+bool separateHugeOps(llvm::Module &code);
+
 struct WideOp;
 /// What the calls go to. Values are arrays of words, the lowest first.
 void computeWideOp(const WideOp *op, uint64_t *result, const uint64_t *left,

@@ -162,6 +162,16 @@ private:
   size_t count;
 };
 
+/// Zeros become 1 or -1, where the domain has either.
+void replaceZeros(const Domain &domain, RandomBits &random, Tensor &tensor) {
+  for (size_t cell = 0; cell < tensor.size(); ++cell) {
+    if (tensor.word(cell) != 0 || tensor.bits(cell) != 0)
+      continue;
+    bool up = domain.high > 0 && (domain.low == 0 || random.oneIn(2));
+    domain.write(tensor, cell, domain.clamp(up ? 1 : -1));
+  }
+}
+
 /// The part of the domain in [0, likelyBelow), where there is such a part.
 std::optional<Domain> likelyPart(const Port &port, const Domain &domain) {
   if (!port.likelyBelow || port.type.kind != ElementType::Kind::Integer)
@@ -186,6 +196,7 @@ Generator::Generator(llvm::ArrayRef<Port> ports, llvm::ArrayRef<Domain> domains,
     std::optional<Domain> likely = likelyPart(port, domain);
     arguments.push_back(
         {port.shape, Sampler(likely.value_or(domain), true), {}});
+    arguments.back().avoidsZero = port.likelyNonzero && !port.type.isFloat();
     if (likely || port.type.isFloat())
       arguments.back().wild.emplace(domain, false);
     while (largestDynamicSize > 1 &&
@@ -211,10 +222,13 @@ Trial Generator::trial(uint64_t index) const {
   for (const Argument &argument : arguments) {
     if (!opening && (trial.empty() || mood != Mood::Alike))
       pattern = patterns()(source.split()).value();
-    bool wild = argument.wild && mood == Mood::Wild && !random.oneIn(4);
-    const Sampler &sampler = wild ? *argument.wild : argument.usual;
+    bool wild = mood == Mood::Wild && !random.oneIn(4);
+    const Sampler &sampler =
+        wild && argument.wild ? *argument.wild : argument.usual;
     Tensor tensor(sampler.domain().type, withDynamicSize(argument.shape, size));
     Filler(sampler, trial, random, tensor).fill(pattern);
+    if (argument.avoidsZero && !wild)
+      replaceZeros(sampler.domain(), random, tensor);
     trial.push_back(std::move(tensor));
   }
   return trial;

@@ -22,6 +22,8 @@ private:
     Sampler usual;
     /// Everything; none where that is no more than `usual` draws.
     std::optional<Sampler> wild;
+    /// A divisor, which is 0 only in wild trials.
+    bool avoidsZero = false;
   };
 
   std::vector<Argument> arguments;

@@ -15,9 +15,11 @@ std::optional<uint64_t> spaceSize(llvm::ArrayRef<Port> ports,
     if (!cells)
       return std::nullopt;
     BigInt choices = domain.size();
-    for (size_t cell = 0; cell < *cells && choices > 1; ++cell)
-      if ((size *= choices) > UINT64_MAX)
+    for (size_t cell = 0; cell < *cells && choices > 1; ++cell) {
+      size *= choices;
+      if (size > UINT64_MAX)
         return std::nullopt;
+    }
   }
   return static_cast<uint64_t>(size);
 }

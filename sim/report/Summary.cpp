@@ -73,7 +73,7 @@ std::string describeWork(const Report &report) {
   if (report.trials)
     llvm::append_values(parts, describeComparison(report),
                         describeSetAside(*report.trials));
-  std::vector<std::string> skipped;
+  llvm::SmallVector<std::string> skipped;
   for (const SkippedEngine &engine : report.skipped)
     skipped.push_back(engine.engine);
   if (!skipped.empty())

@@ -51,7 +51,7 @@ TEST(Float, ReadsEverySixteenBitPattern) {
 }
 
 TEST(Float, RoundsDoublesAtAndBesideTiesInEveryMode) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 40000; ++i) {
     auto significand = static_cast<double>(random() >> (32 + random() % 32));
     double value =
@@ -70,7 +70,7 @@ TEST(Float, RoundsDoublesAtAndBesideTiesInEveryMode) {
 }
 
 TEST(Float, RoundsLongMantissasOnce) {
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2); // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 20000; ++i) {
     // A few bits on top and one far below them, all of which a quad holds.
     BigInt mantissa = BigInt((random() >> (9 + random() % 55)) | 1)

@@ -89,6 +89,16 @@ TEST(GeneratedInputs, KeepIndicesMostlyInBounds) {
   EXPECT_LE(inBounds, 970);
 }
 
+TEST(GeneratedInputs, KeepDivisorsMostlyNonzero) {
+  Signature signature = taking({{i8, {64}}});
+  signature.arguments[0].likelyNonzero = true;
+  int64_t withZero = countIf(draw(signature), [](const Trial &trial) {
+    return llvm::is_contained(trial[0].bytes(), 0);
+  });
+  EXPECT_GE(withZero, 20);
+  EXPECT_LE(withZero, 150);
+}
+
 TEST(GeneratedInputs, ShareOneDynamicSize) {
   std::set<int64_t> sizes;
   for (const Trial &trial : draw(taking(
@@ -101,7 +111,7 @@ TEST(GeneratedInputs, ShareOneDynamicSize) {
 }
 
 TEST(GeneratedInputs, FillTheirRangesAndStayInside) {
-  for (auto [type, low, high] :
+  for (const auto &[type, low, high] :
        std::vector<std::tuple<ElementType, std::string, std::string>>{
            {i32, "-5", "1000"},
            {u8, "3", "9"},
@@ -109,8 +119,9 @@ TEST(GeneratedInputs, FillTheirRangesAndStayInside) {
            {f32, "0.5", "4096"},
            {ElementType::integer(200, true), "-1e40", "1e50"}}) {
     std::set<Number> seen;
-    for (const Trial &trial : draw(taking({{type, {8}}, {type, {8}}}),
-                                   {1, 300, {"arg1=" + low + ":" + high}}))
+    for (const Trial &trial :
+         draw(taking({{type, {8}}, {type, {8}}}),
+              {1, 300, {llvm::formatv("arg1={0}:{1}", low, high)}}))
       for (size_t cell = 0; cell < 8; ++cell)
         seen.insert(Number::of(trial[1], cell));
     EXPECT_EQ(toString(*seen.begin()), toString(*Number::parse(low)));
@@ -119,7 +130,7 @@ TEST(GeneratedInputs, FillTheirRangesAndStayInside) {
 }
 
 TEST(GeneratedInputs, RefuseBadRanges) {
-  for (auto [range, message] :
+  for (const auto &[range, message] :
        std::map<std::string, std::string>{{"arg0=5", "two numbers"},
                                           {"arg0=a:b", "two numbers"},
                                           {"arg0=5:4", "no value of Int(8)"},

@@ -34,7 +34,8 @@ TEST_F(Table, ReadsFilesAsUsersSaveThem) {
 }
 
 TEST_F(Table, NamesWhatIsWrong) {
-  for (auto [text, message] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[text, message] :
+       std::vector<std::pair<std::string, std::string>>{
            {"1,2\n3,4\n5,6",
             ":1:1: arg0 needs 2x3 values, but the file has 3 lines of 2"},
            {"1,2,3\n4,5", ":2:1: arg0 needs 2x3 values, but the file has 5: 2 "
@@ -111,7 +112,8 @@ TEST_F(Npy, ReadsEveryLayout) {
 }
 
 TEST_F(Npy, NamesWhatIsWrong) {
-  for (auto [bytes, message] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[bytes, message] :
+       std::vector<std::pair<std::string, std::string>>{
            {npy("<i2", "2,", "\0\0\0\1"s), "arg0[1] is '256', but Int(8)"},
            {npy("|i1", "3,", "123"),
             "arg0 needs 2 values, but the file has 3 values"},
@@ -127,7 +129,7 @@ TEST_F(Npy, NamesWhatIsWrong) {
 }
 
 TEST_F(Write, ReadsBackWhatItWrote) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed)
   for (ElementType type :
        {u8, ElementType::integer(1, false), ElementType::integer(33, true),
         ElementType::integer(300, true), ElementType::fixed(40, 37, true),
@@ -163,7 +165,7 @@ TEST_F(Write, GivesNpyTheHeaderThatNumpyDoes) {
 
 TEST_F(Write, RefusesAndLeavesNoFile) {
   Tensor wide = withBits(ElementType::integer(80, false), {}, {-1});
-  for (auto [name, message] :
+  for (const auto &[name, message] :
        std::map<std::string, std::string>{{"a.npy", "no NumPy dtype"},
                                           {"a.xlsx", "must end in"},
                                           {"none/a.csv", "cannot write"}}) {

@@ -43,7 +43,8 @@ TEST_F(Inputs, JoinsFlagsByNameOrLabel) {
 }
 
 TEST_F(Inputs, SaysWhereJsonIsWrong) {
-  for (auto [text, message] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[text, message] :
+       std::vector<std::pair<std::string, std::string>>{
            {"{\"inputs\":\r\n [[1, 256]]}", "2:7: arg0[1] is '256', but Int(8) "
                                             "takes integers from -128 to 255"},
            {R"({"inputs": [[-129, 0]]})", "1:14: arg0[0] is '-129', but"},
@@ -144,7 +145,7 @@ TEST(Answers, AreRoundedToAFloatPort) {
 }
 
 TEST(Answers, MustAnswerSomething) {
-  for (auto [json, message] : std::map<std::string, std::string>{
+  for (const auto &[json, message] : std::map<std::string, std::string>{
            {R"({"expected": {}})", "no answer for any output"},
            {R"({"inputs": []})", "--expect needs a file like"},
            {R"({"expected": {"ret1": 1}})", "no port is named 'ret1'"},

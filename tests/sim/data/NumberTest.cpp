@@ -10,7 +10,7 @@ namespace {
 Number number(llvm::StringRef text) { return Number::parse(text).value(); }
 
 TEST(Number, ParsesExactly) {
-  for (auto [text, exact] : std::map<std::string, std::string>{
+  for (const auto &[text, exact] : std::map<std::string, std::string>{
            {"010", "10"},
            {"+5.", "5"},
            {"-.250", "-0.25"},
@@ -49,7 +49,7 @@ TEST(Number, FloorsTowardMinusInfinity) {
 }
 
 TEST(Number, RoundsDecimalsAsTheCLibraryDoes) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 3000; ++i) {
     int reach = i % 2 ? 350 : 60;
     std::string text = "-" + std::to_string(random() >> random() % 64) + "e" +

@@ -96,6 +96,28 @@ llvm::Error convertDialect(ModuleOp module, StringRef dialect, StringRef stage,
   });
 }
 
+/// MLIR 22 expands floordivsi with a -1 of 64 bits, which it extends with
+/// zeros.
+LogicalResult expandWideFloorDiv(arith::FloorDivSIOp op,
+                                 PatternRewriter &rewriter) {
+  auto type = dyn_cast<IntegerType>(op.getType());
+  if (!type || type.getWidth() <= 64)
+    return failure();
+  using enum arith::CmpIPredicate;
+  mlir::Location at = op.getLoc();
+  Value left = op.getLhs(), right = op.getRhs();
+  Value zero = arith::ConstantIntOp::create(rewriter, at, type, 0);
+  Value quotient = arith::DivSIOp::create(rewriter, at, left, right);
+  Value product = arith::MulIOp::create(rewriter, at, quotient, right);
+  Value signs = arith::XOrIOp::create(rewriter, at, left, right);
+  Value roundedUp = arith::AndIOp::create(
+      rewriter, at, arith::CmpIOp::create(rewriter, at, ne, product, left),
+      arith::CmpIOp::create(rewriter, at, slt, signs, zero));
+  rewriter.replaceOpWithNewOp<arith::SubIOp>(
+      op, quotient, arith::ExtUIOp::create(rewriter, at, type, roundedUp));
+  return success();
+}
+
 void populateToLlvm(RewritePatternSet &patterns, StringRef dataLayout,
                     SymbolTableCollection *symbols) {
   static const LLVMTypeConverter types = [&] {
@@ -103,6 +125,7 @@ void populateToLlvm(RewritePatternSet &patterns, StringRef dataLayout,
     options.dataLayout = llvm::DataLayout(dataLayout);
     return LLVMTypeConverter(patterns.getContext(), options);
   }();
+  patterns.add(expandWideFloorDiv, /*benefit=*/2);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateArithToLLVMConversionPatterns(types, patterns);
   cf::populateAssertToLLVMConversionPattern(types, patterns,

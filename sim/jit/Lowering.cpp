@@ -8,14 +8,18 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
 
 using namespace mlir;
 
@@ -27,7 +31,10 @@ void prepareContext(MLIRContext &context) {
   static bool done = false;
   if (std::exchange(done, true))
     return;
-  context.loadDialect<affine::AffineDialect, arith::ArithDialect,
+  // Patterns are kept from one kernel to the next. One that was made before its
+  // dialect was loaded would then match the wrong op.
+  context.loadDialect<mlir::index::IndexDialect, math::MathDialect,
+                      ub::UBDialect, affine::AffineDialect, arith::ArithDialect,
                       cf::ControlFlowDialect, LLVM::LLVMDialect,
                       memref::MemRefDialect, scf::SCFDialect>();
   registerBuiltinDialectTranslation(context);
@@ -55,6 +62,19 @@ llvm::Error lowerToLoops(ModuleOp module) {
   return lowerMath(module);
 }
 
+/// Verifies for itself, since MLIR does not pass on what LLVM's verifier says.
+std::unique_ptr<llvm::Module> translate(ModuleOp module,
+                                        llvm::LLVMContext &context) {
+  auto code = translateModuleToLLVMIR(module, context, "kernel",
+                                      /*disableVerification=*/true);
+  std::string problem;
+  llvm::raw_string_ostream out(problem);
+  if (!code || !llvm::verifyModule(*code, &out))
+    return code;
+  emitError(module.getLoc(), problem);
+  return nullptr;
+}
+
 } // namespace
 
 llvm::Expected<Lowered> lower(Module &source, StringRef topName,
@@ -77,7 +97,7 @@ llvm::Expected<Lowered> lower(Module &source, StringRef topName,
   if (llvm::Error error = convertToLlvmDialect(module, dataLayout))
     return error;
   if (llvm::Error error = runStage(module, "mlir-to-llvmir", [&] {
-        lowered.code = translateModuleToLLVMIR(module, context);
+        lowered.code = translate(module, context);
         return success(lowered.code != nullptr);
       }))
     return error;

@@ -15,7 +15,8 @@ llvm::ArrayRef<Fault> allFaults() {
     std::vector<Fault> all = sourceFaults();
     llvm::append_range(all, irFaults());
     llvm::sort(all, [](const Fault &left, const Fault &right) {
-      return std::tie(left.stage, left.name) < std::tie(right.stage, right.name);
+      return std::tie(left.stage, left.name) <
+             std::tie(right.stage, right.name);
     });
     return all;
   }();

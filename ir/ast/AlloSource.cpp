@@ -140,9 +140,26 @@ private:
     return expr->type == type ? print(expr) : temporary(type, print(expr));
   }
 
+  static bool isTest(Op op) {
+    return isComparison(op) || op == Op::Not || op == Op::LogicalAnd ||
+           op == Op::LogicalOr;
+  }
+
+  /// The expression as a condition.
   std::string truth(const Expr &expr) {
-    return expr->type == Type::boolean() ? print(expr)
-                                         : cat("(", print(expr), " != 0)");
+    if (!isTest(expr->op))
+      return cat("(", print(expr), " != 0)");
+    if (isComparison(expr->op))
+      return printBinary(*expr);
+    if (expr->op == Op::Not)
+      return cat("(not ", truth(expr->operands[0]), ")");
+    return cat("(", truth(expr->operands[0]), " ", spelling(expr->op), " ",
+               truth(expr->operands[1]), ")");
+  }
+
+  /// Allo types a comparison like its operands, so it is no use as a value.
+  std::string oneIf(const Expr &condition) {
+    return cat("1 if ", truth(condition), " else 0");
   }
 
   void checkRule(const Node &node, const Expr &left, const Expr &right) {
@@ -200,17 +217,13 @@ private:
       return temporary(node.type, cat(spelling(node.op), print(operands[0])));
     case Op::Reverse:
       return temporary(node.type, print(operands[0])) + ".reverse";
-    case Op::Not:
-      return cat("(", print(operands[0]), " == 0)");
-    case Op::LogicalAnd:
-    case Op::LogicalOr:
-      return cat("(", truth(operands[0]), " ", spelling(node.op), " ",
-                 truth(operands[1]), ")");
     case Op::Select:
       checkRule(node, operands[1], operands[2]);
       return cat("(", print(operands[1]), " if ", truth(operands[0]), " else ",
                  print(operands[2]), ")");
     default:
+      if (isTest(node.op))
+        return temporary(node.type, oneIf(expr));
       return isBitAccess(node.op) ? printBitAccess(node) : printBinary(node);
     }
   }
@@ -254,10 +267,10 @@ private:
   }
 
   void printWhile(const Operation &loop) {
-    std::string goesOn = temporary(Type::boolean(), truth(loop.value));
+    std::string goesOn = temporary(Type::boolean(), oneIf(loop.value));
     suite(cat("while ", goesOn, " != 0"), [&] {
       printBlock(loop.body);
-      line(cat(goesOn, " = ", truth(loop.value)));
+      line(cat(goesOn, " = ", oneIf(loop.value)));
     });
   }
 

@@ -20,6 +20,11 @@ void Maker::fillFunction(Operation &function, int count) {
   do
     makeOperation();
   while (--count > 0 && operationsLeft > 0);
+  // A table or a view cannot be returned, but one of its cells can.
+  for (size_t index = firstLocal + function.parameters.size();
+       index < scope.names.size(); ++index)
+    if (scope.names[index].isPending && !scope.names[index].isOwned)
+      update(read(scope.names[index]), true);
   for (const Named &named : llvm::drop_begin(scope.names, firstLocal))
     if (named.isOwned && !named.declaration.type.isIndex() &&
         (named.isPending || (named.declaration.isTensor() && dice.chance(30))))

@@ -62,7 +62,8 @@ void Maker::noteWrite(Named &named) {
 /// if there is one that can be written.
 bool Maker::update(const Expr &term, bool isTensor) {
   Named *found = dice.pick(scope.names, [&](const Named &each) {
-    bool isOuter = &each < scope.names.data() + firstLocal || !term;
+    bool isOuter =
+        !term || !each.isOwned || &each < scope.names.data() + firstLocal;
     return each.isWritable && isOuter &&
            each.declaration.isTensor() == isTensor;
   });

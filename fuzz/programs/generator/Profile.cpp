@@ -58,6 +58,9 @@ bool Profile::allows(const Type &type) const {
   if (type.isFixed() && (type.width < 2 || type.fraction < 0 ||
                          type.fraction > static_cast<int>(type.width)))
     return false;
+  // Allo's literals are float32, which a finer fraction would underflow.
+  if (alloSource && type.fraction > 126)
+    return false;
   return type.width <= maxWidth &&
          (manner == Manner::Plain || type != Type::sint(1));
 }
@@ -96,7 +99,7 @@ void Profile::drawPalette(Dice &dice, const GeneratorOptions &options) {
   if (manner != Manner::Plain && !options.upstreamOnly && dice.chance(30))
     for (int count = dice.between(2, 4); count > 0; --count) {
       unsigned width = std::max(drawInteger(dice).width, 2U);
-      int fraction = dice.between(0, width);
+      int fraction = dice.between(0, std::min(width, 126U));
       palette.push_back(Type::fixed(width, fraction, dice.chance(60)));
     }
   if (dice.chance(12))

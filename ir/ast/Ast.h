@@ -37,7 +37,8 @@ struct Stride {
 };
 
 /// The kind of IR that loops become where they can. It changes no value.
-enum class LoopStyle { Affine, Scf, Parallel, Linalg };
+/// Linalg prefers a named op; Generic is always a `linalg.generic`.
+enum class LoopStyle { Affine, Scf, Parallel, Linalg, Generic };
 
 enum class Place { Host, Accelerator };
 

@@ -123,7 +123,7 @@ void Profile::drawWeights(Dice &dice) {
   weight(Compute) += 1;
   weight(For) += 1;
   if (manner == Manner::Plain)
-    styles = {2, 2, 1, 1};
+    styles = {4, 4, 2, 1, 1};
   else if (dice.chance(20))
     styles = {1, 1, 0, 0};
 }
@@ -195,7 +195,7 @@ void Profile::aimAtLinalg(Dice &dice) {
   weight(Allocate) = weight(View) = weight(Store) = dice.oneOf({0, 1});
   weight(Op::Mul) += 6;
   weight(Op::Variable) = weight(Op::Constant) = 1;
-  styles = {0, 0, 0, 1};
+  styles = {0, 0, 0, 1, 1};
   depth = dice.oneOf({1, 1, 2});
   extent = dice.between(2, 3);
   slack = dice.oneOf({0, 0, 0, 2});

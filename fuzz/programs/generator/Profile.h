@@ -35,7 +35,7 @@ struct Profile {
   std::array<unsigned, ast::opCount> ops = {};
   std::array<unsigned, ast::operationKindCount> operations = {};
   /// By `ast::LoopStyle`.
-  std::array<unsigned, 4> styles = {1, 0, 0, 0};
+  std::array<unsigned, 5> styles = {1};
 
   /// Operations in the program, and levels of ops in an expression.
   int size;

@@ -5,6 +5,8 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <map>
+
 namespace bittrue::ast {
 namespace {
 
@@ -108,6 +110,53 @@ public:
   std::vector<Axis> axes;
 };
 
+/// What the body of a `linalg.generic` needs from outside.
+class Reads {
+public:
+  using ShapeOf = std::function<Shape(llvm::StringRef)>;
+
+  Reads(const Space &space, ShapeOf shapeOf)
+      : isBounded(space.axes.size()), isCounted(space.axes.size()), space(space),
+        shapeOf(std::move(shapeOf)) {}
+
+  void add(const Expr &expr) {
+    if (std::optional<size_t> axis = space.axisOf(expr))
+      isCounted[*axis] = true;
+    if (expr->op != Op::Load || !addOperand(expr))
+      for (const Expr &operand : expr->operands)
+        add(operand);
+  }
+
+  struct Operand {
+    const Node *load;
+    std::string map;
+  };
+  /// The loads that indexing maps can express, in the order of their tensors'
+  /// names, which need not be that of their use.
+  std::multimap<std::string, Operand> operands;
+  /// By axis: whether an operand gives its extent, and whether its value is used.
+  std::vector<bool> isBounded, isCounted;
+
+private:
+  bool addOperand(const Expr &load) {
+    std::vector<std::string> results;
+    for (auto [subscript, size] : llvm::zip(load->operands, shapeOf(load->name))) {
+      std::optional<std::string> result = space.indexing(subscript, size);
+      if (!result)
+        return false;
+      results.push_back(*result);
+    }
+    for (const Expr &subscript : load->operands)
+      if (std::optional<size_t> axis = space.axisOf(subscript))
+        isBounded[*axis] = true;
+    operands.insert({load->name, {&*load, space.map(llvm::join(results, ", "))}});
+    return true;
+  }
+
+  const Space &space;
+  ShapeOf shapeOf;
+};
+
 const char *elementwiseName(Op op, bool isSigned) {
   switch (op) {
   case Op::Add:
@@ -180,7 +229,7 @@ bool Builder::buildParallel(const Operation &compute) {
 }
 
 bool Builder::buildLinalg(const Operation &compute) {
-  if (!isPlain() || compute.style != LoopStyle::Linalg)
+  if (!isPlain() || compute.style < LoopStyle::Linalg)
     return false;
   const Declaration &output = compute.declared[0];
   const Operation *reduce = nullptr;
@@ -192,7 +241,7 @@ bool Builder::buildLinalg(const Operation &compute) {
              })) {
     return false;
   }
-  if (!buildNamedLinalg(compute, reduce))
+  if (compute.style == LoopStyle::Generic || !buildNamedLinalg(compute, reduce))
     buildGeneric(compute, reduce);
   return true;
 }
@@ -237,38 +286,28 @@ void Builder::buildGeneric(const Operation &compute, const Operation *reduce) {
   const Expr &cell = reduce ? reduce->value : compute.value;
   Space space(compute, reduce);
 
-  // A load that an indexing map can express becomes an operand.
-  std::vector<Binding> inputs;
-  std::vector<std::string> maps, arguments;
-  std::vector<bool> bounded(space.axes.size()), read(space.axes.size());
-  std::function<void(const Expr &)> findOperands = [&](const Expr &expr) {
-    if (std::optional<size_t> axis = space.axisOf(expr))
-      read[*axis] = true;
-    std::vector<std::string> results;
-    if (expr->op == Op::Load)
-      for (auto [subscript, size] :
-           llvm::zip(expr->operands, bindings.at(expr->name).declaration.shape))
-        if (auto result = space.indexing(subscript, size))
-          results.push_back(*result);
-    if (results.empty() || results.size() != expr->operands.size())
-      return void(llvm::for_each(expr->operands, findOperands));
-    for (const Expr &subscript : expr->operands)
-      if (std::optional<size_t> axis = space.axisOf(subscript))
-        bounded[*axis] = true;
-    inputs.push_back(bindings.at(expr->name));
-    maps.push_back(space.map(llvm::join(results, ", ")));
-    Value &argument = operandsOfGeneric[&*expr] = {newName(), expr->type};
-    arguments.push_back(cat(argument.name, ": ", typeText(argument.type)));
-  };
+  Reads reads(space, [&](llvm::StringRef name) {
+    return bindings.at(name).declaration.shape;
+  });
   if (!reduce)
     for (const Operation &let : compute.body)
-      findOperands(let.value);
-  findOperands(cell);
+      reads.add(let.value);
+  reads.add(cell);
+
+  std::vector<Binding> inputs;
+  std::vector<std::string> maps, arguments;
+  for (const auto &[name, operand] : reads.operands) {
+    inputs.push_back(bindings.at(name));
+    maps.push_back(operand.map);
+    Value argument{newName(), operand.load->type};
+    operandsOfGeneric[operand.load] = argument;
+    arguments.push_back(cat(argument.name, ": ", typeText(argument.type)));
+  }
 
   // linalg takes each extent from an operand, whose cells need not be read.
   size_t rank = compute.axes.size();
   for (size_t axis = rank; axis < space.axes.size(); ++axis) {
-    if (bounded[axis])
+    if (reads.isBounded[axis])
       continue;
     inputs.push_back(allocate({"extent.", type, {space.extent(axis)}}));
     fill(inputs.back(), constant(type, 0));
@@ -296,7 +335,7 @@ void Builder::buildGeneric(const Operation &compute, const Operation *reduce) {
   llvm::SaveAndRestore preference(prefersAffine, false);
   llvm::SaveAndRestore inside(regionDepth, regionDepth + 1);
   for (auto [index, axis] : llvm::enumerate(space.axes))
-    if (read[index])
+    if (reads.isCounted[index])
       declareVariable(
           {axis.name, Type::index()},
           define(Type::index(), cat("linalg.index ", index, " : index")),

@@ -1,1 +1,6 @@
-bittrue_library(cli bittrue_fuzz)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(bittrue ${sources})
+target_compile_definitions(bittrue PRIVATE BITTRUE_VERSION="${PROJECT_VERSION}")
+# Parsing flags takes no time worth a slower build.
+target_compile_options(bittrue PRIVATE -O0)
+target_link_libraries(bittrue PRIVATE bittrue_fuzz CLI11::CLI11)

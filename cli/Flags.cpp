@@ -1,0 +1,205 @@
+#include "cli/Flags.h"
+
+#include "sim/worker/Prestart.h"
+
+#include "llvm/Support/Threading.h"
+
+namespace bittrue::cli {
+
+int fail(llvm::Error error) {
+  llvm::errs().enable_colors(llvm::errs().has_colors() &&
+                             !std::getenv("NO_COLOR"));
+  int status = error.isA<CouldNotRun>() ? 3 : wrongCall;
+  llvm::handleAllErrors(std::move(error), [](const LocatedError &each) {
+    writeError(each, llvm::errs());
+  });
+  return status;
+}
+
+int Output::finish(llvm::Expected<Report> report) const {
+  if (!report)
+    return fail(report.takeError());
+  report->strict = strict;
+  llvm::raw_fd_ostream &out = llvm::outs();
+  out.enable_colors(out.has_colors() && !std::getenv("NO_COLOR"));
+  (format == "json" ? writeJson : writeText)(*report, out);
+  out.flush();
+  std::error_code error = out.error();
+  out.clear_error();
+  // A reader that has seen enough, such as `head`, is no failure.
+  if (error && error != std::errc::broken_pipe)
+    return fail(couldNotRun({}, "cannot write the report: " + error.message()));
+  return exitStatus(*report);
+}
+
+CLI::Validator engineName() {
+  return {[](std::string &name) -> std::string {
+            for (EngineKind kind :
+                 {EngineKind::Interp, EngineKind::Jit, EngineKind::Csim})
+              if (name == toString(kind)) {
+                name = std::to_string(static_cast<int>(kind));
+                return {};
+              }
+            return "'" + name + "' is not one of interp, jit, csim";
+          },
+          ""};
+}
+
+CLI::Validator atLeast(uint64_t least) {
+  return {[least](std::string &text) -> std::string {
+            uint64_t value = 0;
+            if (llvm::StringRef(text).getAsInteger(10, value) || value < least)
+              return "'" + text + "' is not a whole number from " +
+                     std::to_string(least) + " up";
+            text = std::to_string(value);
+            return {};
+          },
+          ""};
+}
+
+void addOutputFlags(CLI::App &command, Output &output) {
+  command.add_option("--format", output.format, "text (the default) or json")
+      ->check(CLI::IsMember({"text", "json"}).description(""))
+      ->type_name("F");
+  command.add_flag("--strict", output.strict, "Count warnings as errors");
+}
+
+void addKernelFlags(CLI::App &command, KernelFile &file) {
+  command.add_option("kernel", file.path, "The IR")
+      ->required()
+      ->type_name("K.mlir");
+  command
+      .add_option(
+          "--top", file.top,
+          "The function to run; by default the one marked `top`, else the "
+          "only one that nothing calls")
+      ->type_name("NAME");
+}
+
+void addEngineFlags(CLI::App &command, EngineOptions &options) {
+  command
+      .add_option("--opt", options.jit.optLevel,
+                  "The JIT's optimisation level, 0 to 3 (default 2)")
+      ->check(CLI::Range(0, 3).description(""))
+      ->type_name("N");
+  command
+      .add_option("--hls-source", options.csim.hlsSource,
+                  "C-sim runs this file in place of bittrue's own C++")
+      ->type_name("F.cpp");
+  command
+      .add_option("--hls-include", options.csim.hlsInclude,
+                  "C-sim uses these headers in place of the bundled ones")
+      ->type_name("DIR");
+  command
+      .add_option_function<unsigned>(
+          "--timeout",
+          [&](unsigned seconds) {
+            options.jit.trialLimit = options.csim.trialLimit =
+                options.jit.compileLimit = options.csim.compileLimit =
+                    std::chrono::seconds(seconds);
+          },
+          "How long a compiler, or native code on one input, may take before "
+          "it "
+          "counts as hung")
+      ->transform(atLeast(1))
+      ->type_name("SECONDS");
+  options.interp.threads = llvm::hardware_concurrency().compute_thread_count();
+  command
+      .add_option("--jobs", options.interp.threads,
+                  "Threads; all cores by default")
+      ->transform(atLeast(1))
+      ->type_name("N");
+}
+
+static void addInputFlags(CLI::App &command, CheckRequest &request) {
+  auto addList = [&](const char *name, std::vector<std::string> &values,
+                     const char *form, const char *help) {
+    command.add_option(name, values, help)
+        ->allow_extra_args(false)
+        ->type_name(form);
+  };
+  addList("--input", request.inputs, "[ARG=]FILE",
+          "Your own input: a JSON file with all of it, or one argument from a "
+          ".npy, "
+          ".csv, .dat or .txt file");
+  addList("--expect", request.expected, "[OUT=]FILE",
+          "Your own answers to --input, compared as one more engine");
+  addList("--range", request.ranges, "ARG=LO:HI",
+          "Bounds for generated values");
+  command
+      .add_option_function<uint64_t>(
+          "--trials", [&](uint64_t trials) { request.trials = trials; },
+          "Inputs to generate; by default 1000, or all if there are few, or "
+          "fewer "
+          "for a large kernel, and none with --input")
+      ->transform(atLeast(0))
+      ->type_name("N");
+  command
+      .add_option("--seed", request.seed,
+                  "Equal seeds give equal runs (default 1)")
+      ->transform(atLeast(0))
+      ->type_name("N");
+}
+
+void addCheckFlags(CLI::App &command, CheckRequest &request) {
+  CheckOptions &options = request.options;
+  command
+      .add_option("--engines", options.engines,
+                  "Any of interp, jit, csim; all by default")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(engineName())
+      ->type_name("E,...");
+  addInputFlags(command, request);
+
+  auto addTransformation = [&](const char *name, Transformation::Kind kind,
+                               const char *form, const char *help) {
+    command
+        .add_option_function<std::string>(
+            name,
+            [&options, kind](const std::string &text) {
+              options.transformations.push_back({kind, text});
+            },
+            help)
+        ->type_name(form);
+  };
+  addTransformation(
+      "--against", Transformation::Kind::File, "F.mlir",
+      "A transformed version of the kernel, which must give the same results");
+  addTransformation("--pipeline", Transformation::Kind::Pipeline, "TEXT",
+                    "The same, made by an MLIR pass pipeline");
+  addTransformation("--compiler", Transformation::Kind::Command, "CMD",
+                    "The same, made by a command that reads and writes MLIR");
+
+  auto addTolerance = [&](const char *name, double Tolerance::*part,
+                          const char *help) {
+    command
+        .add_option_function<double>(
+            name,
+            [&options, part](double value) {
+              options.tolerance = options.tolerance.value_or(Tolerance());
+              *options.tolerance.*part = value;
+            },
+            help)
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->type_name("X");
+  };
+  addTolerance("--rtol", &Tolerance::relative,
+               "Floats may differ by this fraction");
+  addTolerance("--atol", &Tolerance::absolute,
+               "Floats may differ by this much");
+  command
+      .add_option_function<uint64_t>(
+          "--max-steps", [&](uint64_t steps) { options.maxSteps = steps; },
+          "Set aside an input on which the interpreter takes more steps")
+      ->transform(atLeast(1))
+      ->type_name("N");
+  addEngineFlags(command, options.engineOptions);
+}
+
+void prestart(const CheckOptions &options) {
+  if (llvm::is_contained(options.engines, EngineKind::Jit))
+    prestartWorker();
+}
+
+} // namespace bittrue::cli

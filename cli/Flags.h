@@ -1,0 +1,40 @@
+// The flags that several commands share, and the way from a report to an exit
+// status.
+#pragma once
+
+#include "fuzz/Commands.h"
+
+#include <CLI/CLI.hpp>
+
+namespace bittrue::cli {
+
+/// Exit status 2.
+constexpr int wrongCall = 2;
+
+struct Output {
+  std::string format = "text";
+  bool strict = false;
+
+  /// Writes the report, or the errors, and gives the exit status.
+  int finish(llvm::Expected<Report> report) const;
+};
+
+/// Writes the errors and gives the exit status.
+int fail(llvm::Error error);
+
+/// The names of the engines, for `--engine` and `--engines`.
+CLI::Validator engineName();
+/// A whole number from `least` up.
+CLI::Validator atLeast(uint64_t least);
+
+void addOutputFlags(CLI::App &command, Output &output);
+void addKernelFlags(CLI::App &command, KernelFile &file);
+/// `--opt`, `--hls-source`, `--hls-include`, `--timeout` and `--jobs`.
+void addEngineFlags(CLI::App &command, EngineOptions &options);
+/// All that decides what `check` does with a kernel.
+void addCheckFlags(CLI::App &command, CheckRequest &request);
+
+/// Starts the worker that the request will need, so that it loads meanwhile.
+void prestart(const CheckOptions &options);
+
+} // namespace bittrue::cli

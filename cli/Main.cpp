@@ -1,0 +1,135 @@
+// The bittrue program: flags in, one library call, exit status out.
+#include "cli/Flags.h"
+#include "sim/Installation.h"
+#include "sim/OpTable.h"
+
+#include "llvm/Config/llvm-config.h"
+
+using namespace bittrue;
+using namespace bittrue::cli;
+
+namespace {
+
+/// Adds a command. `setUp` declares its flags on a new State, which `run` gets
+/// once they are parsed.
+template <class State>
+void addCommand(CLI::App &app, int &status, const char *name, const char *help,
+                void (*setUp)(CLI::App &, State &),
+                int (*run)(const State &, const Output &),
+                bool hasReport = true) {
+  auto state = std::make_shared<std::pair<State, Output>>();
+  CLI::App &command = *app.add_subcommand(name, help);
+  setUp(command, state->first);
+  if (hasReport)
+    addOutputFlags(command, state->second);
+  command.callback(
+      [&status, state, run] { status = run(state->first, state->second); });
+}
+
+void setUpCheck(CLI::App &command, CheckRequest &request) {
+  addKernelFlags(command, request.kernel);
+  addCheckFlags(command, request);
+}
+
+int runCheck(const CheckRequest &request, const Output &output) {
+  prestart(request.options);
+  return output.finish(checkFile(request));
+}
+
+void setUpRun(CLI::App &command, RunRequest &request) {
+  addKernelFlags(command, request.kernel);
+  command
+      .add_option("--engine", request.engine,
+                  "interp (the default), jit or csim")
+      ->transform(engineName())
+      ->type_name("E");
+  command
+      .add_option(
+          "--input", request.inputs,
+          "A JSON file with all the input, or one argument from a .npy, .csv, "
+          ".dat or .txt file")
+      ->allow_extra_args(false)
+      ->type_name("[ARG=]FILE");
+  command
+      .add_option(
+          "--output", request.outputs,
+          "Also write an output to a file, in the format of its extension")
+      ->allow_extra_args(false)
+      ->type_name("OUT=FILE");
+  command
+      .add_option("--max-steps", request.options.interp.maxSteps,
+                  "Stop the interpreter after this many steps")
+      ->transform(atLeast(1))
+      ->type_name("N");
+  addEngineFlags(command, request.options);
+}
+
+int runRun(const RunRequest &request, const Output &output) {
+  prestart({.engines = {request.engine}});
+  return output.finish(runFile(request));
+}
+
+using Paths = std::vector<std::string>;
+
+void setUpLint(CLI::App &command, Paths &paths) {
+  command.add_option("kernels", paths, "The IR")
+      ->required()
+      ->type_name("K.mlir");
+}
+
+int runLint(const Paths &paths, const Output &output) {
+  return output.finish(lintFiles(paths));
+}
+
+int runEmit(const KernelFile &file, const Output &) {
+  llvm::Expected<Kernel> kernel = loadKernel(file);
+  llvm::Expected<std::string> text =
+      kernel ? emitHls(*kernel) : kernel.takeError();
+  if (!text)
+    return fail(text.takeError());
+  std::cout << *text;
+  return 0;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  CLI::App app(
+      "Runs HeteroCL and Allo IR on an exact interpreter, an LLVM JIT and HLS "
+      "C-sim, and says where they disagree.",
+      "bittrue");
+  app.set_version_flag("--version", "bittrue " BITTRUE_VERSION
+                                    " (LLVM " LLVM_VERSION_STRING ")");
+  app.require_subcommand(0, 1);
+  app.footer("Exit status: 0 no error, 1 a finding is an error, 2 the call or "
+             "its input "
+             "is wrong or unsupported, 3 an engine could not run.");
+  int status = 0;
+  addCommand(app, status, "check",
+             "Lint, run the engines on the same inputs, and compare",
+             setUpCheck, runCheck);
+  addCommand(app, status, "run", "Run one engine and print the outputs",
+             setUpRun, runRun);
+  addCommand(app, status, "lint", "The static checks alone", setUpLint,
+             runLint);
+  addCommand(app, status, "emit-hls", "Print the C++ that C-sim runs",
+             addKernelFlags, runEmit, /*hasReport=*/false);
+  app.add_subcommand("hls-include",
+                     "Print the folder of the bundled HLS headers")
+      ->callback([] { std::cout << bundledHlsInclude() << "\n"; });
+  app.add_subcommand("ops", "Print the ops that each engine runs")
+      ->callback([] { std::cout << opTable(); });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success &request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError &error) {
+    return fail(refuse({}, llvm::Twine(error.what()) + " (see --help)"));
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return wrongCall;
+  }
+  return status;
+}

@@ -1,0 +1,164 @@
+#include "fuzz/Commands.h"
+
+#include "fuzz/inputs/Inputs.h"
+#include "ir/lint/Lint.h"
+#include "sim/data/Json.h"
+#include "sim/data/PortFlag.h"
+#include "sim/data/Print.h"
+#include "sim/data/Write.h"
+
+namespace bittrue {
+
+llvm::Expected<Kernel> loadKernel(const KernelFile &file) {
+  llvm::Expected<std::shared_ptr<Module>> module = Module::load(file.path);
+  if (!module)
+    return module.takeError();
+  return findKernel(*module, file.top);
+}
+
+/// Reports quote the text that was read, which a pipe would not give again.
+static void keepSource(const Module &module, Report &report) {
+  report.sources[module.name().str()] = module.source();
+}
+
+/// A flag that would have no effect must not pass for one that had.
+static llvm::Error checkCsimFlags(const CsimOptions &csim, bool runsCsim,
+                                  llvm::StringRef flag) {
+  if (runsCsim || (csim.hlsSource.empty() && csim.hlsInclude.empty()))
+    return llvm::Error::success();
+  return refuse({}, "--hls-source and --hls-include are for csim, which " +
+                        flag + " does not name");
+}
+
+llvm::Expected<Report> checkKernel(const Kernel &kernel,
+                                   const CheckRequest &request) {
+  if (llvm::Error error = checkCsimFlags(
+          request.options.engineOptions.csim,
+          llvm::is_contained(request.options.engines, EngineKind::Csim),
+          "--engines"))
+    return error;
+  const Signature &signature = kernel.declared;
+  CheckInputs inputs{.trials = request.trials,
+                     .space = inputSpaceSize(signature, request.ranges)};
+  std::vector<Note> warnings;
+  if (!request.inputs.empty() || signature.arguments.empty()) {
+    if (llvm::Error error = readInputs(request.inputs, signature, warnings)
+                                .moveInto(inputs.given))
+      return error;
+    if (signature.arguments.empty())
+      inputs.trials = 0;
+    if (!request.ranges.empty() && !inputs.trials.value_or(0))
+      return refuse({}, "--range bounds generated inputs, and here none are "
+                        "generated; ask for some with --trials");
+  } else if (!request.expected.empty()) {
+    return refuse({},
+                  "--expect needs the --input that it gives the answers to");
+  } else if (request.trials == 0) {
+    return refuse({}, "with --trials 0 and no --input there is nothing to run");
+  }
+  if (!request.expected.empty())
+    if (llvm::Error error = readExpected(request.expected, signature, &warnings)
+                                .moveInto(inputs.answers))
+      return error;
+  inputs.generate = [&](uint64_t trials) {
+    return generateInputs(signature, {request.seed, trials, request.ranges});
+  };
+
+  llvm::Expected<Report> report = check(kernel, request.options, inputs);
+  if (!report)
+    return report;
+  if (inputs.trials.value_or(!inputs.given))
+    report->trials->seed = request.seed;
+  report->warnings = std::move(warnings);
+  keepSource(*kernel.module, *report);
+  return report;
+}
+
+llvm::Expected<Report> checkFile(const CheckRequest &request) {
+  llvm::Expected<Kernel> kernel = loadKernel(request.kernel);
+  if (!kernel)
+    return kernel.takeError();
+  return checkKernel(*kernel, request);
+}
+
+static llvm::Expected<Outcome>
+runOnce(const Kernel &kernel, const RunRequest &request, Report &report) {
+  if (llvm::Error error = checkCsimFlags(
+          request.options.csim, request.engine == EngineKind::Csim, "--engine"))
+    return error;
+  auto engine = makeEngine(request.engine, kernel, request.options);
+  if (!engine)
+    return engine.takeError();
+  llvm::Expected<Trial> trial =
+      readInputs(request.inputs, kernel.declared, report.warnings);
+  if (!trial)
+    return trial.takeError();
+  llvm::Expected<std::vector<Outcome>> outcomes = (*engine)->run(*trial);
+  if (!outcomes)
+    return outcomes.takeError();
+  return std::move(outcomes->front());
+}
+
+llvm::Expected<Report> runFile(const RunRequest &request) {
+  llvm::Expected<Kernel> kernel = loadKernel(request.kernel);
+  if (!kernel)
+    return kernel.takeError();
+  std::vector<Port> ports = kernel->declared.outputs();
+  std::vector<PortFlag> files;
+  for (const std::string &flag : request.outputs)
+    if (llvm::Error error = parsePortFlag("--output", flag, ports)
+                                .moveInto(files.emplace_back()))
+      return error;
+
+  Report report;
+  keepSource(*kernel->module, report);
+  llvm::StringRef engine = toString(request.engine);
+  llvm::Expected<Outcome> outcome = runOnce(*kernel, request, report);
+  if (outcome.errorIsA<Refusal>())
+    return outcome.takeError();
+  if (!outcome) {
+    llvm::cantFail(recordFailure(outcome.takeError(), engine, report));
+    return report;
+  }
+  if (outcome->status == Outcome::Status::OverBudget)
+    report.skipped.push_back(
+        {engine.str(), outcome->finding->message, outcome->finding->location});
+  else if (outcome->finding)
+    report.findings.push_back(*outcome->finding);
+  if (!outcome->finished())
+    return report;
+
+  report.engines = {engine.str()};
+  report.outputs.emplace();
+  for (auto [port, tensor] : llvm::zip(ports, outcome->outputs))
+    report.outputs->push_back({port.name, toJson(tensor)});
+  for (const Printed &printed : outcome->printed)
+    report.printed += formatPrinted(printed);
+  for (const PortFlag &file : files)
+    if (llvm::Error error =
+            writeTensor(file.value, outcome->outputs[file.port]))
+      return error;
+  return report;
+}
+
+llvm::Expected<Report> lintFiles(llvm::ArrayRef<std::string> paths) {
+  Report report{.filesLinted = paths.size()};
+  llvm::Error refusals = llvm::Error::success();
+  for (const std::string &path : paths) {
+    llvm::Expected<std::shared_ptr<Module>> module = Module::load(path);
+    if (!module) {
+      refusals = llvm::joinErrors(std::move(refusals), module.takeError());
+      continue;
+    }
+    std::vector<Suspicion> suspicions = lint(**module);
+    for (Suspicion &suspicion : suspicions)
+      report.findings.push_back(std::move(suspicion.finding));
+    if (!suspicions.empty())
+      keepSource(**module, report);
+  }
+  if (refusals)
+    return refusals;
+  return report;
+}
+
+} // namespace bittrue

@@ -1,0 +1,329 @@
+#include "sim/check/Session.h"
+
+#include "sim/data/Cells.h"
+#include "sim/data/Json.h"
+#include "sim/data/PortFlag.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <future>
+
+namespace bittrue {
+namespace {
+
+constexpr uint64_t defaultTrials = 1000;
+/// A space of inputs up to this size is run whole, if the budget allows.
+constexpr uint64_t smallSpace = 1 << 16;
+/// The steps of all generated trials, unless the user says how many to run.
+constexpr uint64_t totalSteps = uint64_t{1} << 29;
+/// Beyond this many steps in all, C-sim gains more from -O2 than it costs.
+constexpr uint64_t stepsWorthOptimizing = uint64_t{1} << 24;
+
+/// The steps after which a generated trial is set aside: room for its static
+/// loops many times over, and `spare` for those whose length the data decides.
+uint64_t trialSteps(uint64_t estimate, uint64_t spare) {
+  return std::min(llvm::SaturatingMultiplyAdd<uint64_t>(estimate, 16, spare),
+                  InterpreterOptions().maxSteps);
+}
+
+class Checker {
+public:
+  Checker(const Kernel &kernel, Interpreter interpreter,
+          const CheckOptions &options, const CheckInputs &inputs)
+      : session{kernel,
+                std::move(interpreter),
+                {findLatitude(kernel), options.tolerance}},
+        options(options), inputs(inputs),
+        estimate(std::max<uint64_t>(session.interpreter.estimatedSteps(), 1)),
+        outputs(kernel.declared.outputs()), isWarnedOf(outputs.size()) {
+    session.stepsPerTrial = estimate;
+  }
+
+  llvm::Expected<Report> run(std::vector<Rival> others) {
+    uint64_t planned = plannedTrials();
+    std::unique_ptr<TrialSource> source;
+    if (planned)
+      if (llvm::Error error = inputs.generate(planned).moveInto(source))
+        return error;
+    if (llvm::Error error = startRivals(planned))
+      return error;
+    std::ranges::move(others, std::back_inserter(session.rivals));
+    std::vector<Suspicion> suspicions = lint(*session.kernel.module);
+
+    if (inputs.given)
+      if (llvm::Error error = runGiven())
+        return error;
+    if (source) {
+      if (llvm::Error error = runGenerated(*source))
+        return error;
+      counts.exhaustive = source->coveredEverything();
+      session.shrinker = options.shrinks ? source.get() : nullptr;
+    }
+
+    std::vector<Finding> explained =
+        explain(session, std::move(suspicions), counts);
+    report.findings.insert(report.findings.begin(), explained.begin(),
+                           explained.end());
+    report.trials = counts;
+    report.engines = {toString(EngineKind::Interp).str()};
+    for (const Rival &rival : session.rivals)
+      if (rival.compared)
+        report.engines.push_back(rival.name);
+    if (hasComparedAnswers)
+      report.engines.emplace_back("expected");
+    return std::move(report);
+  }
+
+private:
+  uint64_t plannedTrials() const {
+    if (inputs.trials || inputs.given)
+      return inputs.trials.value_or(0);
+    uint64_t affordable = totalSteps / estimate;
+    if (inputs.space && *inputs.space <= std::min(smallSpace, affordable / 16))
+      return *inputs.space;
+    // A whole batch takes the interpreter about as long as four single trials.
+    if (affordable < Interpreter::batchSize)
+      return affordable < 8 ? std::max<uint64_t>(affordable, 3)
+                            : Interpreter::batchSize;
+    return std::min(affordable, defaultTrials);
+  }
+
+  llvm::Error startRivals(uint64_t planned) {
+    EngineOptions engineOptions = options.engineOptions;
+    engineOptions.csim.optimize |=
+        estimate > stepsWorthOptimizing / (planned + 1);
+    // Whatever the interpreter finishes, native code must be given time for.
+    TimeLimit slowest = std::chrono::duration_cast<TimeLimit>(
+        std::chrono::microseconds(trialSteps(estimate, 0) / 64));
+    engineOptions.jit.trialLimit += slowest;
+    engineOptions.csim.trialLimit += slowest;
+    // A transformed program may take more steps than its original.
+    engineOptions.interp.maxSteps = llvm::SaturatingMultiply<uint64_t>(
+        options.maxSteps.value_or(
+            trialSteps(estimate, inputs.given ? 1 << 28 : 1 << 23)),
+        8);
+
+    // C-sim starts first, since its compile takes longest.
+    for (EngineKind kind : {EngineKind::Csim, EngineKind::Jit}) {
+      if (!llvm::is_contained(options.engines, kind))
+        continue;
+      const CsimOptions &csim = engineOptions.csim;
+      Rival rival{.name = toString(kind).str(),
+                  .engine = nullptr,
+                  .readsByTypes = kind == EngineKind::Csim};
+      if (rival.readsByTypes)
+        rival.library = !csim.hlsInclude.empty() ? MathLibrary::Other
+                        : csim.hlsSource.empty() ? MathLibrary::Same
+                                                 : MathLibrary::Promoted;
+      if (llvm::Error error = makeEngine(kind, session.kernel, engineOptions)
+                                  .moveInto(rival.engine)) {
+        if (llvm::Error refusal =
+                recordFailure(std::move(error), rival.name, report))
+          return refusal;
+        continue;
+      }
+      session.rivals.insert(session.rivals.begin(), std::move(rival));
+    }
+    for (const Transformation &transformation : options.transformations) {
+      llvm::Expected<Rival> rival = makeTransformed(
+          session.kernel, transformation, engineOptions, report.sources);
+      if (rival)
+        session.rivals.push_back(std::move(*rival));
+      else if (llvm::Error refusal = recordFailure(
+                   rival.takeError(), rivalName(transformation), report))
+        return refusal;
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error runGiven() {
+    session.given = &*inputs.given;
+    if (options.maxSteps)
+      session.interpreter.options.maxSteps = *options.maxSteps;
+    std::vector<Outcome> outcomes = session.interpreter.run(*inputs.given);
+    Outcome outcome = outcomes.front();
+    if (llvm::Error error = compare({*inputs.given}, std::move(outcomes)))
+      return error;
+    if (outcome.finished() && !inputs.answers.empty()) {
+      llvm::append_range(report.findings,
+                         checkAnswers(session, outcome, inputs.answers));
+      hasComparedAnswers = true;
+    }
+    return llvm::Error::success();
+  }
+
+  /// How many trials to hold at once.
+  size_t chunkSize(bool isFirst) const {
+    uint64_t bytes = 1;
+    for (const Port &port :
+         llvm::concat<const Port>(session.kernel.declared.arguments, outputs))
+      bytes += cellCount(port).value_or(64) * storageBytes(port.type.width);
+    uint64_t batches = std::min(totalSteps / 8 / session.stepsPerTrial,
+                                (uint64_t{16} << 20) / bytes) /
+                       Interpreter::batchSize;
+    if (bytes > uint64_t{1} << 20)
+      return std::max<uint64_t>((uint64_t{32} << 20) / bytes, 1);
+    return std::clamp<uint64_t>(batches, 2, isFirst ? 2 : 128) *
+           Interpreter::batchSize;
+  }
+
+  llvm::Error runGenerated(TrialSource &source) {
+    uint64_t &maxSteps = session.interpreter.options.maxSteps;
+    maxSteps = options.maxSteps.value_or(trialSteps(estimate, 1 << 23));
+    uint64_t spent = 0, trialsRun = 0, longest = 0;
+    while (inputs.trials || spent < totalSteps) {
+      std::vector<Trial> trials = source.next(chunkSize(trialsRun == 0));
+      if (trials.empty())
+        break;
+      std::vector<Outcome> outcomes = session.interpreter.run(trials);
+      for (const Outcome &outcome : outcomes) {
+        spent += outcome.steps;
+        longest = std::max(longest, outcome.finished() ? outcome.steps : 0);
+      }
+      trialsRun += trials.size();
+      session.stepsPerTrial = spent / trialsRun + 1;
+      if (llvm::Error error = compare(std::move(trials), std::move(outcomes)))
+        return error;
+      // Where some inputs loop for ever, do not wait long on each of them.
+      if (counts.overBudget && longest && !options.maxSteps)
+        maxSteps = std::min(maxSteps, trialSteps(longest, 1 << 18));
+    }
+    return llvm::Error::success();
+  }
+
+  /// Sets aside the trials that did not finish, and gives the rivals the rest.
+  llvm::Error compare(std::vector<Trial> all, std::vector<Outcome> outcomes) {
+    std::vector<Trial> trials;
+    std::vector<Outcome> expected;
+    for (auto [trial, outcome] : llvm::zip(all, outcomes)) {
+      if (!outcome.finished()) {
+        setAside(trial, outcome);
+        continue;
+      }
+      noteUnwritten(outcome);
+      trials.push_back(std::move(trial));
+      expected.push_back(std::move(outcome));
+    }
+    counts.compared += trials.size();
+
+    // Even with no trials to run, a rival says whether it compiled.
+    std::vector<std::future<llvm::Error>> running;
+    for (Rival &rival : session.rivals)
+      running.push_back(std::async(
+          options.engineOptions.interp.threads > 1 ? std::launch::async
+                                                   : std::launch::deferred,
+          [&] { return runRival(rival, trials, expected); }));
+    llvm::Error refusals = llvm::Error::success();
+    for (auto [rival, result] : llvm::zip(session.rivals, running))
+      refusals = llvm::joinErrors(
+          std::move(refusals), recordFailure(result.get(), rival.name, report));
+    return refusals;
+  }
+
+  llvm::Error runRival(Rival &rival, llvm::ArrayRef<Trial> trials,
+                       llvm::ArrayRef<Outcome> expected) const {
+    if (rival.hasFailed)
+      return llvm::Error::success();
+    llvm::Expected<std::vector<Outcome>> outcomes = rival.engine->run(trials);
+    if (!outcomes) {
+      rival.hasFailed = true;
+      return outcomes.takeError();
+    }
+    for (auto [trial, reference, outcome] :
+         llvm::zip_equal(trials, expected, *outcomes)) {
+      if (outcome.status == Outcome::Status::Skipped)
+        continue;
+      ++rival.compared;
+      rival.hasFailed |= !outcome.finished();
+      for (const Difference &difference :
+           session.comparer.compare(reference, outcome, rival.library)) {
+        auto known = llvm::find_if(rival.disagreements, [&](const auto &each) {
+          return each.difference.isLike(difference);
+        });
+        if (known == rival.disagreements.end())
+          known = rival.disagreements.insert(known,
+                                             {difference, {}, outcome.finding});
+        known->evidence.add(trial);
+      }
+    }
+    return llvm::Error::success();
+  }
+
+  void setAside(const Trial &trial, const Outcome &outcome) {
+    ++(outcome.status == Outcome::Status::Undefined ? counts.undefined
+                                                    : counts.overBudget);
+    auto known =
+        llvm::find_if(session.setAside, [&](const Session::SetAside &each) {
+          return each.finding.rule == outcome.finding->rule &&
+                 each.finding.location == outcome.finding->location;
+        });
+    if (known == session.setAside.end())
+      known = session.setAside.insert(known,
+                                      {outcome.status, *outcome.finding, {}});
+    known->evidence.add(trial);
+  }
+
+  void noteUnwritten(const Outcome &outcome) {
+    for (auto [index, port, tensor] :
+         llvm::enumerate(outputs, outcome.outputs)) {
+      if (tensor.isFullyWritten() || isWarnedOf[index])
+        continue;
+      isWarnedOf[index] = true;
+      auto cells =
+          llvm::filter_to_vector(llvm::seq(tensor.size()), [&](size_t cell) {
+            return !tensor.isWritten(cell);
+          });
+      report.findings.push_back(
+          {.kind = Finding::Kind::Undefined,
+           .severity = Finding::Severity::Warning,
+           .rule = "unwritten-output",
+           .message = llvm::formatv(
+               "{0} of the {1} cells of {2} may never be written, {3} first; "
+               "such cells are not compared",
+               cells.size(), tensor.size(), portName(port),
+               cellName(port.name, tensor.shape(), cells.front())),
+           .location = port.location});
+    }
+  }
+
+  Session session;
+  const CheckOptions &options;
+  const CheckInputs &inputs;
+  uint64_t estimate;
+  std::vector<Port> outputs;
+  std::vector<bool> isWarnedOf;
+  bool hasComparedAnswers = false;
+  TrialCounts counts;
+  Report report;
+};
+
+} // namespace
+
+llvm::Error recordFailure(llvm::Error error, llvm::StringRef engine,
+                          Report &report) {
+  auto skip = [&](const LocatedError &reason) {
+    report.skipped.push_back({engine.str(), reason.text, reason.location});
+  };
+  return llvm::handleErrors(
+      std::move(error),
+      [&](const Breakdown &breakdown) {
+        report.findings.push_back(breakdown.finding);
+      },
+      [&](const CouldNotRun &reason) { skip(reason); },
+      [&](const Unsupported &reason) { skip(reason); });
+}
+
+llvm::Expected<Report> check(const Kernel &kernel, const CheckOptions &options,
+                             const CheckInputs &inputs,
+                             std::vector<Rival> others) {
+  llvm::Expected<Interpreter> interpreter =
+      Interpreter::compile(kernel, options.engineOptions.interp);
+  if (!interpreter)
+    return interpreter.takeError();
+  return Checker(kernel, std::move(*interpreter), options, inputs)
+      .run(std::move(others));
+}
+
+} // namespace bittrue

@@ -1,0 +1,48 @@
+// The main job: runs engines on the same inputs, compares them with the
+// interpreter, and says why they differ. docs/check.md describes it.
+#pragma once
+
+#include "sim/TrialSource.h"
+#include "sim/check/Transformed.h"
+#include "sim/report/Report.h"
+
+namespace bittrue {
+
+struct CheckOptions {
+  /// The interpreter runs whether it is listed or not: it screens every trial.
+  std::vector<EngineKind> engines = {EngineKind::Interp, EngineKind::Jit,
+                                     EngineKind::Csim};
+  EngineOptions engineOptions = {};
+  std::vector<Transformation> transformations = {};
+  std::optional<Tolerance> tolerance = {};
+  /// For each trial. By default it follows from the kernel's size.
+  std::optional<uint64_t> maxSteps = {};
+  /// Whether a failing input is made as small as it can be.
+  bool shrinks = true;
+};
+
+struct CheckInputs {
+  /// The user's own input, which must be defined, and their answers to it.
+  std::optional<Trial> given = {};
+  std::vector<Answers> answers = {};
+  /// How many to generate. By default, what fits a fixed budget of steps.
+  std::optional<uint64_t> trials = {};
+  /// How many inputs there are, if that is known.
+  std::optional<uint64_t> space = {};
+  /// Makes a source of that many trials.
+  std::function<llvm::Expected<std::unique_ptr<TrialSource>>(uint64_t)>
+      generate = {};
+};
+
+/// Lints the kernel's module and compares the engines, and `others` with them.
+/// An error is a Refusal; all else is in the report.
+llvm::Expected<Report> check(const Kernel &kernel, const CheckOptions &options,
+                             const CheckInputs &inputs,
+                             std::vector<Rival> others = {});
+
+/// Puts a Breakdown among the report's findings, and says that `engine` could
+/// not run for anything else but a wrong call, which it returns.
+llvm::Error recordFailure(llvm::Error error, llvm::StringRef engine,
+                          Report &report);
+
+} // namespace bittrue

@@ -1,0 +1,115 @@
+// Small inputs that show a fault, and each engine's answer to them.
+#include "sim/check/Session.h"
+
+#include "sim/data/Json.h"
+#include "sim/data/PortFlag.h"
+#include "sim/data/Print.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace bittrue {
+
+using Kind = Difference::Kind;
+
+std::optional<Trial> smallest(const Session &session,
+                              llvm::ArrayRef<Trial> trials,
+                              const Symptom &symptom) {
+  auto firstFailing =
+      [&](llvm::ArrayRef<Trial> candidates) -> std::optional<size_t> {
+    std::vector<bool> shows = symptom(candidates);
+    auto first = llvm::find(shows, true);
+    return first == shows.end() ? std::nullopt
+                                : std::optional<size_t>(first - shows.begin());
+  };
+  std::optional<size_t> first = firstFailing(trials);
+  if (!first)
+    return std::nullopt;
+  const Trial &trial = trials[*first];
+  if (!session.shrinker || session.isGiven(trial))
+    return trial;
+  constexpr uint64_t shrinkSteps = uint64_t{1} << 28;
+  return session.shrinker->shrink(
+      trial, firstFailing,
+      std::min<uint64_t>(shrinkSteps / session.stepsPerTrial, 4000));
+}
+
+static llvm::json::Value answerAt(const Outcome &outcome,
+                                  const Difference &at) {
+  if (!outcome.finished())
+    return outcome.finding ? toString(outcome.finding->kind) : "not run";
+  if (at.kind == Kind::Print)
+    return at.cell < outcome.printed.size()
+               ? llvm::StringRef(formatPrinted(outcome.printed[at.cell]))
+                     .trim()
+                     .str()
+               : "nothing";
+  const Tensor &tensor = outcome.outputs[at.output];
+  if (at.kind == Kind::Shape || at.cell >= tensor.size())
+    return shapeName(tensor.shape());
+  return toJson(tensor, at.cell);
+}
+
+Example makeExample(const Session &session, const Trial &trial,
+                    const std::optional<Difference> &at) {
+  Example example;
+  for (auto [port, argument] :
+       llvm::zip(session.kernel.declared.arguments, trial))
+    example.inputs.push_back({port.name, toJson(argument)});
+  if (!at || at->kind == Kind::Failure)
+    return example;
+
+  Outcome reference = std::move(session.interpreter.run(trial).front());
+  if (at->kind == Kind::Print) {
+    example.cell = "print " + std::to_string(at->cell + 1);
+  } else {
+    std::string name = session.kernel.declared.outputs()[at->output].name;
+    example.cell =
+        at->kind == Kind::Shape
+            ? "the shape of " + name
+            : cellName(name, reference.outputs[at->output].shape(), at->cell);
+  }
+  example.answers.push_back(
+      {toString(EngineKind::Interp).str(), answerAt(reference, *at)});
+  for (const Rival &rival : session.rivals)
+    if (rival.compared && !rival.hasFailed)
+      example.answers.push_back(
+          {rival.name, answerAt(runOrSkip(*rival.engine, trial).front(), *at)});
+  return example;
+}
+
+std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
+                                  llvm::ArrayRef<Answers> allAnswers) {
+  std::vector<Finding> findings;
+  for (const Answers &answers : allAnswers) {
+    std::optional<Difference> difference =
+        session.comparer.compare(outcome, answers);
+    if (!difference)
+      continue;
+    Finding &finding = findings.emplace_back(Finding{
+        .kind = Finding::Kind::Mismatch,
+        .rule = "unexpected-output",
+        .message = llvm::formatv("the IR does not give the expected {0}",
+                                 portName(answers.port())),
+        .location = answers.port().location,
+        .example = makeExample(session, *session.given, difference)});
+    if (difference->kind == Kind::Shape)
+      continue;
+    finding.example->answers.push_back(
+        {"expected", toJson(*answers.at(difference->cell))});
+    finding.notes.push_back(
+        {"the answer is expected here", answers.location(difference->cell)});
+    if (difference->kind == Kind::Excused)
+      excuse(finding);
+  }
+  return findings;
+}
+
+void excuse(Finding &finding) {
+  finding.severity = Finding::Severity::Warning;
+  finding.rule = "inexact-math";
+  finding.message +=
+      ", which may only be the rounding of a math function or of fastmath";
+  finding.fix = "say how close is close enough with --rtol and --atol";
+}
+
+} // namespace bittrue

@@ -1,0 +1,49 @@
+// An engine that is held against the interpreter, with what it has shown so
+// far.
+#pragma once
+
+#include "sim/Engine.h"
+#include "sim/check/Compare.h"
+
+namespace bittrue {
+
+/// Trials that show one thing.
+struct Evidence {
+  /// The first few.
+  std::vector<Trial> trials = {};
+  uint64_t count = 0;
+
+  void add(const Trial &trial);
+};
+
+struct Rival {
+  /// What reports call its answers.
+  std::string name;
+  std::unique_ptr<Engine> engine;
+  /// Whether it follows the types of operands, as HLS C++ does, and not
+  /// opcodes.
+  bool readsByTypes = false;
+  MathLibrary library = MathLibrary::Same;
+  /// The program that it runs in the kernel's place, if it is a transformed
+  /// one: `the program after the pipeline`.
+  std::string transformed = {};
+  /// The pass after which `isWrong` first holds of the program; may be unset.
+  std::function<std::string(llvm::function_ref<bool(Engine &)> isWrong)> blame =
+      {};
+
+  struct Disagreement {
+    Difference difference;
+    Evidence evidence;
+    /// Of a Failure: what the engine said of the first trial.
+    std::optional<Finding> finding;
+  };
+  std::vector<Disagreement> disagreements = {};
+  uint64_t compared = 0;
+  /// Set once it has crashed or hung, after which it gets no more trials.
+  bool hasFailed = false;
+};
+
+/// One outcome per trial, all Skipped if the engine cannot run.
+std::vector<Outcome> runOrSkip(Engine &engine, llvm::ArrayRef<Trial> trials);
+
+} // namespace bittrue

@@ -1,0 +1,85 @@
+#include "sim/check/Transformed.h"
+
+#include "sim/transform/Adapter.h"
+#include "sim/transform/Transform.h"
+
+namespace bittrue {
+
+using Kind = Transformation::Kind;
+
+llvm::StringRef rivalName(const Transformation &transformation) {
+  return transformation.kind == Kind::File       ? "against"
+         : transformation.kind == Kind::Pipeline ? "pipeline"
+                                                 : "compiler";
+}
+
+static llvm::Expected<std::unique_ptr<Engine>>
+makeRunner(const Kernel &original, std::shared_ptr<const Module> transformed,
+           const EngineOptions &options) {
+  return adaptTransformed(
+      original, std::move(transformed), [&](const Kernel &kernel) {
+        return llvm::handleExpected(
+            makeEngine(EngineKind::Interp, kernel, options),
+            [&] { return makeEngine(EngineKind::Jit, kernel, options); },
+            [](const Unsupported &) {});
+      });
+}
+
+/// Applies the passes one by one. A stage that cannot be run blames nobody by
+/// itself, so the answer is empty if one stands right before the wrong one.
+static std::string blamePass(const Kernel &kernel, llvm::StringRef pipeline,
+                             const EngineOptions &options,
+                             llvm::function_ref<bool(Engine &)> isWrong) {
+  auto steps = llvm::expectedToOptional(splitPipeline(pipeline));
+  if (!steps)
+    return {};
+  std::shared_ptr<const Module> module = kernel.module;
+  bool wasChecked = true;
+  for (const PipelineStep &step : *steps) {
+    auto next = llvm::expectedToOptional(
+        applyPipeline(*module, step.pipeline, options.jit.compileLimit));
+    if (!next)
+      return {};
+    module = *next;
+    auto engine = llvm::expectedToOptional(makeRunner(kernel, module, options));
+    bool runs = engine && !llvm::errorToBool((*engine)->run({}).takeError());
+    if (runs && isWrong(**engine))
+      return wasChecked ? step.name : "";
+    wasChecked = runs;
+  }
+  return {};
+}
+
+llvm::Expected<Rival>
+makeTransformed(const Kernel &kernel, const Transformation &transformation,
+                const EngineOptions &options,
+                std::map<std::string, std::string> &sources) {
+  const auto &[kind, text] = transformation;
+  TimeLimit limit = options.jit.compileLimit;
+  auto module = kind == Kind::File ? Module::load(text)
+                : kind == Kind::Pipeline
+                    ? applyPipeline(*kernel.module, text, limit)
+                    : applyCompiler(*kernel.module, text, limit);
+  if (!module)
+    return module.takeError();
+  if (kind == Kind::Command)
+    sources[(*module)->name().str()] = (*module)->source();
+  auto engine = makeRunner(kernel, *module, options);
+  if (!engine)
+    return engine.takeError();
+
+  Rival rival{.name = rivalName(transformation).str(),
+              .engine = std::move(*engine),
+              .library = MathLibrary::Other,
+              .transformed = kind == Kind::File ? text
+                             : kind == Kind::Pipeline
+                                 ? "the program after the pipeline"
+                                 : "the compiler's output"};
+  if (kind == Kind::Pipeline)
+    rival.blame = [=, text = text](llvm::function_ref<bool(Engine &)> isWrong) {
+      return blamePass(kernel, text, options, isWrong);
+    };
+  return rival;
+}
+
+} // namespace bittrue

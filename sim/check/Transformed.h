@@ -1,0 +1,27 @@
+// The rival that runs a kernel's transformed self.
+#pragma once
+
+#include "sim/Engines.h"
+#include "sim/check/Rival.h"
+
+namespace bittrue {
+
+struct Transformation {
+  enum class Kind { File, Pipeline, Command };
+  Kind kind;
+  /// The path, the passes or the command.
+  std::string text;
+};
+
+/// What reports call the transformed program's answers.
+llvm::StringRef rivalName(const Transformation &transformation);
+
+/// Transforms the kernel. The result runs by opcode: on the interpreter where
+/// it can, and else on the JIT. `sources` gains the text of a program that has
+/// no file.
+llvm::Expected<Rival>
+makeTransformed(const Kernel &kernel, const Transformation &transformation,
+                const EngineOptions &options,
+                std::map<std::string, std::string> &sources);
+
+} // namespace bittrue

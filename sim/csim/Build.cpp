@@ -7,6 +7,10 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 
+#include <fstream>
+#include <sys/mman.h>
+#include <unistd.h>
+
 namespace fs = llvm::sys::fs;
 
 namespace bittrue {
@@ -45,6 +49,14 @@ BuildResult firstError(const Ending &ending, llvm::StringRef tool,
 
 } // namespace
 
+ScratchFile::ScratchFile() : descriptor(memfd_create("csim", MFD_CLOEXEC)) {}
+ScratchFile::~ScratchFile() { close(descriptor); }
+
+std::string ScratchFile::path() const {
+  return "/proc/" + std::to_string(getpid()) + "/fd/" +
+         std::to_string(descriptor);
+}
+
 Build::Build(Unit unit, CsimOptions options)
     : unit(std::move(unit)), options(std::move(options)),
       result(std::async(std::launch::async, [this] { return build(); })) {}
@@ -52,8 +64,6 @@ Build::Build(Unit unit, CsimOptions options)
 Build::~Build() {
   abandoned = true;
   result.wait();
-  if (!folder.empty())
-    std::ignore = fs::remove_directories(folder);
 }
 
 std::vector<std::string> Build::includeFolders() const {
@@ -115,23 +125,14 @@ BuildResult Build::compile(llvm::ArrayRef<std::string> more) {
   std::vector<std::string> command = compilerCommand();
   llvm::append_range(command, unit.flags);
   llvm::append_range(command, more);
-  command.insert(command.end(),
-                 {"-c", folder + "/kernel.cpp", "-o", folder + "/kernel.o"});
+  command.insert(command.end(), {"-fno-temp-file", "-c", "-x", "c++",
+                                 source.path(), "-o", object.path()});
   return runTool(std::move(command));
 }
 
 BuildResult Build::build() {
-  llvm::SmallString<128> made;
-  if (std::error_code error = fs::createUniqueDirectory("bittrue-csim", made))
-    return {Status::NoTool,
-            "cannot make a temporary folder: " + error.message()};
-  folder = made.str();
-  if (llvm::Error error = llvm::writeToOutput(folder + "/kernel.cpp",
-                                              [&](llvm::raw_ostream &out) {
-                                                out << unit.text;
-                                                return llvm::Error::success();
-                                              }))
-    return {Status::NoTool, toString(std::move(error))};
+  if (std::ofstream file(source.path()); !(file << unit.text).flush())
+    return {Status::NoTool, "cannot write " + source.path()};
 
   std::optional<std::string> precompiled;
   if (!unit.prologue.empty())
@@ -153,7 +154,7 @@ BuildResult Build::build() {
   // Through the compiler's driver, linking would cost ten times as much. The
   // host supplies the libraries, and writes over the data before each trial.
   return runTool({"ld", "-shared", "-z", "norelro", "--eh-frame-hdr",
-                  folder + "/kernel.o", "-o", library()});
+                  object.path(), "-o", library()});
 }
 
 } // namespace bittrue

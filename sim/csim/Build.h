@@ -30,8 +30,21 @@ struct BuildResult {
   Location location = {};
 };
 
-/// A compile that goes on in the background. Destroying it stops the compiler
-/// and removes its files.
+/// A file in memory that child processes can open. It has no entry in any
+/// folder, so nothing is left of it however bittrue ends.
+class ScratchFile {
+public:
+  ScratchFile();
+  ScratchFile(const ScratchFile &) = delete;
+  ~ScratchFile();
+
+  std::string path() const;
+
+private:
+  int descriptor;
+};
+
+/// A compile that goes on in the background. Destroying it stops the compiler.
 class Build {
 public:
   Build(Unit unit, CsimOptions options);
@@ -40,7 +53,7 @@ public:
   /// Any thread may wait.
   const BuildResult &wait() const { return result.get(); }
   /// The path of the library, once it is built.
-  std::string library() const { return folder + "/kernel.so"; }
+  std::string library() const { return shared.path(); }
 
 private:
   BuildResult build();
@@ -52,7 +65,7 @@ private:
 
   Unit unit;
   CsimOptions options;
-  std::string folder;
+  ScratchFile source, object, shared;
   std::atomic<bool> abandoned = false;
   std::shared_future<BuildResult> result;
 };

@@ -11,7 +11,8 @@ endforeach()
 # kernel finds in it the libraries that it was not linked with.
 file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
 add_executable(bittrue-csim ${sources})
-set_target_properties(bittrue-csim PROPERTIES ENABLE_EXPORTS ON)
+set_target_properties(bittrue-csim PROPERTIES ENABLE_EXPORTS ON OUTPUT_NAME csim
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/bittrue)
 target_compile_options(bittrue-csim PRIVATE -fno-sanitize=all)
 target_link_options(bittrue-csim PRIVATE -fno-sanitize=all LINKER:--no-as-needed)
 add_dependencies(bittrue_sim bittrue-csim)

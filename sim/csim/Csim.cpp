@@ -87,7 +87,7 @@ private:
     if (llvm::Error error = waitForBuild())
       return error;
     if (llvm::Error error =
-            Process::start({{installedPath("bin/bittrue-csim"),
+            Process::start({{installedPath("libexec/bittrue/csim"),
                              build->library(), std::to_string(number)}})
                 .moveInto(host))
       return error;

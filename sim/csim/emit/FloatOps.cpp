@@ -105,11 +105,11 @@ void emitBitcast(Emitter &out, arith::BitcastOp op) {
 }
 
 void emitIntegerPower(Emitter &out, math::FPowIOp op) {
-  bool isDouble = op.getType().isF64();
-  out.define(op.getResult(), spell("__builtin_pow$0($1, csim::toFloat<$2>($3))",
-                                   isDouble ? "" : "f", out.real(op.getLhs()),
-                                   isDouble ? "double" : "float",
-                                   out.readWide(op.getRhs(), Reading::Signed)));
+  out.define(op.getResult(),
+             spell("__builtin_pow$0($1, csim::toFloat<$2>($3))",
+                   op.getType().isF64() ? "" : "f", out.real(op.getLhs()),
+                   out.type(op.getResult()),
+                   out.readWide(op.getRhs(), Reading::Signed)));
 }
 
 void emitSinCos(Emitter &out, math::SincosOp op) {

@@ -71,13 +71,6 @@ bool isConcurrent(Emitter &out, Operation *op) {
          mayWait(out, out.buffers.callee(call));
 }
 
-/// The buffer that `value` is a view of.
-Value rootOf(Value value) {
-  while (auto view = value.getDefiningOp<ViewLikeOpInterface>())
-    value = view.getViewSource();
-  return value;
-}
-
 void emitCall(Emitter &out, func::CallOp op) {
   func::FuncOp callee = out.buffers.callee(op);
   bool isSpawned = isConcurrent(out, op);
@@ -122,7 +115,7 @@ void emitCall(Emitter &out, func::CallOp op) {
   out.frame.busy.insert_range(op.getResults());
   for (Value value : op.getOperands())
     if (isa<BaseMemRefType>(value.getType()))
-      out.frame.busy.insert(rootOf(value));
+      out.frame.busy.insert(rootBuffer(value));
 }
 
 void emitReturn(Emitter &out, func::FuncOp function, ValueRange values) {
@@ -176,7 +169,7 @@ void awaitCalls(Emitter &out, Operation *op) {
   // Concurrent calls may share a buffer, but not take one another's results.
   bool mayShare = isConcurrent(out, op);
   if (llvm::any_of(op->getOperands(), [&](Value value) {
-        value = rootOf(value);
+        value = rootBuffer(value);
         return out.frame.busy.contains(value) &&
                (!mayShare || value.getDefiningOp<func::CallOp>());
       }))

@@ -28,7 +28,6 @@ void get(Emitter &out, const std::string &stream, Value result) {
 }
 
 void put(Emitter &out, const std::string &stream, Value data) {
-  out.element(data);
   forEachItem(out, data, [&](const std::string &item) {
     out.line("$0.write($1);", stream, item);
   });
@@ -40,27 +39,13 @@ std::string globalStream(Emitter &out, Access op) {
                subscripts(applyMap(op.getMap(), out.names(op.getIndices()))));
 }
 
-/// A hint letter decides the sign of a signless integer, else its type does.
-void show(Emitter &out, Value value, char letter) {
-  bool isSigned = out.element(value.getType(),
-                              letter ? letter == 'u'
-                                     : out.signedness.isTypedUnsigned(value))
-                      .isSigned;
-  out.line("csim::show($0, $1);", out.convert(value, value),
-           isSigned ? "true" : "false");
-}
-
-void emitPrint(Emitter &out, allo::PrintOp op) {
-  StringRef format = op.getFormat().value_or("");
-  out.line("csim::host::print($0, $1);", stringLiteral(format), format.size());
-  StringRef letters = op.getSignedness().value_or("");
-  for (auto [index, value] : llvm::enumerate(op.getInput()))
-    show(out, value, index < letters.size() ? letters[index] : 0);
-}
-
-void emitPrintMemref(Emitter &out, allo::PrintMemRefOp op) {
-  out.line("csim::host::print(nullptr, 0);");
-  show(out, op.getInput(), isMarked(op) ? 'u' : 0);
+void print(Emitter &out, Operation *op, std::optional<StringRef> format) {
+  out.line("csim::host::print($0, $1);",
+           format ? stringLiteral(*format) : "nullptr",
+           format.value_or("").size());
+  for (OpOperand &operand : op->getOpOperands())
+    out.line("csim::show($0, $1);", out.convert(operand.get(), operand.get()),
+             out.signedness.printedType(operand).isSigned ? "true" : "false");
 }
 
 } // namespace
@@ -82,8 +67,12 @@ void addStreamOps(OpTable &table) {
     put(out, globalStream(out, op), op.getData());
   });
   table.ignore({"allo.stream_global"});
-  table.add(emitPrint);
-  table.add(emitPrintMemref);
+  table.add(+[](Emitter &out, allo::PrintOp op) {
+    print(out, op, op.getFormat().value_or(""));
+  });
+  table.add(+[](Emitter &out, allo::PrintMemRefOp op) {
+    print(out, op, std::nullopt);
+  });
 }
 
 } // namespace bittrue::emit

@@ -1,4 +1,4 @@
-// `bittrue-csim LIBRARY NUMBER`: hosts one kernel of a compiled library, and
+// `csim LIBRARY NUMBER`: hosts one kernel of a compiled library, and
 // runs the trials that come on standard input. See sim/csim/Protocol.h.
 #include "sim/csim/Protocol.h"
 #include "sim/csim/host/Library.h"

@@ -16,7 +16,9 @@ constexpr Element describe() {
     return {Element::Integer, size, 1, false};
   else if constexpr (__is_integral(Type))
     return {Element::Integer, size, 8 * size, Type(-1) < Type(0)};
-  else if constexpr ((__is_floating_point(Type) && size <= 8))
+  else if constexpr (__is_same(Type, __bf16))
+    return {Element::BFloat, size, 16};
+  else if constexpr (__is_floating_point(Type) && size <= 8)
     return {Element::Float, size, 8 * size};
   else if constexpr (requires(Type value) { value.get_bits(); } && size == 2)
     return {Element::Float, size, 16};

@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/JSON.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ struct Note {
 struct NamedValue {
   std::string name;
   llvm::json::Value value;
+  /// The real numbers that a quantised value stands for, in the same shape.
+  std::optional<llvm::json::Value> real = {};
 };
 
 /// The input that proves a finding.
@@ -42,6 +45,10 @@ struct Example {
   /// What each engine gave for that cell, under the engine's name.
   std::vector<NamedValue> answers = {};
 };
+
+/// Where the engines part, and the way from there to the output. The report
+/// writers define it.
+struct Explanation;
 
 struct Finding {
   enum class Kind {
@@ -67,6 +74,7 @@ struct Finding {
   /// How to mend it, where that is known.
   std::string fix = {};
   std::optional<Example> example = {};
+  std::shared_ptr<const Explanation> explanation = {};
   /// The pass at fault, where there is one.
   std::string pass = {};
   /// The file that fails again, for a finding of the fuzzer.

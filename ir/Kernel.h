@@ -12,6 +12,17 @@ using Shape = llvm::SmallVector<int64_t, 4>;
 /// In the shape of a Port, a size that is only known at run time.
 constexpr int64_t dynamicSize = INT64_MIN;
 
+/// Of a `!quant.uniform` type: the stored integer q stands for the real number
+/// scale * (q - zeroPoint).
+struct Quantization {
+  /// One of each, or one for each index along `axis`.
+  std::vector<double> scales;
+  std::vector<int64_t> zeroPoints;
+  std::optional<unsigned> axis = {};
+  /// The stored integers that the type allows, both ends included.
+  int64_t lowest = 0, highest = 0;
+};
+
 /// One argument or result.
 struct Port {
   enum class Form { Scalar, Tensor, Memref };
@@ -29,6 +40,8 @@ struct Port {
   std::optional<int64_t> likelyBelow = {};
   /// Whether the argument's values become divisors.
   bool likelyNonzero = false;
+  /// Where `type` is the storage type of a quantised one.
+  std::optional<Quantization> quantization = {};
 };
 
 struct Signature {

@@ -30,12 +30,15 @@ include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS}
 
 # Every source waits for the headers that TableGen writes.
 add_custom_target(bittrue_generated)
+# Those and the precompiled ones: all that clang-tidy needs of a build.
+add_custom_target(bittrue_headers DEPENDS bittrue_generated)
 
 function(bittrue_precompile name)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.cpp)
   list(TRANSFORM ARGN REPLACE "(.+)" "<\\1>")
   target_precompile_headers(${name} PRIVATE ${ARGN})
+  add_dependencies(bittrue_headers ${name})
 endfunction()
 
 set(common_headers
@@ -69,8 +72,18 @@ bittrue_precompile(pch_mlir ${common_headers}
 
 # Adds the sources to `target`. One that includes a header of MLIR is built on
 # MLIR's precompiled header, the others on `pch`.
+#
+# With CMAKE_UNITY_BUILD, which ./bt sets, the sources of each kind under one
+# subfolder are compiled and linted as one, since most of the cost of either is
+# per file. So their file-local names must differ.
 function(bittrue_sources target pch)
   foreach(source ${ARGN})
+    get_filename_component(path ${source} ABSOLUTE)
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${path})
+    string(REGEX MATCH "^[^/]+/" folder ${path})
+    string(MAKE_C_IDENTIFIER "in_${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+
     file(STRINGS ${source} reads_ir REGEX "^#include \"mlir/" LIMIT_COUNT 1)
     if(reads_ir)
       list(APPEND pch_mlir_sources ${source})
@@ -83,6 +96,7 @@ function(bittrue_sources target pch)
       set(objects ${target}_${header})
       add_library(${objects} OBJECT EXCLUDE_FROM_ALL ${${header}_sources})
       target_precompile_headers(${objects} REUSE_FROM ${header})
+      set_target_properties(${objects} PROPERTIES UNITY_BUILD_MODE GROUP)
       add_dependencies(${objects} bittrue_generated)
       target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
     endif()

@@ -8,3 +8,10 @@ target_link_libraries(bittrue-tests PRIVATE bittrue_fuzz GTest::gmock
                       GTest::gtest_main)
 gtest_discover_tests(bittrue-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# The program as users call it: each file under cli/ says what to run and what
+# must come of it.
+find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+add_test(NAME Cli COMMAND ${LIT} --succinct --verbose
+         -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}
+         ${CMAKE_CURRENT_SOURCE_DIR}/cli)

@@ -1,0 +1,148 @@
+// Each engine, and the whole `check`, beside its peer. docs/benchmarks.md has
+// the figures.
+#include "sim/Engines.h"
+#include "bench/Peer.h"
+#include "sim/Installation.h"
+
+#include "llvm/Support/Program.h"
+
+namespace bittrue::bench {
+namespace {
+
+constexpr const char *gemm = "bench/kernels/gemm.mlir";
+constexpr const char *small = "examples/filter.mlir";
+
+/// Per input, on one thread, against LLVM's interpreter.
+void interpreterOnGemm(benchmark::State &state) {
+  Kernel kernel = kernelAt(gemm);
+  std::vector<Trial> trials = trialsFor(kernel, state.range(0));
+  auto lli = [&](unsigned calls) {
+    std::string code =
+        outputOf({"mlir-translate-22", "--mlir-to-llvmir"},
+                 outputOf(lowering, withMain(kernel, trials.back(), calls)));
+    return secondsOf([&] { outputOf({"lli-22", "-force-interpreter"}, code); });
+  };
+  besidePeer(
+      state,
+      [&] {
+        return secondsOf([&] {
+                 for (const Outcome &outcome :
+                      must(Interpreter::compile(kernel)).run(trials))
+                   if (!outcome.finished())
+                     must(breakdown(*outcome.finding));
+               }) /
+               trials.size();
+      },
+      [&] { return lli(1) - lli(0); });
+}
+BENCHMARK(interpreterOnGemm)->Arg(1)->Arg(128)->Apply(rounds<3>);
+
+/// From a loaded kernel to code that is ready, in a worker that is.
+void jitCompile(benchmark::State &state) {
+  Kernel kernel = kernelAt(gemm);
+  unsigned level = state.range(0);
+  // The peer would spend its time on the globals of a program that has them.
+  std::string program = kernel.module->source().str() +
+                        "func.func @main() -> i32 {\n"
+                        "%status = arith.constant 0 : i32\n"
+                        "return %status : i32\n}";
+  besidePeer(
+      state,
+      [&] {
+        return secondsOf(
+            [&] { must(must(makeJit(kernel, {.optLevel = level}))->run({})); });
+      },
+      [&] { return timeRunner(program, level); });
+}
+BENCHMARK(jitCompile)->Arg(0)->Arg(2)->Apply(rounds<10>);
+
+/// Per call, both at -O3.
+void jitRunOnGemm(benchmark::State &state) {
+  constexpr unsigned calls = 500;
+  Kernel kernel = kernelAt(gemm);
+  Trial trial = trialsFor(kernel, 16).back();
+  auto jit = must(makeTimedJit(kernel, {.optLevel = 3}));
+  besidePeer(
+      state,
+      [&] { return must(jit->time(trial, calls)).count() / 1e9 / calls; },
+      [&] {
+        return (timeRunner(withMain(kernel, trial, 2 * calls), 3) -
+                timeRunner(withMain(kernel, trial, calls), 3)) /
+               calls;
+      });
+}
+BENCHMARK(jitRunOnGemm)->Apply(rounds<3>);
+
+/// The vendor's include folder; null, after skipping, if none is named.
+const char *vendorHeaders(benchmark::State &state) {
+  const char *folder = std::getenv("BITTRUE_VENDOR_HLS");
+  if (!folder)
+    state.SkipWithError("BITTRUE_VENDOR_HLS does not name the peer's headers");
+  return folder;
+}
+
+/// Per input at -O2, without the compile, against the vendor's headers.
+void csimRunOnGemm(benchmark::State &state) {
+  const char *vendor = vendorHeaders(state);
+  if (!vendor)
+    return;
+  Kernel kernel = kernelAt(gemm);
+  std::vector<Trial> trials = trialsFor(kernel, 8);
+  auto onHeaders = [&](const char *folder) -> Timed {
+    std::shared_ptr<Engine> csim =
+        must(makeCsim(kernel, {.hlsInclude = folder, .optimize = true}));
+    must(csim->run({}));
+    return [csim, &trials] {
+      return secondsOf([&] { must(csim->run(trials)); }) / trials.size();
+    };
+  };
+  besidePeer(state, onHeaders(""), onHeaders(vendor));
+}
+BENCHMARK(csimRunOnGemm)->Apply(rounds<3>);
+
+/// The program from start to exit. `peak_MB` is that of its largest process.
+double timeCheck(benchmark::State &state, std::vector<std::string> flags) {
+  std::string program = installedPath("bin/bittrue");
+  flags.insert(flags.begin(), {program, "check", sourcePath(small)});
+  std::optional<llvm::sys::ProcessStatistics> usage;
+  double seconds = secondsOf([&] {
+    if (llvm::sys::ExecuteAndWait(
+            program, llvm::to_vector_of<llvm::StringRef>(flags), std::nullopt,
+            {std::nullopt, "", std::nullopt}, 0, 0, nullptr, nullptr, &usage))
+      must(couldNotRun({}, "the check did not pass"));
+  });
+  state.counters["peak_MB"] = usage->PeakMemory / 1024.0;
+  return seconds;
+}
+
+void wholeCheck(benchmark::State &state) {
+  besidePeer(
+      state, [&] { return timeCheck(state, {"--trials", "1000"}); },
+      timeTrivialRunner);
+}
+BENCHMARK(wholeCheck)->Apply(rounds<15>);
+
+/// Against one compile of the same C++ on the vendor's headers.
+void checkOfHlsSource(benchmark::State &state) {
+  const char *vendor = vendorHeaders(state);
+  if (!vendor)
+    return;
+  std::string source = sourcePath("examples/filter.cpp");
+  // The vendor's open headers lack three that the frontends include. The peer
+  // is spared them.
+  std::string text = outputOf(
+      {"grep", "-vE", "ap_axi_sdata.h|hls_math.h|hls_stream.h", source});
+  besidePeer(
+      state, [&] { return timeCheck(state, {"--hls-source", source}); },
+      [&] {
+        return secondsOf([&] {
+          outputOf({"clang++-22", "-w", "-I", vendor, "-c", "-x", "c++", "-",
+                    "-o", "/dev/null"},
+                   text);
+        });
+      });
+}
+BENCHMARK(checkOfHlsSource)->Apply(rounds<5>);
+
+} // namespace
+} // namespace bittrue::bench

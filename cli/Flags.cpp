@@ -99,8 +99,7 @@ void addEngineFlags(CLI::App &command, EngineOptions &options) {
                     std::chrono::seconds(seconds);
           },
           "How long a compiler, or native code on one input, may take before "
-          "it "
-          "counts as hung")
+          "it counts as hung")
       ->transform(atLeast(1))
       ->type_name("SECONDS");
   options.interp.threads = llvm::hardware_concurrency().compute_thread_count();
@@ -120,8 +119,7 @@ static void addInputFlags(CLI::App &command, CheckRequest &request) {
   };
   addList("--input", request.inputs, "[ARG=]FILE",
           "Your own input: a JSON file with all of it, or one argument from a "
-          ".npy, "
-          ".csv, .dat or .txt file");
+          ".npy, .csv, .dat or .txt file");
   addList("--expect", request.expected, "[OUT=]FILE",
           "Your own answers to --input, compared as one more engine");
   addList("--range", request.ranges, "ARG=LO:HI",
@@ -130,8 +128,7 @@ static void addInputFlags(CLI::App &command, CheckRequest &request) {
       .add_option_function<uint64_t>(
           "--trials", [&](uint64_t trials) { request.trials = trials; },
           "Inputs to generate; by default 1000, or all if there are few, or "
-          "fewer "
-          "for a large kernel, and none with --input")
+          "fewer for a large kernel, and none with --input")
       ->transform(atLeast(0))
       ->type_name("N");
   command
@@ -143,6 +140,7 @@ static void addInputFlags(CLI::App &command, CheckRequest &request) {
 
 void addCheckFlags(CLI::App &command, CheckRequest &request) {
   CheckOptions &options = request.options;
+  options.progress = &llvm::errs();
   command
       .add_option("--engines", options.engines,
                   "Any of interp, jit, csim; all by default")

@@ -102,8 +102,7 @@ int main(int argc, char **argv) {
                                     " (LLVM " LLVM_VERSION_STRING ")");
   app.require_subcommand(0, 1);
   app.footer("Exit status: 0 no error, 1 a finding is an error, 2 the call or "
-             "its input "
-             "is wrong or unsupported, 3 an engine could not run.");
+             "its input is wrong or unsupported, 3 an engine could not run.");
   int status = 0;
   addCommand(app, status, "check",
              "Lint, run the engines on the same inputs, and compare",

@@ -1,6 +1,7 @@
 #include "fuzz/Commands.h"
 
 #include "fuzz/inputs/Inputs.h"
+#include "ir/Constants.h"
 #include "ir/lint/Lint.h"
 #include "sim/data/Json.h"
 #include "sim/data/PortFlag.h"
@@ -61,7 +62,8 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
                                 .moveInto(inputs.answers))
       return error;
   inputs.generate = [&](uint64_t trials) {
-    return generateInputs(signature, {request.seed, trials, request.ranges});
+    return generateInputs(signature, {request.seed, trials, request.ranges,
+                                      comparedConstants(*kernel.module)});
   };
 
   llvm::Expected<Report> report = check(kernel, request.options, inputs);
@@ -69,6 +71,7 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
     return report;
   if (inputs.trials.value_or(!inputs.given))
     report->trials->seed = request.seed;
+  report->trials->isBounded = !request.ranges.empty();
   report->warnings = std::move(warnings);
   keepSource(*kernel.module, *report);
   return report;

@@ -172,6 +172,23 @@ void replaceZeros(const Domain &domain, RandomBits &random, Tensor &tensor) {
   }
 }
 
+/// Puts landmarks, or their neighbours, in about half of the cells.
+void placeLandmarks(const Domain &domain, llvm::ArrayRef<int64_t> landmarks,
+                    RandomBits &random, Tensor &tensor) {
+  for (size_t cell = 0; cell < tensor.size(); ++cell) {
+    if (random.oneIn(2))
+      continue;
+    BigInt value = landmarks[random.below(landmarks.size())];
+    if (random.oneIn(3))
+      value += random.oneIn(2) ? 1 : -1;
+    // A signless constant stands for its bits.
+    if (value < 0 && !domain.type.isSigned)
+      value += BigInt(1) << domain.type.width;
+    if (domain.contains(value))
+      domain.write(tensor, cell, value);
+  }
+}
+
 /// The part of the domain in [0, likelyBelow), where there is such a part.
 std::optional<Domain> likelyPart(const Port &port, const Domain &domain) {
   if (!port.likelyBelow || port.type.kind != ElementType::Kind::Integer)
@@ -189,8 +206,8 @@ Shape withDynamicSize(Shape shape, int64_t size) {
 }
 
 Generator::Generator(llvm::ArrayRef<Port> ports, llvm::ArrayRef<Domain> domains,
-                     uint64_t seed)
-    : seed(seed) {
+                     uint64_t seed, std::vector<int64_t> landmarks)
+    : seed(seed), landmarks(std::move(landmarks)) {
   constexpr double mostDynamicCells = 1 << 16;
   for (auto [port, domain] : llvm::zip_equal(ports, domains)) {
     std::optional<Domain> likely = likelyPart(port, domain);
@@ -227,6 +244,9 @@ Trial Generator::trial(uint64_t index) const {
         wild && argument.wild ? *argument.wild : argument.usual;
     Tensor tensor(sampler.domain().type, withDynamicSize(argument.shape, size));
     Filler(sampler, trial, random, tensor).fill(pattern);
+    if (!opening && !landmarks.empty() && random.oneIn(4) &&
+        tensor.type().kind == ElementType::Kind::Integer)
+      placeLandmarks(sampler.domain(), landmarks, random, tensor);
     if (argument.avoidsZero && !wild)
       replaceZeros(sampler.domain(), random, tensor);
     trial.push_back(std::move(tensor));

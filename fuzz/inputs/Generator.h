@@ -10,7 +10,7 @@ namespace bittrue {
 class Generator {
 public:
   Generator(llvm::ArrayRef<Port> ports, llvm::ArrayRef<Domain> domains,
-            uint64_t seed);
+            uint64_t seed, std::vector<int64_t> landmarks);
 
   /// It depends on nothing but the seed and `index`.
   Trial trial(uint64_t index) const;
@@ -28,6 +28,7 @@ private:
 
   std::vector<Argument> arguments;
   uint64_t seed;
+  std::vector<int64_t> landmarks;
   int64_t largestDynamicSize = 8;
 };
 

@@ -34,7 +34,8 @@ public:
     if (size && *size <= total)
       total = *size;
     else
-      generator.emplace(this->ports, this->domains, options.seed);
+      generator.emplace(this->ports, this->domains, options.seed,
+                        options.landmarks);
   }
 
   std::vector<Trial> next(size_t count) override {

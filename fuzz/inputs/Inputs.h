@@ -11,6 +11,8 @@ struct InputOptions {
   uint64_t trials = 1000;
   /// The values of `--range`: `arg0=LO:HI`, both ends included.
   std::vector<std::string> ranges = {};
+  /// Numbers to try more often than others, with their neighbours.
+  std::vector<int64_t> landmarks = {};
 };
 
 /// Trials that favour edges; or every input that there is, once, where those

@@ -168,6 +168,14 @@ llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes) {
   return programs;
 }
 
-std::vector<StringRef> supportedOps() { return Rules::all().names(); }
+std::vector<StringRef> supportedOps() {
+  std::vector<StringRef> names = Rules::all().names();
+  static MLIRContext context(MLIRContext::Threading::DISABLED);
+  context.loadDialect<allo::AlloDialect>();
+  for (RegisteredOperationName name : context.getRegisteredOperations())
+    if (name.hasTrait<allo::ScheduleOp>())
+      names.push_back(name.getStringRef());
+  return names;
+}
 
 } // namespace bittrue::interp

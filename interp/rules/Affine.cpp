@@ -2,6 +2,7 @@
 #include "interp/rules/Rules.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IntegerSet.h"
 
 using namespace mlir;
@@ -164,9 +165,21 @@ std::optional<Reduction> reductionOf(Builder &b, arith::AtomicRMWKind kind,
     return ofReals<MaxNumF>(b, type, NAN);
   case Kind::minnumf:
     return ofReals<MinNumF>(b, type, NAN);
-  default:
-    return std::nullopt;
+  case Kind::assign:
+    break;
   }
+  return std::nullopt;
+}
+
+/// It is here because it shares its kinds with `affine.parallel`.
+void readModifyWrite(Compiler &c, memref::AtomicRMWOp op) {
+  Array array = c.array(op.getMemref());
+  auto indices = asSums(c.scalars(op.getIndices()));
+  Reg old = load(c.builder, array, indices), value = c.scalar(op.getValue());
+  if (auto reduction = reductionOf(c.builder, op.getKind(), typeOf(op)))
+    value = reduction->combine(old, value);
+  store(c.builder, array, indices, value);
+  c.define(op, old);
 }
 
 void parallelLoop(Compiler &c, AffineParallelOp op) {
@@ -242,6 +255,7 @@ void addAffineRules(Rules &rules) {
   rules.add<AffineParallelOp>(parallelLoop);
   rules.add<AffineDelinearizeIndexOp>(delinearize);
   rules.add<AffineLinearizeIndexOp>(linearize);
+  rules.add<memref::AtomicRMWOp>(readModifyWrite);
   rules.addEmpty<AffineYieldOp, AffinePrefetchOp>();
 }
 

@@ -154,6 +154,23 @@ void allocation(Compiler &c, Op op) {
                         widthOf(op), isPrivate));
 }
 
+void release(Compiler &c, const Array &array) {
+  c.builder.emit({.run = handlers::release(),
+                  .a = array.buffer.offset,
+                  .site = c.builder.site("", array.name)});
+}
+
+void reallocate(Compiler &c, ReallocOp op) {
+  Builder &b = c.builder;
+  Array from = c.array(op.getSource());
+  Array to = allocate(b, c.sizes(op.getType(), op->getOperands().drop_front()),
+                      widthOf(op));
+  c.define(op, to);
+  from.sizes = to.sizes = {b.integer<MinS>(from.sizes[0], to.sizes[0])};
+  copy(b, from, to);
+  release(c, from);
+}
+
 void getGlobal(Compiler &c, GetGlobalOp op) {
   auto global = c.unit.symbols.lookup<GlobalOp>(op.getName());
   if (!c.unit.indices.contains(global)) {
@@ -204,12 +221,9 @@ void addMemRefRules(Rules &rules) {
   rules.add<AllocOp>(allocation<AllocOp>);
   rules.add<AllocaOp>(allocation<AllocaOp>);
   rules.add<AllocaScopeOp>(compileScope);
-  rules.add<DeallocOp>([](Compiler &c, DeallocOp op) {
-    Array array = c.array(op.getMemref());
-    c.builder.emit({.run = handlers::release(),
-                    .a = array.buffer.offset,
-                    .site = c.builder.site("", array.name)});
-  });
+  rules.add<ReallocOp>(reallocate);
+  rules.add<DeallocOp>(
+      [](Compiler &c, DeallocOp op) { release(c, c.array(op.getMemref())); });
   rules.add<GetGlobalOp>(getGlobal);
   rules.add<LoadOp>([](Compiler &c, LoadOp op) {
     c.define(op, load(c.builder, c.array(op.getMemRef()),

@@ -13,7 +13,7 @@ struct Linter {
   Signedness signedness;
   std::vector<Suspicion> found = {};
 
-  /// Where `word` stands in the op's first line; else where the op starts.
+  /// Where `word` stands in the op's own text; else where the op starts.
   Location locateWord(mlir::Operation *op, llvm::StringRef word);
 
   llvm::SmallVector<llvm::StringRef, 0> lines = {};

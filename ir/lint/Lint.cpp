@@ -7,21 +7,30 @@ using namespace mlir;
 
 namespace bittrue {
 
+/// The op that the text has after the start of `op`: the first within it, else
+/// the next.
+static Operation *following(Operation *op) {
+  for (Region &region : op->getRegions())
+    if (!region.empty() && !region.front().empty())
+      return &region.front().front();
+  return op->getNextNode();
+}
+
 Location Linter::locateWord(Operation *op, StringRef word) {
-  Location location = locate(op);
+  Location start = locate(op);
   if (lines.empty())
     module.source().split(lines, '\n');
-  if (location.line == 0 || location.line > lines.size())
-    return location;
-  StringRef line = lines[location.line - 1];
-  line.consume_front("\xEF\xBB\xBF");
-  for (size_t at = line.find(word); at != StringRef::npos;
-       at = line.find(word, at + 1))
-    if (at > 0 && StringRef("{, ").contains(line[at - 1])) {
-      location.column = at + 1;
-      break;
-    }
-  return location;
+  Operation *next = following(op);
+  size_t end = std::max(start.line + 1, next ? locate(next).line : 0);
+  for (unsigned number = start.line;
+       number > 0 && number < std::min(end, lines.size() + 1); ++number) {
+    StringRef line = lines[number - 1].split("//").first;
+    for (size_t at = line.find(word, number == start.line ? start.column : 0);
+         at != StringRef::npos; at = line.find(word, at + 1))
+      if (at == 0 || StringRef("{, \t").contains(line[at - 1]))
+        return {start.file, number, static_cast<unsigned>(at + 1)};
+  }
+  return start;
 }
 
 std::vector<Suspicion> lint(const Module &module) {

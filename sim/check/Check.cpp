@@ -43,6 +43,11 @@ public:
 
   llvm::Expected<Report> run(std::vector<Rival> others) {
     uint64_t planned = plannedTrials();
+    if (options.progress &&
+        estimate > 2 * totalSteps / std::max<uint64_t>(planned, 1))
+      *options.progress << llvm::formatv("bittrue: each input takes about "
+                                         "{0:N} ops, so this will be a while\n",
+                                         estimate);
     std::unique_ptr<TrialSource> source;
     if (planned)
       if (llvm::Error error = inputs.generate(planned).moveInto(source))
@@ -85,8 +90,10 @@ private:
       return *inputs.space;
     // A whole batch takes the interpreter about as long as four single trials.
     if (affordable < Interpreter::batchSize)
-      return affordable < 8 ? std::max<uint64_t>(affordable, 3)
-                            : Interpreter::batchSize;
+      return affordable >= 8 ? Interpreter::batchSize
+             : affordable >= 3
+                 ? affordable
+                 : std::clamp<uint64_t>(4 * totalSteps / estimate, 1, 3);
     return std::min(affordable, defaultTrials);
   }
 

@@ -19,6 +19,8 @@ struct CheckOptions {
   std::optional<uint64_t> maxSteps = {};
   /// Whether a failing input is made as small as it can be.
   bool shrinks = true;
+  /// Where to say that the check will take long; may be null.
+  llvm::raw_ostream *progress = nullptr;
 };
 
 struct CheckInputs {

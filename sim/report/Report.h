@@ -15,6 +15,8 @@ struct TrialCounts {
   uint64_t overBudget = 0;
   /// Whether the trials were every input that there is, within the ranges.
   bool exhaustive = false;
+  /// Whether `--range` bounded them.
+  bool isBounded = false;
   /// None where no input was generated.
   std::optional<uint64_t> seed = {};
 };

@@ -26,7 +26,8 @@ std::string describeComparison(const Report &report) {
   std::string engines = listed(report.engines);
   std::string inputs = " on " + counted(trials.compared, "input");
   if (trials.exhaustive)
-    inputs += " (exhaustive)";
+    inputs +=
+        trials.isBounded ? " (exhaustive within --range)" : " (exhaustive)";
   else if (trials.seed)
     inputs += " (seed " + std::to_string(*trials.seed) + ")";
   if (report.engines.size() == 1)

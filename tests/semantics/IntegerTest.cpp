@@ -4,6 +4,7 @@
 #include "tests/semantics/Subjects.h"
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 namespace bittrue::running {
 namespace {

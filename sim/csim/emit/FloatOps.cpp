@@ -35,7 +35,7 @@ llvm::StringMap<std::string> makePatterns() {
       {"math.isnan", "bool(__builtin_isnan($0))"},
       {"math.isnormal", "csim::isNormal($4)"},
       {"math.powf", "__builtin_pow$3($0, $1)"},
-      {"math.rsqrt", "1 / __builtin_sqrt$3($0)"}};
+      {"math.rsqrt", "1 / decltype($0)(decltype($4)(__builtin_sqrt$3($0)))"}};
   for (StringRef name :
        {"acos",  "acosh", "asin", "asinh", "atan",      "atanh", "cbrt",
         "ceil",  "cos",   "cosh", "erf",   "erfc",      "exp",   "exp2",

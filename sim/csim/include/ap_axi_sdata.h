@@ -1,19 +1,21 @@
-// One beat of an AXI4-Stream: its data and its side channels.
+// One beat of an AXI4-Stream: its data and its side channels. The vendor's open
+// headers lack this one, so it works on their types too.
 #pragma once
 
-#include "ap_int.h"
+#include <ap_int.h>
 
 namespace bittrue_ap {
 
 /// The bytes of `Type` on the bus.
+template <class Type, class = void>
+constexpr int busBytes = sizeof(Type);
 template <class Type>
-constexpr int busBytes =
-    Operand<Type>::kind >= Kind::Int ? (Operand<Type>::format.width + 7) / 8
-                                     : int(sizeof(Type));
+constexpr int busBytes<Type, decltype(void(Type::width))> =
+    (Type::width + 7) / 8;
 
 /// A channel of width zero is absent in hardware, and an unused bit here.
 template <int Width>
-using Channel = ap_uint<larger(Width, 1)>;
+using Channel = ap_uint<Width ? Width : 1>;
 
 } // namespace bittrue_ap
 

@@ -1,17 +1,17 @@
 // `half`, the IEEE 16-bit float. An operation on two halves rounds to a half;
-// with anything else a half counts as a float.
+// with anything else a half counts as a float. The vendor's open headers lack
+// this one, so it stands alone.
 #pragma once
-
-#include "bittrue/operand.h"
 
 #include <iosfwd>
 
 struct half {
-  using ap_operand = bittrue_ap::Described<bittrue_ap::Kind::Real>;
+  /// Tells a half from what only converts to one.
+  using IsHalf = void;
 
   half() = default;
-  template <class Type, bittrue_ap::If<bittrue_ap::Operand<Type>::kind !=
-                                       bittrue_ap::Kind::None> = 0>
+  template <class Type, class = decltype(static_cast<_Float16>(
+                            *static_cast<const Type *>(nullptr)))>
   constexpr half(const Type &value) : value(static_cast<_Float16>(value)) {}
 
   constexpr operator float() const { return value; }
@@ -28,7 +28,7 @@ struct half {
 
   // A float has more than twice the digits, so rounding twice does no harm.
 #define BITTRUE_HALF_OPERATOR(op, update)                                      \
-  template <class Half, bittrue_ap::If<__is_same(Half, half)> = 0>             \
+  template <class Half, class = typename Half::IsHalf>                         \
   constexpr half operator op(const Half &other) const {                        \
     return float(value) op float(other);                                       \
   }                                                                            \

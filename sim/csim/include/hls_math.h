@@ -1,20 +1,42 @@
 // The hls:: math functions. Each calls libm at its argument's precision, as the
 // interpreter and the JIT do: a half goes through float, and an integer or a
 // fixed-point number through double and back to its own type.
+//
+// The vendor's open headers lack this one, so it works on their types too.
 #pragma once
 
-#include "ap_int.h"
+#include <ap_fixed.h>
+#include <hls_half.h>
+#include <type_traits>
 
-namespace bittrue_ap {
+namespace bittrue_math {
+
+template <class Type>
+constexpr bool isReal = __is_floating_point(Type) || __is_same(Type, half);
+
+template <class Type, class = void>
+constexpr bool isArbitrary = false;
+template <class Type>
+constexpr bool isArbitrary<Type, decltype(void(Type::width))> = true;
+
+template <class Type, class = void>
+constexpr bool isFixed = false;
+template <class Type>
+constexpr bool isFixed<Type, decltype(void(Type::iwidth))> = true;
+
+template <class Type>
+using IfNumber =
+    std::enable_if_t<isReal<Type> || __is_integral(Type) || isArbitrary<Type>,
+                     int>;
 
 /// The type in which libm computes a function of `Type`.
 template <class Type>
-using Libm =
-    Choose<__is_same(Type, half) || __is_same(Type, float), float, double>;
+using Libm = std::conditional_t<__is_same(Type, half) || __is_same(Type, float),
+                                float, double>;
 
 template <class Type>
 Libm<Type> libmArgument(const Type &value) {
-  if constexpr (Operand<Type>::kind == Kind::Int)
+  if constexpr (isArbitrary<Type>)
     return value.to_double();
   else
     return static_cast<Libm<Type>>(value);
@@ -22,26 +44,26 @@ Libm<Type> libmArgument(const Type &value) {
 
 /// Two arguments give a result of their common type, or else a double.
 template <class Left, class Right>
-using Common = Choose<__is_same(Left, Right), Left, double>;
+using Common = std::conditional_t<__is_same(Left, Right), Left, double>;
 
 template <ap_q_mode Rounding, class Type>
 auto roundedTo(const Type &value) {
-  constexpr int width = larger(Type::iwidth, 0) + 2;
+  constexpr int width = (Type::iwidth > 0 ? Type::iwidth : 0) + 2;
   return ap_fixed<width, width, Rounding>(value);
 }
 
-} // namespace bittrue_ap
+} // namespace bittrue_math
 
 namespace hls {
 
 #define BITTRUE_UNARY(name)                                                    \
   inline float name##f(float x) { return __builtin_##name##f(x); }             \
-  template <class Type, bittrue_ap::IfOperand<Type> = 0>                       \
+  template <class Type, bittrue_math::IfNumber<Type> = 0>                      \
   Type name(const Type &x) {                                                   \
-    if constexpr (__is_same(bittrue_ap::Libm<Type>, float))                    \
+    if constexpr (__is_same(bittrue_math::Libm<Type>, float))                  \
       return hls::name##f(x);                                                  \
     else                                                                       \
-      return Type(__builtin_##name(bittrue_ap::libmArgument(x)));              \
+      return Type(__builtin_##name(bittrue_math::libmArgument(x)));            \
   }
 BITTRUE_UNARY(acos)
 BITTRUE_UNARY(acosh)
@@ -75,12 +97,12 @@ BITTRUE_UNARY(tgamma)
 // Rounding a fixed-point number to an integer is exact at any width.
 #define BITTRUE_ROUNDING(name, exact)                                          \
   inline float name##f(float x) { return __builtin_##name##f(x); }             \
-  template <class Type, bittrue_ap::IfOperand<Type> = 0>                       \
+  template <class Type, bittrue_math::IfNumber<Type> = 0>                      \
   Type name(const Type &x) {                                                   \
-    using namespace bittrue_ap;                                                \
-    if constexpr (Operand<Type>::kind == Kind::Real)                           \
+    using namespace bittrue_math;                                              \
+    if constexpr (isReal<Type>)                                                \
       return Type(__builtin_##name(double(x)));                                \
-    else if constexpr (Operand<Type>::kind == Kind::Fixed)                     \
+    else if constexpr (isFixed<Type>)                                          \
       return exact;                                                            \
     else                                                                       \
       return x;                                                                \
@@ -95,9 +117,9 @@ BITTRUE_ROUNDING(nearbyint, roundedTo<AP_RND_CONV>(x))
 
 #define BITTRUE_BINARY(name)                                                   \
   inline float name##f(float x, float y) { return __builtin_##name##f(x, y); } \
-  template <class Left, class Right, bittrue_ap::IfOperand<Left> = 0>          \
-  bittrue_ap::Common<Left, Right> name(const Left &x, const Right &y) {        \
-    using namespace bittrue_ap;                                                \
+  template <class Left, class Right, bittrue_math::IfNumber<Left> = 0>         \
+  bittrue_math::Common<Left, Right> name(const Left &x, const Right &y) {      \
+    using namespace bittrue_math;                                              \
     if constexpr (__is_same(Libm<Common<Left, Right>>, float))                 \
       return hls::name##f(x, y);                                               \
     else                                                                       \
@@ -116,17 +138,17 @@ BITTRUE_BINARY(remainder)
 #undef BITTRUE_BINARY
 
 /// The most negative integer wraps to itself.
-template <class Type, bittrue_ap::IfOperand<Type> = 0>
+template <class Type, bittrue_math::IfNumber<Type> = 0>
 Type abs(const Type &x) {
-  using namespace bittrue_ap;
-  if constexpr (Operand<Type>::kind == Kind::Real)
+  using namespace bittrue_math;
+  if constexpr (isReal<Type>)
     return Type(__builtin_elementwise_abs(libmArgument(x)));
-  else if constexpr (Operand<Type>::kind == Kind::Native)
-    return Type(magnitudeOf(bitsOf(x)));
+  else if constexpr (isArbitrary<Type>)
+    return x < Type(0) ? Type(-x) : x;
   else
-    return x.V < 0 ? Type(-x) : x;
+    return x < Type(0) ? Type(0ULL - x) : x;
 }
-template <class Type, bittrue_ap::IfOperand<Type> = 0>
+template <class Type, bittrue_math::IfNumber<Type> = 0>
 Type fabs(const Type &x) {
   return hls::abs(x);
 }
@@ -134,19 +156,19 @@ inline float fabsf(float x) { return hls::abs(x); }
 
 template <class Type>
 Type recip(const Type &x) {
-  return Type(1 / bittrue_ap::libmArgument(x));
+  return Type(1 / bittrue_math::libmArgument(x));
 }
 template <class Type>
 Type rsqrt(const Type &x) {
-  return Type(1 / hls::sqrt(bittrue_ap::libmArgument(x)));
+  return Type(1 / hls::sqrt(bittrue_math::libmArgument(x)));
 }
 inline float recipf(float x) { return recip(x); }
 inline float rsqrtf(float x) { return rsqrt(x); }
 
 template <class Type>
 Type fma(const Type &x, const Type &y, const Type &z) {
-  using namespace bittrue_ap;
-  if constexpr (Operand<Type>::kind == Kind::Real)
+  using namespace bittrue_math;
+  if constexpr (isReal<Type>)
     return __builtin_elementwise_fma(libmArgument(x), libmArgument(y),
                                      libmArgument(z));
   else
@@ -156,7 +178,7 @@ inline float fmaf(float x, float y, float z) { return hls::fma(x, y, z); }
 
 template <class Type>
 Type ldexp(const Type &x, int exponent) {
-  return Type(__builtin_ldexp(bittrue_ap::libmArgument(x), exponent));
+  return Type(__builtin_ldexp(bittrue_math::libmArgument(x), exponent));
 }
 
 template <class Type>
@@ -168,7 +190,7 @@ void sincos(const Type &x, Type *sine, Type *cosine) {
 #define BITTRUE_PREDICATE(name)                                                \
   template <class Type>                                                        \
   bool name(const Type &x) {                                                   \
-    return __builtin_##name(bittrue_ap::libmArgument(x));                      \
+    return __builtin_##name(bittrue_math::libmArgument(x));                    \
   }
 BITTRUE_PREDICATE(isfinite)
 BITTRUE_PREDICATE(isinf)

@@ -80,7 +80,7 @@ func.func @f(%a: memref<2x2x!allo.Fixed<9, 2>>, %h: f16) -> (memref<2x2x!allo.Fi
 })");
   Outcome outcome = must(run(R"(#include <ap_fixed.h>
       void f(ap_fixed<9, 7, AP_RND, AP_SAT> a[2][2], half h, half *r) {
-        a[1][0] = a[0][1] * float(h);
+        a[1][0] = a[0][1] * ap_fixed<4, 4>(h);
         *r = -h;
       })",
                              {{{0, -3, 0, 1}, {0x4000}}}))[0];
@@ -89,7 +89,7 @@ func.func @f(%a: memref<2x2x!allo.Fixed<9, 2>>, %h: f16) -> (memref<2x2x!allo.Fi
 }
 
 TEST_F(CsimEngine, TheTopMayShareItsNameWithTheLibraryOrBeMain) {
-  for (std::string name : {"main", "round", "clamp"}) {
+  for (std::string name : {"main", "gamma", "clamp"}) {
     kernel =
         kernelOf("func.func @" + name + "(%a: i8) -> i8 { return %a : i8 }");
     EXPECT_THAT(thrice("#include <algorithm>\n#include <math.h>\n"

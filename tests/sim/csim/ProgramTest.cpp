@@ -33,7 +33,7 @@ TEST(CsimPrograms, Affine) {
            -> index { affine.yield %a : index } else { affine.yield %c3 : index })"),
        onIndices(
            R"(%s:2 = affine.parallel (%i, %j) = (0, 1) to (3, 6) step (1, 2)
-           reduce ("addi", "maxs") -> (i4, i4) { affine.yield %x, %y : i4, i4 }
+           reduce ("addi", "muli") -> (i4, i4) { affine.yield %x, %y : i4, i4 }
          %t = arith.xori %s#0, %s#1 : i4
          %r = arith.index_cast %t : i4 to index)"),
        onIndices(

@@ -91,7 +91,9 @@ struct Operand<Type, If<Type::ap_operand::kind != Kind::None>>
     : Type::ap_operand {};
 
 template <class Type>
-struct Operand<Type, If<__is_floating_point(Type)>> : Described<Kind::Real> {};
+struct Operand<
+    Type, If<__is_floating_point(Type) || __is_same(__remove_cv(Type), half)>>
+    : Described<Kind::Real> {};
 
 template <class Type>
 struct Operand<Type, If<__is_integral(Type)>>

@@ -138,16 +138,23 @@ static void addInputFlags(CLI::App &command, CheckRequest &request) {
       ->type_name("N");
 }
 
-void addCheckFlags(CLI::App &command, CheckRequest &request) {
-  CheckOptions &options = request.options;
-  options.progress = &llvm::errs();
-  command
-      .add_option("--engines", options.engines,
+CLI::Option *addEnginesFlag(CLI::App &command,
+                            std::vector<EngineKind> &engines) {
+  return command
+      .add_option("--engines", engines,
                   "Any of interp, jit, csim; all by default")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(engineName())
       ->type_name("E,...");
+}
+
+void addCheckFlags(CLI::App &command, CheckRequest &request) {
+  CheckOptions &options = request.options;
+  options.progress = &llvm::errs();
+  addEnginesFlag(command, options.engines)->each([&](const std::string &) {
+    request.choseEngines = true;
+  });
   addInputFlags(command, request);
 
   auto addTransformation = [&](const char *name, Transformation::Kind kind,
@@ -193,6 +200,8 @@ void addCheckFlags(CLI::App &command, CheckRequest &request) {
       ->transform(atLeast(1))
       ->type_name("N");
   addEngineFlags(command, options.engineOptions);
+  command.get_option("--opt")->each(
+      [&](const std::string &) { request.choseOpt = true; });
 }
 
 void prestart(const CheckOptions &options) {

@@ -29,6 +29,8 @@ CLI::Validator atLeast(uint64_t least);
 
 void addOutputFlags(CLI::App &command, Output &output);
 void addKernelFlags(CLI::App &command, KernelFile &file);
+CLI::Option *addEnginesFlag(CLI::App &command,
+                            std::vector<EngineKind> &engines);
 /// `--opt`, `--hls-source`, `--hls-include`, `--timeout` and `--jobs`.
 void addEngineFlags(CLI::App &command, EngineOptions &options);
 /// All that decides what `check` does with a kernel.

@@ -1,5 +1,6 @@
 // The bittrue program: flags in, one library call, exit status out.
 #include "cli/Flags.h"
+#include "cli/Fuzz.h"
 #include "sim/Installation.h"
 #include "sim/OpTable.h"
 
@@ -111,6 +112,7 @@ int main(int argc, char **argv) {
              setUpRun, runRun);
   addCommand(app, status, "lint", "The static checks alone", setUpLint,
              runLint);
+  addFuzzCommands(app, status);
   addCommand(app, status, "emit-hls", "Print the C++ that C-sim runs",
              addKernelFlags, runEmit, /*hasReport=*/false);
   app.add_subcommand("hls-include",

@@ -1,9 +1,11 @@
 #include "fuzz/Commands.h"
 
 #include "fuzz/inputs/Inputs.h"
+#include "fuzz/reduce/Reproducer.h"
 #include "ir/Constants.h"
 #include "ir/lint/Lint.h"
 #include "sim/data/Json.h"
+#include "sim/data/JsonFile.h"
 #include "sim/data/PortFlag.h"
 #include "sim/data/Print.h"
 #include "sim/data/Write.h"
@@ -31,8 +33,22 @@ static llvm::Error checkCsimFlags(const CsimOptions &csim, bool runsCsim,
                         flag + " does not name");
 }
 
+llvm::Expected<std::vector<Answers>> expectedBy(const Kernel &kernel,
+                                                const CheckRequest &request,
+                                                std::vector<Note> *warnings) {
+  if (!request.expected.empty())
+    return readExpected(request.expected, kernel.declared, warnings);
+  llvm::MemoryBufferRef data(request.data, kernel.module->name());
+  if (auto json = llvm::expectedToOptional(JsonFile::parse(data)))
+    for (const JsonFile::Member &member : json->members(json->root()))
+      if (member.key == "expected")
+        return parseExpected(data, kernel.declared);
+  return std::vector<Answers>();
+}
+
 llvm::Expected<Report> checkKernel(const Kernel &kernel,
-                                   const CheckRequest &request) {
+                                   const CheckRequest &request,
+                                   std::vector<Rival> others) {
   if (llvm::Error error = checkCsimFlags(
           request.options.engineOptions.csim,
           llvm::is_contained(request.options.engines, EngineKind::Csim),
@@ -42,9 +58,14 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
   CheckInputs inputs{.trials = request.trials,
                      .space = inputSpaceSize(signature, request.ranges)};
   std::vector<Note> warnings;
-  if (!request.inputs.empty() || signature.arguments.empty()) {
-    if (llvm::Error error = readInputs(request.inputs, signature, warnings)
-                                .moveInto(inputs.given))
+  if (!request.inputs.empty() || !request.data.empty() ||
+      signature.arguments.empty()) {
+    llvm::Expected<Trial> given =
+        request.data.empty()
+            ? readInputs(request.inputs, signature, warnings)
+            : parseInputs({request.data, kernel.module->name()}, signature,
+                          warnings);
+    if (llvm::Error error = std::move(given).moveInto(inputs.given))
       return error;
     if (signature.arguments.empty())
       inputs.trials = 0;
@@ -57,16 +78,16 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
   } else if (request.trials == 0) {
     return refuse({}, "with --trials 0 and no --input there is nothing to run");
   }
-  if (!request.expected.empty())
-    if (llvm::Error error = readExpected(request.expected, signature, &warnings)
-                                .moveInto(inputs.answers))
-      return error;
+  if (llvm::Error error =
+          expectedBy(kernel, request, &warnings).moveInto(inputs.answers))
+    return error;
   inputs.generate = [&](uint64_t trials) {
     return generateInputs(signature, {request.seed, trials, request.ranges,
                                       comparedConstants(*kernel.module)});
   };
 
-  llvm::Expected<Report> report = check(kernel, request.options, inputs);
+  llvm::Expected<Report> report =
+      check(kernel, request.options, inputs, std::move(others));
   if (!report)
     return report;
   if (inputs.trials.value_or(!inputs.given))
@@ -78,10 +99,8 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
 }
 
 llvm::Expected<Report> checkFile(const CheckRequest &request) {
-  llvm::Expected<Kernel> kernel = loadKernel(request.kernel);
-  if (!kernel)
-    return kernel.takeError();
-  return checkKernel(*kernel, request);
+  llvm::Expected<CheckTask> task = loadTask(request);
+  return task ? runTask(*task) : task.takeError();
 }
 
 static llvm::Expected<Outcome>

@@ -20,11 +20,21 @@ struct CheckRequest {
   std::vector<std::string> inputs = {}, expected = {}, ranges = {};
   std::optional<uint64_t> trials = {};
   uint64_t seed = 1;
+  /// JSON with `inputs` and maybe `expected`, for where no flag gives them.
+  std::string data = {};
+  /// Whether the user gave `--engines` and `--opt`, which a reproducer else
+  /// chooses.
+  bool choseEngines = false, choseOpt = false;
 };
 llvm::Expected<Report> checkFile(const CheckRequest &request);
 /// The same for a kernel that is loaded; `request.kernel` is not read.
 llvm::Expected<Report> checkKernel(const Kernel &kernel,
-                                   const CheckRequest &request);
+                                   const CheckRequest &request,
+                                   std::vector<Rival> others = {});
+/// The answers that the request gives, if any.
+llvm::Expected<std::vector<Answers>>
+expectedBy(const Kernel &kernel, const CheckRequest &request,
+           std::vector<Note> *warnings = nullptr);
 
 struct RunRequest {
   KernelFile kernel;

@@ -6,6 +6,7 @@ add_executable(bittrue-tests ${PROJECT_BINARY_DIR}/empty.cpp)
 bittrue_sources(bittrue-tests pch_test ${sources})
 target_link_libraries(bittrue-tests PRIVATE bittrue_fuzz GTest::gmock
                       GTest::gtest_main)
+add_dependencies(bittrue-tests bittrue-fuzzer)
 gtest_discover_tests(bittrue-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 

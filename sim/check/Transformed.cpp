@@ -8,9 +8,9 @@ namespace bittrue {
 using Kind = Transformation::Kind;
 
 llvm::StringRef rivalName(const Transformation &transformation) {
-  return transformation.kind == Kind::File       ? "against"
+  return transformation.kind == Kind::Command    ? "compiler"
          : transformation.kind == Kind::Pipeline ? "pipeline"
-                                                 : "compiler";
+                                                 : "against";
 }
 
 static llvm::Expected<std::unique_ptr<Engine>>
@@ -33,6 +33,8 @@ static std::string blamePass(const Kernel &kernel, llvm::StringRef pipeline,
   auto steps = llvm::expectedToOptional(splitPipeline(pipeline));
   if (!steps)
     return {};
+  if (steps->size() == 1)
+    return steps->front().name;
   std::shared_ptr<const Module> module = kernel.module;
   bool wasChecked = true;
   for (const PipelineStep &step : *steps) {
@@ -56,13 +58,14 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
                 std::map<std::string, std::string> &sources) {
   const auto &[kind, text] = transformation;
   TimeLimit limit = options.jit.compileLimit;
-  auto module = kind == Kind::File ? Module::load(text)
+  auto module = kind == Kind::File   ? Module::load(text)
+                : kind == Kind::Text ? Module::parse(text, "<stored program>")
                 : kind == Kind::Pipeline
                     ? applyPipeline(*kernel.module, text, limit)
                     : applyCompiler(*kernel.module, text, limit);
   if (!module)
     return module.takeError();
-  if (kind == Kind::Command)
+  if (kind == Kind::Command || kind == Kind::Text)
     sources[(*module)->name().str()] = (*module)->source();
   auto engine = makeRunner(kernel, *module, options);
   if (!engine)
@@ -71,10 +74,11 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
   Rival rival{.name = rivalName(transformation).str(),
               .engine = std::move(*engine),
               .library = MathLibrary::Other,
-              .transformed = kind == Kind::File ? text
-                             : kind == Kind::Pipeline
-                                 ? "the program after the pipeline"
-                                 : "the compiler's output"};
+              .transformed =
+                  kind == Kind::File       ? text
+                  : kind == Kind::Text     ? "the stored transformed program"
+                  : kind == Kind::Pipeline ? "the program after the pipeline"
+                                           : "the compiler's output"};
   if (kind == Kind::Pipeline)
     rival.blame = [=, text = text](llvm::function_ref<bool(Engine &)> isWrong) {
       return blamePass(kernel, text, options, isWrong);

@@ -7,9 +7,9 @@
 namespace bittrue {
 
 struct Transformation {
-  enum class Kind { File, Pipeline, Command };
+  enum class Kind { File, Pipeline, Command, Text };
   Kind kind;
-  /// The path, the passes or the command.
+  /// The path, the passes, the command, or the transformed IR itself.
   std::string text;
 };
 

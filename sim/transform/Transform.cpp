@@ -72,22 +72,30 @@ applyPipeline(const Module &module, StringRef pipeline, TimeLimit limit) {
   return Module::deserialize(*bytes);
 }
 
-llvm::Expected<std::shared_ptr<Module>>
-applyCompiler(const Module &module, StringRef command, TimeLimit limit) {
-  // A module that was built or transformed in memory has no source.
-  std::string input =
-      module.source().empty() ? module.print() : module.source().str();
+llvm::Expected<std::string> runTool(StringRef role, StringRef command,
+                                    StringRef input, TimeLimit limit,
+                                    Location location) {
   auto ending = runProcess({{"/bin/sh", "-c", command.str()}}, input, limit);
   if (!ending)
     return ending.takeError();
   seeThroughShell(*ending);
   if (ending->how != Ending::How::Exited)
-    return breakdown(findingFor(*ending, "the compiler", "compiler", limit,
-                                {module.name().str()}));
+    return breakdown(
+        findingFor(*ending, "the " + role, role, limit, std::move(location)));
   if (!ending->succeeded())
-    return couldNotRun({}, "the compiler " + toString(*ending) +
+    return couldNotRun({}, "the " + role + " " + toString(*ending) +
                                complaintIn(ending->errors));
-  return readOutput(module, ending->output);
+  return std::move(ending->output);
+}
+
+llvm::Expected<std::shared_ptr<Module>>
+applyCompiler(const Module &module, StringRef command, TimeLimit limit) {
+  // A module that was built or transformed in memory has no source.
+  std::string input =
+      module.source().empty() ? module.print() : module.source().str();
+  auto output =
+      runTool("compiler", command, input, limit, {module.name().str()});
+  return output ? readOutput(module, *output) : output.takeError();
 }
 
 } // namespace bittrue

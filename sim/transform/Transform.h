@@ -19,6 +19,12 @@ applyPipeline(const Module &module, llvm::StringRef pipeline, TimeLimit limit);
 llvm::Expected<std::shared_ptr<Module>>
 applyCompiler(const Module &module, llvm::StringRef command, TimeLimit limit);
 
+/// What a shell command writes to standard output. Errors call it `the <role>`.
+llvm::Expected<std::string> runTool(llvm::StringRef role,
+                                    llvm::StringRef command,
+                                    llvm::StringRef input, TimeLimit limit,
+                                    Location location);
+
 struct PipelineStep {
   /// The pass without its options: `affine-loop-tile`.
   std::string name;

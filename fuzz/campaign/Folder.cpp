@@ -1,0 +1,188 @@
+#include "fuzz/campaign/Folder.h"
+
+#include "fuzz/campaign/Files.h"
+#include "fuzz/campaign/Stored.h"
+#include "ir/TextFile.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <unistd.h>
+
+namespace fs = llvm::sys::fs;
+
+namespace bittrue {
+
+using llvm::StringRef;
+
+constexpr int formatVersion = 1;
+
+static void fields(CampaignState &state, auto &&field) {
+  field("settings", state.settings);
+  field("fingerprint", state.fingerprint);
+  field("shards", state.shards);
+  field("ledgers", state.ledgers);
+}
+
+static std::string stateFile(StringRef folder) {
+  return (folder.rtrim('/') + "/campaign.json").str();
+}
+
+llvm::Error replaceFile(StringRef path, StringRef text) {
+  // A device, a pipe or a link must be written to, not replaced.
+  fs::file_status status;
+  bool isSpecial = !fs::status(path, status, /*follow=*/false) &&
+                   !fs::is_regular_file(status);
+  std::string draft = isSpecial ? path.str() : (path + ".part").str();
+  std::error_code failure;
+  llvm::raw_fd_ostream out(draft, failure);
+  if (!failure) {
+    out << text;
+    out.close();
+    failure = out.error();
+    out.clear_error();
+  }
+  if (!failure && !isSpecial)
+    failure = fs::rename(draft, path);
+  if (failure)
+    return refuse({path.str()}, "cannot write the file: " + failure.message());
+  return llvm::Error::success();
+}
+
+Tally CampaignState::total() const {
+  Tally sum;
+  for (const Ledger &ledger : ledgers)
+    sum.add(ledger.tally);
+  return sum;
+}
+
+static bool isSound(const CampaignState &state) {
+  for (const Ledger &ledger : state.ledgers) {
+    if (ledger.shard >= state.shards)
+      return false;
+    // The endings become parts of paths.
+    for (const auto &[key, failures] : ledger.tally.failures)
+      for (const Sample &sample : failures.samples)
+        for (const auto &[ending, text] : sample.files)
+          if (!llvm::is_contained({".mlir", ".mlir.py", ".mlir.cpp"}, ending))
+            return false;
+  }
+  return !state.ledgers.empty();
+}
+
+llvm::Expected<std::optional<CampaignState>> readCampaign(StringRef folder) {
+  std::string path = stateFile(folder);
+  if (!fs::exists(path))
+    return std::nullopt;
+  llvm::Expected<std::string> bytes = readFile(path);
+  llvm::Expected<StringRef> text =
+      bytes ? asText(*bytes, path) : bytes.takeError();
+  if (!text)
+    return text.takeError();
+  auto json = llvm::expectedToOptional(llvm::json::parse(*text));
+  std::optional<int64_t> version =
+      json && json->getAsObject() ? json->getAsObject()->getInteger("version")
+                                  : std::nullopt;
+  if (version && version != formatVersion)
+    return refuse({path}, llvm::formatv("the campaign is of version {0}, and "
+                                        "this bittrue reads version {1}",
+                                        *version, formatVersion));
+  CampaignState state;
+  if (!version || !stored::decode(*json, state) || !isSound(state))
+    return refuse({path}, "the file is damaged, or is not one of bittrue's");
+  return state;
+}
+
+llvm::Error checkSameCampaign(const CampaignState &found, StringRef folder,
+                              const CampaignState &wanted) {
+  auto differs = [&](const llvm::Twine &how) {
+    return refuse({folder.str()}, "the folder holds another campaign: " + how);
+  };
+  auto shown = [](const llvm::json::Value &value) {
+    return value.getAsNull() || value.getAsString() == "" ? "not given"
+                                                          : formatJson(value);
+  };
+  llvm::json::Value theirs = stored::encode(found.settings),
+                    ours = stored::encode(wanted.settings);
+  for (const auto *member : llvm::json::sortedElements(*theirs.getAsObject())) {
+    const llvm::json::Value &value = (*ours.getAsObject())[member->first];
+    if (formatJson(value) != formatJson(member->second))
+      return differs("there --" + member->first.str() + " is " +
+                     shown(member->second) + ", and here " + shown(value));
+  }
+  if (found.shards != wanted.shards)
+    return differs(llvm::formatv("it is cut into {0} shards, not {1}",
+                                 found.shards, wanted.shards));
+  if (found.fingerprint != wanted.fingerprint)
+    return differs("it was made by a bittrue that generates other programs");
+  return llvm::Error::success();
+}
+
+Folder::Folder(StringRef path)
+    : path(path), reproducers((path.rtrim('/') + "/reproducers").str()) {}
+
+Folder::~Folder() {
+  if (lock >= 0)
+    close(lock);
+}
+
+llvm::Expected<std::unique_ptr<Folder>> Folder::claim(StringRef path) {
+  if (path.empty())
+    return refuse({}, "--out needs the name of a folder");
+  std::unique_ptr<Folder> folder(new Folder(path));
+  std::error_code failure = fs::create_directories(path);
+  if (!failure)
+    failure =
+        fs::openFileForWrite(path + "/.lock", folder->lock, fs::CD_OpenAlways);
+  if (failure)
+    return refuse({path.str()}, "cannot use this as the campaign's folder: " +
+                                    failure.message());
+  // A run that was just killed may need a moment to let go.
+  if (fs::tryLockFile(folder->lock, std::chrono::seconds(1)))
+    return refuse({path.str()}, "another bittrue is writing to this folder; "
+                                "each shard needs a folder of its own");
+  if (llvm::Error error = readCampaign(path).moveInto(folder->found))
+    return error;
+  if (folder->found)
+    for (const Ledger &ledger : folder->found->ledgers)
+      for (const auto &[key, failures] : ledger.tally.failures)
+        for (const Sample &sample : failures.samples)
+          for (const auto &[ending, text] : sample.files)
+            folder->written.try_emplace(fileStem(sample) + ending);
+  return folder;
+}
+
+llvm::Error Folder::writeReproducers(const Tally &tally) {
+  std::map<std::string, std::string> files;
+  for (const auto &[key, failures] : tally.failures)
+    for (const Sample *sample : causesAmong(failures))
+      for (const auto &[ending, text] : sample->files)
+        files[fileStem(*sample) + ending] = text;
+  // If that fails, so does the first write.
+  if (!files.empty())
+    std::ignore = fs::create_directories(reproducers);
+  for (const auto &[name, text] : files)
+    if (written[name] != text)
+      if (llvm::Error error = replaceFile(reproducers + "/" + name, text))
+        return error;
+  for (const auto &[name, text] : written)
+    if (!files.contains(name))
+      std::ignore = fs::remove(reproducers + "/" + name);
+  written = std::move(files);
+  return llvm::Error::success();
+}
+
+llvm::Error Folder::save(const CampaignState &state) {
+  llvm::json::Value json = stored::encode(state);
+  (*json.getAsObject())["version"] = formatVersion;
+  if (llvm::Error error =
+          replaceFile(stateFile(path), llvm::formatv("{0:1}\n", json).str()))
+    return error;
+  return writeReproducers(state.total());
+}
+
+Report Folder::report(const CampaignState &state) const {
+  return reportOf(state.total(), reproducers);
+}
+
+} // namespace bittrue

@@ -1,0 +1,135 @@
+#include "fuzz/campaign/ProgramSource.h"
+
+#include "fuzz/campaign/Pipelines.h"
+#include "fuzz/programs/Shrinker.h"
+#include "fuzz/programs/SourceEngine.h"
+#include "fuzz/programs/generator/Dice.h"
+#include "fuzz/reduce/Experiment.h"
+#include "fuzz/reduce/Reproducer.h"
+#include "ir/ast/AlloSource.h"
+#include "sim/transform/Transform.h"
+
+namespace bittrue {
+namespace {
+
+/// How a program becomes IR.
+struct Route {
+  const Fault *fault = nullptr;
+  std::string frontend;
+  TimeLimit limit;
+};
+
+/// Reads the frontend's reply into the case.
+llvm::Error readReply(llvm::StringRef reply, const Program &program,
+                      Case &made) {
+  auto json = llvm::expectedToOptional(llvm::json::parse(reply));
+  const llvm::json::Object *object = json ? json->getAsObject() : nullptr;
+  std::optional<llvm::StringRef> ir =
+      object ? object->getString("ir") : std::nullopt;
+  if (!ir || object->getInteger("version") != 1)
+    return refuse({}, "the frontend must write one JSON object to standard "
+                      "output: {\"version\": 1, \"ir\": \"...\", \"hls\": "
+                      "\"...\"}");
+  llvm::Expected<Kernel> kernel = parseKernel(*ir, made.subject.top);
+  if (kernel.errorIsA<Unsupported>())
+    return kernel.takeError();
+  if (!kernel)
+    return breakdown({.kind = Finding::Kind::Crash,
+                      .rule = "invalid-ir",
+                      .message = "the frontend left invalid IR: " +
+                                 toString(kernel.takeError())});
+  Signature wanted = signatureOf(program);
+  if (!haveSamePorts(wanted, kernel->declared))
+    return couldNotRun({}, "its IR has other ports than the source");
+  made.subject = {made.subject.top, ir->str(), {}, {}};
+  made.hlsSource = object->getString("hls").value_or("");
+  return llvm::Error::success();
+}
+
+llvm::Error runFrontend(const Route &route, const Program &program,
+                        Case &made) {
+  if (llvm::Error error =
+          ast::toAlloSource(program.source).moveInto(made.pythonSource))
+    return error;
+  llvm::Expected<std::string> reply =
+      runTool("frontend", route.frontend, made.pythonSource, route.limit, {});
+  return llvm::handleErrors(
+      reply ? readReply(*reply, program, made) : reply.takeError(),
+      [&](const Breakdown &failure) {
+        made.breakdown = failure.finding;
+        made.breakdown->location = {(experimentFile + ".py").str()};
+      });
+}
+
+llvm::Expected<Case> caseOf(Program source, const Route &route) {
+  auto program = std::make_shared<const Program>(std::move(source));
+  llvm::Expected<Subject> subject = prepare(*program, route.fault);
+  if (!subject)
+    return subject.takeError();
+  Case made{.subject = std::move(*subject),
+            .oracle = [=] { return makeSourceEngine(*program); },
+            .listing = [=] { return toString(program->source); },
+            .isTiedToSource = route.fault || !route.frontend.empty()};
+  made.shrink = [=](const Trial &failing, Case::Offer offer, size_t attempts) {
+    shrinkProgram(
+        {*program, failing},
+        [&](const ProgramCase &smaller) {
+          auto next = llvm::expectedToOptional(caseOf(smaller.program, route));
+          return next && offer(*next, smaller.trial);
+        },
+        attempts);
+  };
+  if (!route.frontend.empty())
+    if (llvm::Error error = runFrontend(route, *program, made))
+      return error;
+  return made;
+}
+
+/// Three programs in four are made for one of the passes under test.
+Program drawProgram(uint64_t seed, uint64_t index, GeneratorOptions options,
+                    llvm::ArrayRef<Aim> aims) {
+  generator::Dice dice(seed, ~index);
+  if (aims.empty() || dice.chance(25))
+    return generateProgram(seed, index, options);
+  const Aim &aim = dice.among(aims);
+  options.policy = aim.policy;
+  for (int tries = 8;; --tries) {
+    Program program = generateProgram(dice.word(), index, options);
+    auto subject = llvm::expectedToOptional(prepare(program));
+    if (tries == 0 || !subject ||
+        llvm::StringRef(subject->interp).contains(aim.needs))
+      return program;
+  }
+}
+
+} // namespace
+
+llvm::Expected<CaseSource> makeProgramSource(const Settings &settings) {
+  // A frontend has a Python to start, and a library to load.
+  Route route{nullptr, settings.frontend,
+              std::chrono::seconds(settings.timeout) * 3};
+  if (!settings.fault.empty()) {
+    if (llvm::Error error = findFault(settings.fault).moveInto(route.fault))
+      return error;
+    if (!settings.frontend.empty())
+      return refuse({}, "--fault is seeded into bittrue's own frontend, so it "
+                        "cannot go with --frontend");
+    Fault::Stage stage = route.fault->stage;
+    EngineKind reached =
+        stage == Fault::Stage::Lowering ? EngineKind::Jit : EngineKind::Csim;
+    if (stage >= Fault::Stage::Lowering && !settings.runs(reached))
+      return refuse({}, "the fault '" + settings.fault + "' only reaches " +
+                            toString(reached) +
+                            ", which --engines does not name");
+  }
+  GeneratorOptions options{.maxWidth = settings.maxWidth,
+                           .upstreamOnly = !settings.pipeline.empty() ||
+                                           !settings.compiler.empty(),
+                           .alloSource = !settings.frontend.empty()};
+  std::vector<Aim> aims = aimsOf(settings.pipeline + " " + settings.compiler);
+  return [=, seed = settings.seed](uint64_t index) {
+    return caseOf(drawProgram(seed, index, options, aims), route);
+  };
+}
+
+} // namespace bittrue

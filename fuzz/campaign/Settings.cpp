@@ -1,0 +1,68 @@
+#include "fuzz/campaign/Settings.h"
+
+#include "fuzz/campaign/Pipelines.h"
+#include "fuzz/campaign/ProgramSource.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+namespace bittrue {
+
+/// Far more than any generated program takes.
+constexpr uint64_t stepsPerTrial = 1 << 20;
+
+llvm::Expected<CaseSource> makeSource(const Settings &settings) {
+  for (const std::string &text : {settings.pipeline, settings.compiler,
+                                  settings.frontend, settings.hlsInclude})
+    if (!llvm::json::isUTF8(text))
+      return refuse({}, "a flag's value is not UTF-8 text");
+  if (!settings.hlsInclude.empty() && !settings.runs(EngineKind::Csim))
+    return refuse({},
+                  "--hls-include is for csim, which --engines does not name");
+  if (!settings.hlsInclude.empty() &&
+      !llvm::sys::fs::is_directory(settings.hlsInclude))
+    return refuse({settings.hlsInclude}, "there is no such folder of headers");
+  return makeProgramSource(settings);
+}
+
+llvm::Expected<std::string> fingerprintOf(Settings settings) {
+  if (llvm::Error error = makeSource(settings).takeError())
+    return error;
+  settings.frontend.clear();
+  CaseSource source = llvm::cantFail(makeSource(settings));
+  std::string text;
+  for (uint64_t index = 0; index < 16; ++index)
+    if (auto made = llvm::expectedToOptional(source(index))) {
+      text += made->subject.interp;
+      for (const Transformation &each :
+           optionsFor(settings, index, made->subject.interp).transformations)
+        text += each.text;
+    }
+  return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true);
+}
+
+CheckOptions optionsFor(const Settings &settings, uint64_t index,
+                        llvm::StringRef ir) {
+  using Kind = Transformation::Kind;
+  CheckOptions options{.engines = settings.engines, .maxSteps = stepsPerTrial};
+  JitOptions &jit = options.engineOptions.jit;
+  CsimOptions &csim = options.engineOptions.csim;
+  // Not by the index alone, or some shards would get all the slow ones.
+  jit.optLevel = settings.opt.value_or(
+      llvm::xxh3_64bits(std::to_string(index)) % 4 == 0 ? 2 : 0);
+  jit.compileLimit = jit.trialLimit = csim.trialLimit =
+      std::chrono::seconds(settings.timeout);
+  csim.hlsInclude = settings.hlsInclude;
+
+  if (settings.pipeline == "random")
+    for (std::string &drawn : drawPipelines(settings.seed, index, ir))
+      options.transformations.push_back({Kind::Pipeline, std::move(drawn)});
+  else if (!settings.pipeline.empty())
+    options.transformations.push_back({Kind::Pipeline, settings.pipeline});
+  if (!settings.compiler.empty())
+    options.transformations.push_back({Kind::Command, settings.compiler});
+  return options;
+}
+
+} // namespace bittrue

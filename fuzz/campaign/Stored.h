@@ -1,0 +1,158 @@
+// The JSON form of the records that a campaign keeps and its workers send. A
+// record lists its members once, in a `fields`, for writing and for reading.
+#pragma once
+
+#include "ir/Finding.h"
+#include "sim/Engines.h"
+#include "sim/data/Json.h"
+
+#include <map>
+#include <set>
+
+namespace bittrue::stored {
+
+using llvm::json::Value;
+
+void fields(Location &place, auto &&field) {
+  field("file", place.file);
+  field("line", place.line);
+  field("column", place.column);
+}
+void fields(Note &note, auto &&field) {
+  field("message", note.message);
+  field("location", note.location);
+}
+void fields(NamedValue &named, auto &&field) {
+  field("name", named.name);
+  field("value", named.value);
+  field("real", named.real);
+}
+void fields(Example &example, auto &&field) {
+  field("inputs", example.inputs);
+  field("cell", example.cell);
+  field("answers", example.answers);
+}
+void fields(Finding &finding, auto &&field) {
+  field("kind", finding.kind);
+  field("severity", finding.severity);
+  field("rule", finding.rule);
+  field("message", finding.message);
+  field("location", finding.location);
+  field("notes", finding.notes);
+  field("fix", finding.fix);
+  field("example", finding.example);
+  field("pass", finding.pass);
+}
+
+/// An enum is stored by name; these are the last of their kinds.
+constexpr auto lastOf(Finding::Kind) { return Finding::Kind::Timeout; }
+constexpr auto lastOf(Finding::Severity) { return Finding::Severity::Error; }
+constexpr auto lastOf(EngineKind) { return EngineKind::Csim; }
+
+template <class T>
+concept Optional = requires(T value) { value.has_value(); };
+template <class T>
+concept Map = requires { typename T::mapped_type; };
+template <class T>
+concept List = requires(T value) { value.begin(); };
+
+template <class T>
+Value encode(const T &value) {
+  if constexpr (std::is_same_v<T, Value>) {
+    // As text, since LLVM would lose the sign of a zero.
+    return formatJson(value);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    return llvm::json::isUTF8(value) ? value : llvm::json::fixUTF8(value);
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return value;
+  } else if constexpr (std::is_enum_v<T>) {
+    return toString(value);
+  } else if constexpr (Optional<T>) {
+    return value ? encode(*value) : nullptr;
+  } else if constexpr (Map<T>) {
+    llvm::json::Object object;
+    for (const auto &[key, item] : value)
+      object[key] = encode(item);
+    return object;
+  } else if constexpr (List<T>) {
+    llvm::json::Array list;
+    for (const auto &item : value)
+      list.push_back(encode(item));
+    return list;
+  } else {
+    llvm::json::Object object;
+    fields(const_cast<T &>(value), [&](const char *key, const auto &member) {
+      object[key] = encode(member);
+    });
+    return object;
+  }
+}
+
+/// A value for `decode` to fill.
+template <class T>
+T blank() {
+  if constexpr (std::is_same_v<T, Value>)
+    return nullptr;
+  else if constexpr (std::is_same_v<T, NamedValue>)
+    return {"", nullptr};
+  else
+    return T();
+}
+
+/// False if the JSON has another form. A member that it lacks stays as it is.
+template <class T>
+bool decode(const Value &json, T &value) {
+  bool isRead = true;
+  if constexpr (std::is_same_v<T, Value>) {
+    auto text = json.getAsString();
+    return text && !errorToBool(llvm::json::parse(*text).moveInto(value));
+  } else if constexpr (std::is_same_v<T, std::string> ||
+                       std::is_arithmetic_v<T>) {
+    llvm::json::Path::Root root;
+    return llvm::json::fromJSON(json, value, root);
+  } else if constexpr (std::is_enum_v<T>) {
+    for (int each = 0; each <= static_cast<int>(lastOf(value)); ++each)
+      if (json.getAsString() == toString(value = static_cast<T>(each)))
+        return true;
+    return false;
+  } else if constexpr (Optional<T>) {
+    value.reset();
+    return json.getAsNull() ||
+           decode(json, value.emplace(blank<typename T::value_type>()));
+  } else if constexpr (Map<T>) {
+    if (!json.getAsObject())
+      return false;
+    for (const auto &[key, item] : *json.getAsObject())
+      isRead &= decode(item, value[key.str()]);
+  } else if constexpr (List<T>) {
+    if (!json.getAsArray())
+      return false;
+    value.clear();
+    for (const Value &item : *json.getAsArray()) {
+      auto element = blank<typename T::value_type>();
+      isRead &= decode(item, element);
+      value.insert(value.end(), std::move(element));
+    }
+  } else {
+    if (!json.getAsObject())
+      return false;
+    fields(value, [&](const char *key, auto &member) {
+      if (const Value *item = json.getAsObject()->get(key))
+        isRead &= decode(*item, member);
+    });
+  }
+  return isRead;
+}
+
+template <class T>
+std::string toText(const T &value) {
+  return llvm::formatv("{0}", encode(value));
+}
+
+template <class T>
+bool fromText(llvm::StringRef text, T &value) {
+  auto json = llvm::expectedToOptional(llvm::json::parse(text));
+  return json && decode(*json, value);
+}
+
+} // namespace bittrue::stored

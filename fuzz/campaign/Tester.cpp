@@ -1,0 +1,349 @@
+#include "fuzz/campaign/Tester.h"
+
+#include "fuzz/inputs/Inputs.h"
+#include "fuzz/reduce/Reducer.h"
+#include "ir/lint/Lint.h"
+#include "sim/transform/Transform.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace bittrue {
+namespace {
+
+using llvm::StringRef;
+
+constexpr uint64_t trialsPerProgram = 64;
+constexpr size_t reductionEffort = 3000;
+
+/// One program on its way through the engines. The first failure ends that.
+class Screening {
+public:
+  Screening(const Settings &settings, uint64_t index)
+      : settings(settings), verdict{index} {}
+
+  /// Everything but C-sim, which is compiled for many programs at once.
+  llvm::Error begin(llvm::Expected<Case> made) {
+    const char *maker = settings.frontend.empty() ? "generator" : "frontend";
+    if (!made)
+      return skip(maker, made.takeError());
+    program = std::move(*made);
+    ++verdict.tally.engines[maker].ran;
+    options = optionsFor(settings, verdict.index, program.subject.interp);
+    if (llvm::Error error = runReference())
+      return skip("interp", std::move(error));
+    if (isOpen() && jit)
+      if (llvm::Error error = compare("jit", std::move(*jit)))
+        return error;
+    dropJit();
+    EngineOptions engineOptions = options.engineOptions;
+    engineOptions.interp.maxSteps = *options.maxSteps * 8;
+    std::map<std::string, std::string> sources;
+    for (const Transformation &each : options.transformations) {
+      if (!isOpen())
+        break;
+      auto rival = makeTransformed(*kernel, each, engineOptions, sources);
+      if (llvm::Error error =
+              compare(rivalName(each),
+                      rival ? EngineOrError(std::move(rival->engine))
+                            : rival.takeError(),
+                      MathLibrary::Other))
+        return error;
+      if (failure)
+        failure->transformation = each;
+    }
+    return llvm::Error::success();
+  }
+
+  ~Screening() { dropJit(); }
+
+  bool wantsCsim() const { return isOpen() && settings.runs(EngineKind::Csim); }
+
+  /// Runs C-sim if the case has C++ of its own; else gives the kernel to emit.
+  llvm::Expected<std::optional<Kernel>> prepareCsim() {
+    if (program.hlsSource.empty())
+      return kernelFor(EngineKind::Csim, program.subject, *kernel);
+    if (llvm::Error error = compare("csim",
+                                    makeCsimOfText(*kernel, program.hlsSource,
+                                                   options.engineOptions.csim),
+                                    MathLibrary::Promoted))
+      return error;
+    return std::nullopt;
+  }
+
+  using EngineOrError = llvm::Expected<std::unique_ptr<Engine>>;
+
+  llvm::Error compare(StringRef name, EngineOrError engine,
+                      MathLibrary library = MathLibrary::Same) {
+    auto outcomes = engine ? (*engine)->run(trials) : engine.takeError();
+    if (!outcomes && !outcomes.errorIsA<Breakdown>())
+      return skip(name, outcomes.takeError());
+    ++verdict.tally.engines[name.str()].ran;
+    if (!outcomes)
+      failure = {name.str(), trials.front(), toString(outcomes.takeError())};
+    else
+      compareOutcomes(name, *outcomes, library);
+    return llvm::Error::success();
+  }
+
+  Verdict finish(bool reduces) {
+    if (!failure && hasLintError)
+      failure = {"lint", trials.front(), "lint finds an error"};
+    if (failure)
+      diagnose(reduces);
+    return std::move(verdict);
+  }
+
+private:
+  bool isOpen() const { return !trials.empty() && !failure; }
+
+  void dropJit() {
+    if (jit)
+      llvm::consumeError(jit->takeError());
+    jit.reset();
+  }
+
+  /// Notes that an engine could not run. Only a pipeline that does not parse
+  /// and a frontend that does not answer are wrong for every program.
+  llvm::Error skip(StringRef name, llvm::Error error) {
+    if (error.isA<Refusal>() && !error.isA<Unsupported>() &&
+        (name == "frontend" || (name == "pipeline" && !isPipelineRead())))
+      return error;
+    Attendance &attendance = verdict.tally.engines[name.str()];
+    llvm::handleAllErrors(std::move(error), [&](const LocatedError &reason) {
+      attendance.reason = reason.text;
+    });
+    attendance.index = verdict.index;
+    ++attendance.skipped;
+    return llvm::Error::success();
+  }
+
+  bool isPipelineRead() const {
+    if (settings.pipeline == "random")
+      return true;
+    llvm::Error error = applyPipeline(*kernel->module, settings.pipeline,
+                                      options.engineOptions.jit.compileLimit)
+                            .takeError();
+    bool isRefused = error.isA<Refusal>();
+    llvm::consumeError(std::move(error));
+    return !isRefused;
+  }
+
+  /// Finds the defined trials and their right answers, and holds the
+  /// interpreter to them.
+  llvm::Error runReference() {
+    const Subject &subject = program.subject;
+    if (llvm::Error error =
+            parseKernel(subject.interp, subject.top).moveInto(kernel))
+      return error;
+    // The JIT compiles meanwhile.
+    if (settings.runs(EngineKind::Jit) && !program.breakdown) {
+      auto version = kernelFor(EngineKind::Jit, subject, *kernel);
+      jit.emplace(version ? makeJit(*version, options.engineOptions.jit)
+                          : version.takeError());
+    }
+    auto source = generateInputs(
+        kernel->declared, {settings.seed * 0x9e3779b97f4a7c15 + verdict.index,
+                           trialsPerProgram, program.ranges});
+    if (!source)
+      return source.takeError();
+    auto interpreter =
+        Interpreter::compile(*kernel, {.maxSteps = *options.maxSteps});
+    if (!interpreter)
+      return interpreter.takeError();
+    std::vector<Trial> drawn = (*source)->next(trialsPerProgram);
+    std::vector<Outcome> right;
+    if (!program.oracle)
+      right = interpreter->run(drawn);
+    else if (auto oracle = program.oracle(); !oracle)
+      return oracle.takeError();
+    else if (llvm::Error error = (*oracle)->run(drawn).moveInto(right))
+      return error;
+
+    hasLintError = llvm::any_of(lint(*kernel->module), [](const auto &each) {
+      return each.finding.isError();
+    });
+    for (auto [trial, outcome] : llvm::zip(drawn, right))
+      if (outcome.finished()) {
+        trials.push_back(std::move(trial));
+        expected.push_back(std::move(outcome));
+      }
+    if (trials.empty() && hasLintError)
+      failure = {"lint", drawn.front(), "lint finds an error"};
+    else if (trials.empty())
+      return couldNotRun({}, "the program is defined on none of its inputs");
+
+    Tally &tally = verdict.tally;
+    tally.programs = tally.engines["interp"].ran = 1;
+    tally.ops = countOps(*kernel->module);
+    tally.trials = trials.size();
+    comparer = {findLatitude(*kernel)};
+    if (program.breakdown) {
+      failure = {"frontend", trials.front(), program.breakdown->message};
+    } else if (program.oracle) {
+      tally.engines["source"].ran = 1;
+      compareOutcomes("interp", interpreter->run(trials), MathLibrary::Same);
+    }
+    return llvm::Error::success();
+  }
+
+  void compareOutcomes(StringRef name, llvm::ArrayRef<Outcome> outcomes,
+                       MathLibrary library) {
+    for (auto [trial, right, outcome] : llvm::zip(trials, expected, outcomes))
+      if (outcome.status != Outcome::Status::Skipped)
+        for (const Difference &each : comparer.compare(right, outcome, library))
+          if (each.kind != Difference::Kind::Excused) {
+            failure = {name.str(), trial,
+                       outcome.finding ? outcome.finding->message
+                                       : name.str() + " gave a wrong answer"};
+            return;
+          }
+  }
+
+  /// The first error that `check` finds in the experiment.
+  static std::optional<std::pair<Reduction, Symptom>>
+  firstError(const Experiment &experiment) {
+    if (auto seen = llvm::expectedToOptional(observe(experiment)))
+      for (const Finding &finding : seen->report.findings)
+        if (finding.isError())
+          return std::pair(Reduction{experiment, seen->kernel, finding},
+                           Symptom(finding, experiment, *seen));
+    return std::nullopt;
+  }
+
+  /// The key under which failures are counted as alike, and how many of them to
+  /// reduce: the less the key says of the cause, the more.
+  std::pair<std::string, unsigned> classify(const Symptom &symptom) const {
+    using enum Finding::Kind;
+    bool isLint = symptom.kind <= Type;
+    bool isBreakdown = symptom.kind == Crash || symptom.kind == Timeout;
+    bool isTransformed = failure->transformation.has_value();
+    // A wrong pass may as well make a program undefined or endless.
+    bool isWrongCode = isTransformed && symptom.hasExample;
+    std::vector<std::string> words = {
+        isLint ? "" : failure->engine, symptom.pass,
+        isWrongCode ? "wrong-code" : symptom.rule, symptom.complaint,
+        symptom.culprit && !isLint ? symptom.culprit->name : ""};
+    llvm::erase(words, "");
+    bool isKnown = isLint || program.isTiedToSource ||
+                   symptom.kind == Timeout ||
+                   (isBreakdown && isTransformed && !symptom.pass.empty());
+    return {llvm::join(words, " "), isKnown                            ? 1
+                                    : isTransformed || symptom.culprit ? 4
+                                                                       : 12};
+  }
+
+  void diagnose(bool reduces) {
+    Experiment experiment{program, failure->trial, options};
+    experiment.options.transformations.clear();
+    if (failure->transformation) {
+      experiment.options.transformations = {*failure->transformation};
+      experiment.options.engines = {EngineKind::Interp};
+    }
+    // Most failures are only counted, and are not worth a compile of their own.
+    experiment.modelsCsim = !reduces;
+    auto found = firstError(experiment);
+    if (!found && std::exchange(experiment.modelsCsim, false))
+      found = firstError(experiment);
+    if (!found)
+      return keep({experiment,
+                   *kernel,
+                   {.kind = Finding::Kind::Mismatch,
+                    .severity = Finding::Severity::Warning,
+                    .rule = "unrepeatable",
+                    .message = failure->account +
+                               ", but not when that input ran again alone",
+                    .location = kernel->location}},
+                  {failure->engine + " unrepeatable", 1}, /*isReduced=*/true);
+
+    auto &[reduction, symptom] = *found;
+    if (reduces)
+      reduction = reduce(reduction, symptom, reductionEffort);
+    else if (experiment.modelsCsim && settings.runs(EngineKind::Csim))
+      reduction.finding.example.reset();
+    keep(reduction, classify(symptom), reduces);
+  }
+
+  void keep(const Reduction &reduction,
+            const std::pair<std::string, unsigned> &kind, bool isReduced) {
+    const Case &kept = reduction.experiment.program;
+    const Module &module = *reduction.kernel.module;
+    Sample sample{verdict.index,    reduction.finding,  {},
+                  countOps(module), tellingOps(module), isReduced};
+    sample.files[".mlir"] =
+        llvm::expectedToOptional(
+            toReproducer(reduction.experiment, sample.finding))
+            .value_or(kept.subject.interp);
+    if (!kept.pythonSource.empty())
+      sample.files[".mlir.py"] = kept.pythonSource;
+    if (!kept.hlsSource.empty())
+      sample.files[".mlir.cpp"] = kept.hlsSource;
+    verdict.tally.failures[kind.first] = {1, kind.second, {std::move(sample)}};
+  }
+
+  const Settings &settings;
+  Verdict verdict;
+  Case program;
+  CheckOptions options;
+  std::optional<Kernel> kernel;
+  std::optional<EngineOrError> jit;
+  Comparer comparer;
+  /// The defined trials, and the right answers to them.
+  std::vector<Trial> trials;
+  std::vector<Outcome> expected;
+  bool hasLintError = false;
+
+  struct Failure {
+    std::string engine;
+    Trial trial;
+    /// What was seen, for when `check` does not see it.
+    std::string account;
+    std::optional<Transformation> transformation = {};
+  };
+  std::optional<Failure> failure;
+};
+
+} // namespace
+
+llvm::Error carryOut(const Assignment &assignment,
+                     llvm::function_ref<void(const Case &)> onCase,
+                     llvm::function_ref<void(const Verdict &)> onVerdict) {
+  const Settings &settings = assignment.settings;
+  llvm::Expected<CaseSource> source = makeSource(settings);
+  if (!source)
+    return source.takeError();
+  std::vector<std::unique_ptr<Screening>> waiting;
+  std::vector<Kernel> kernels;
+  for (uint64_t index : assignment.indices) {
+    llvm::Expected<Case> made = (*source)(index);
+    if (made)
+      onCase(*made);
+    auto screening = std::make_unique<Screening>(settings, index);
+    std::optional<Kernel> kernel;
+    if (llvm::Error error = screening->begin(std::move(made)))
+      return error;
+    if (screening->wantsCsim())
+      if (llvm::Error error = screening->prepareCsim().moveInto(kernel))
+        return error;
+    if (!kernel) {
+      onVerdict(screening->finish(assignment.reduces));
+      continue;
+    }
+    kernels.push_back(std::move(*kernel));
+    waiting.push_back(std::move(screening));
+  }
+
+  for (auto [screening, csim] : llvm::zip_equal(
+           waiting, makeCsims(kernels, {.hlsInclude = settings.hlsInclude,
+                                        .trialLimit = std::chrono::seconds(
+                                            settings.timeout)}))) {
+    if (llvm::Error error = screening->compare("csim", std::move(csim),
+                                               settings.hlsInclude.empty()
+                                                   ? MathLibrary::Same
+                                                   : MathLibrary::Other))
+      return error;
+    onVerdict(screening->finish(assignment.reduces));
+  }
+  return llvm::Error::success();
+}
+
+} // namespace bittrue

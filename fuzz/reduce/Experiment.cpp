@@ -1,0 +1,259 @@
+#include "fuzz/reduce/Experiment.h"
+
+#include "fuzz/reduce/Reproducer.h"
+#include "ir/TextFile.h"
+#include "sim/csim/Build.h"
+#include "sim/data/Json.h"
+#include "sim/transform/Transform.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <fstream>
+
+namespace bittrue {
+namespace {
+
+using llvm::StringRef;
+
+llvm::Error fill(const ScratchFile &file, StringRef text) {
+  if (std::ofstream out(file.path()); !(out << text.str()).flush())
+    return couldNotRun({}, "cannot write " + file.path());
+  return llvm::Error::success();
+}
+
+std::string versionOrNone(const std::string &version, const Subject &subject) {
+  return version == subject.interp ? "" : version;
+}
+
+/// A JSON object with every output that has a written cell; empty for none.
+std::string answersOf(const Outcome &outcome, const Signature &signature) {
+  std::vector<std::string> members;
+  for (auto [port, tensor] : llvm::zip(signature.outputs(), outcome.outputs))
+    if (llvm::any_of(llvm::seq(tensor.size()),
+                     [&](size_t cell) { return tensor.isWritten(cell); }))
+      members.push_back("\"" + port.name + "\": " + formatJson(toJson(tensor)));
+  return members.empty() ? "" : "{" + llvm::join(members, ",\n   ") + "}";
+}
+
+/// The user's answers, else the oracle's, else if asked the interpreter's.
+llvm::Expected<std::string> rightAnswers(const Experiment &experiment,
+                                         const Kernel &kernel,
+                                         bool asksInterpreter) {
+  const auto &oracle = experiment.program.oracle;
+  if (!experiment.answers.empty() || (!oracle && !asksInterpreter))
+    return experiment.answers;
+  EngineOptions options;
+  options.interp.maxSteps =
+      experiment.options.maxSteps.value_or(options.interp.maxSteps);
+  auto engine =
+      oracle ? oracle() : makeEngine(EngineKind::Interp, kernel, options);
+  auto outcomes =
+      engine ? (*engine)->run(experiment.trial) : engine.takeError();
+  if (!outcomes)
+    return outcomes.takeError();
+  if (outcomes->front().finished())
+    return answersOf(outcomes->front(), kernel.declared);
+  if (oracle)
+    return couldNotRun({}, "the source is not defined on the input");
+  return "";
+}
+
+llvm::Expected<CheckTask> taskOf(const Experiment &experiment,
+                                 bool asksInterpreter) {
+  const Subject &subject = experiment.program.subject;
+  llvm::Expected<Kernel> kernel = parseKernel(subject.interp, subject.top);
+  if (!kernel)
+    return kernel.takeError();
+  if (!llvm::equal(kernel->declared.arguments, experiment.trial,
+                   [](const Port &port, const Tensor &tensor) {
+                     return port.type.width == tensor.type().width;
+                   }))
+    return couldNotRun({}, "the input does not fit the program");
+  llvm::json::Array inputs;
+  for (auto [port, given] :
+       llvm::zip(kernel->declared.arguments, experiment.trial)) {
+    Tensor tensor = given;
+    tensor.reinterpret(port.type);
+    inputs.push_back(toJson(tensor));
+  }
+  auto answers = rightAnswers(experiment, *kernel, asksInterpreter);
+  if (!answers)
+    return answers.takeError();
+
+  CheckTask task{std::move(*kernel),
+                 {.kernel = {}, .options = experiment.options},
+                 versionOrNone(subject.jit, subject),
+                 versionOrNone(subject.csim, subject)};
+  task.request.data = "{\"inputs\": " + formatJson(std::move(inputs)) +
+                      (answers->empty() ? "" : ",\n \"expected\": ") +
+                      *answers + "}";
+  return task;
+}
+
+/// The words that are the same whichever op, type or place is meant.
+std::string gistOf(StringRef message) {
+  std::vector<StringRef> words;
+  for (StringRef word : llvm::split(message.split('\n').first, ' '))
+    if (word = word.rtrim(",:;");
+        !word.empty() && llvm::all_of(word, llvm::isAlpha))
+      words.push_back(word);
+  return llvm::join(words, " ");
+}
+
+/// Whether the finding's location is that of the op at fault, and not that of a
+/// port, a hint or some op of a transformed program.
+bool pointsAtCulprit(const Finding &finding, const Experiment &experiment,
+                     const Kernel &kernel) {
+  using enum Finding::Kind;
+  if (finding.kind == Signedness || finding.kind == Type)
+    return true;
+  if (!experiment.options.transformations.empty())
+    return false;
+  return finding.kind == Undefined ||
+         (finding.kind == Mismatch && finding.location != kernel.location &&
+          llvm::none_of(kernel.declared.outputs(), [&](const Port &port) {
+            return port.location == finding.location;
+          }));
+}
+
+/// Puts what the file or the command gives in the place of each.
+void storeTransformations(CheckTask &task) {
+  using Kind = Transformation::Kind;
+  CheckOptions &options = task.request.options;
+  std::vector<Transformation> stored;
+  for (const auto &[kind, text] : options.transformations) {
+    if (kind == Kind::Pipeline || kind == Kind::Text) {
+      stored.push_back({kind, text});
+      continue;
+    }
+    auto module = llvm::expectedToOptional(
+        kind == Kind::File
+            ? Module::load(text)
+            : applyCompiler(*task.kernel.module, text,
+                            options.engineOptions.jit.compileLimit));
+    if (module)
+      stored.push_back({Kind::Text, (*module)->source().str()});
+    else
+      task.needs.emplace_back("--compiler");
+  }
+  options.transformations = std::move(stored);
+}
+
+} // namespace
+
+llvm::Expected<Kernel> parseKernel(StringRef ir, StringRef top) {
+  auto module = Module::parse(ir, experimentFile);
+  return module ? findKernel(*module, top) : module.takeError();
+}
+
+llvm::Expected<Kernel> kernelFor(EngineKind kind, const Subject &subject,
+                                 const Kernel &kernel) {
+  std::string text = versionOrNone(
+      kind == EngineKind::Jit ? subject.jit : subject.csim, subject);
+  return text.empty() ? kernel : parseKernel(text, subject.top);
+}
+
+llvm::Expected<std::unique_ptr<Engine>>
+makeCsimOfText(const Kernel &kernel, StringRef text, CsimOptions options) {
+  ScratchFile file;
+  options.hlsSource = file.path();
+  if (llvm::Error error = fill(file, text))
+    return error;
+  return makeCsim(kernel, options);
+}
+
+llvm::Expected<Observation> observe(const Experiment &experiment) {
+  llvm::Expected<CheckTask> task = taskOf(experiment, false);
+  if (!task)
+    return task.takeError();
+  const Case &program = experiment.program;
+  if (program.breakdown)
+    return Observation{task->kernel, {.findings = {*program.breakdown}}};
+
+  CheckOptions &options = task->request.options;
+  CsimOptions &csim = options.engineOptions.csim;
+  std::optional<ScratchFile> file;
+  if (!llvm::is_contained(options.engines, EngineKind::Csim)) {
+    csim = {};
+  } else if (!program.hlsSource.empty()) {
+    csim.hlsSource = file.emplace().path();
+    if (llvm::Error error = fill(*file, program.hlsSource))
+      return error;
+  }
+  llvm::Expected<Report> report =
+      runTask(*task, experiment.modelsCsim && csim.hlsSource.empty());
+  if (!report)
+    return report.takeError();
+  for (Finding &finding : report->findings)
+    if (file && finding.location.file == csim.hlsSource)
+      finding.location.file = (experimentFile + ".cpp").str();
+  return Observation{std::move(task->kernel), std::move(*report)};
+}
+
+Symptom::Symptom(const Finding &finding, const Experiment &experiment,
+                 const Observation &observation)
+    : kind(finding.kind), severity(finding.severity), rule(finding.rule),
+      pass(finding.pass), hasExample(finding.example),
+      isDefined(observation.report.trials.value_or(TrialCounts()).compared) {
+  if (rule == "invalid-ir" || rule == "csim-compile")
+    complaint = gistOf(finding.message);
+  if (pointsAtCulprit(finding, experiment, observation.kernel))
+    culprit = opAt(*observation.kernel.module, finding.location);
+}
+
+bool Symptom::isKeptBy(const Symptom &other) const {
+  return std::tie(kind, severity, rule, complaint) ==
+             std::tie(other.kind, other.severity, other.rule,
+                      other.complaint) &&
+         (pass.empty() || pass == other.pass) &&
+         (!culprit ||
+          (other.culprit && culprit->name == other.culprit->name)) &&
+         hasExample <= other.hasExample && isDefined <= other.isDefined;
+}
+
+const Finding *findSymptom(const Symptom &symptom, const Experiment &experiment,
+                           const Observation &observation) {
+  for (const Finding &finding : observation.report.findings)
+    if (symptom.isKeptBy({finding, experiment, observation}))
+      return &finding;
+  return nullptr;
+}
+
+llvm::Expected<std::string> toReproducer(const Experiment &experiment,
+                                         const Finding &finding) {
+  llvm::Expected<CheckTask> task = taskOf(experiment, true);
+  if (!task)
+    return task.takeError();
+  storeTransformations(*task);
+  CheckOptions &options = task->request.options;
+  if (finding.kind != Finding::Kind::Timeout)
+    options.maxSteps.reset();
+  const Case &program = experiment.program;
+  if (llvm::is_contained(options.engines, EngineKind::Csim)) {
+    const CsimOptions &csim = options.engineOptions.csim;
+    if (!program.hlsSource.empty() || !csim.hlsSource.empty())
+      task->needs.emplace_back("--hls-source");
+    if (!csim.hlsInclude.empty())
+      task->needs.emplace_back("--hls-include");
+  }
+  std::string remarks = finding.message;
+  if (!finding.pass.empty())
+    remarks += "\nThe pass at fault is " + finding.pass + ".";
+  if (program.listing)
+    remarks += "\n\nThe source:\n" + program.listing();
+  return writeReproducer(*task, remarks);
+}
+
+void pointAtReproducer(Finding &finding, StringRef path) {
+  auto rename = [&](Location &location) {
+    if (StringRef suffix = location.file; suffix.consume_front(experimentFile))
+      location.file = (path + suffix).str();
+  };
+  rename(finding.location);
+  for (Note &note : finding.notes)
+    rename(note.location);
+  finding.reproducer = path;
+}
+
+} // namespace bittrue

@@ -1,0 +1,200 @@
+// The command `reduce`: from a user's file and flags to an experiment, and from
+// that to a reproducer.
+#include "fuzz/reduce/Reducer.h"
+
+#include "fuzz/campaign/Files.h"
+#include "fuzz/inputs/Inputs.h"
+#include "fuzz/reduce/Reproducer.h"
+#include "sim/data/Json.h"
+#include "sim/data/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace bittrue {
+namespace {
+
+using llvm::StringRef;
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t effort = 40000;
+
+/// The input that shows the finding. One that needs none gets the user's own,
+/// or else one on which the kernel is defined.
+llvm::Expected<Trial> trialFor(const Finding &finding, const CheckTask &task) {
+  const Signature &signature = task.kernel.declared;
+  const CheckRequest &request = task.request;
+  std::vector<Note> warnings;
+  if (finding.example) {
+    llvm::json::Array inputs;
+    for (const NamedValue &input : finding.example->inputs)
+      inputs.push_back(input.value);
+    std::string text = "{\"inputs\": " + formatJson(std::move(inputs)) + "}";
+    return parseInputs({text, "<example>"}, signature, warnings);
+  }
+  if (!request.data.empty())
+    return parseInputs({request.data, request.kernel.path}, signature,
+                       warnings);
+  if (!request.inputs.empty() || signature.arguments.empty())
+    return readInputs(request.inputs, signature, warnings);
+
+  auto source = generateInputs(signature, {request.seed, 32, request.ranges});
+  if (!source)
+    return source.takeError();
+  std::vector<Trial> trials = (*source)->next(32);
+  auto interpreter = Interpreter::compile(task.kernel, {.maxSteps = 1 << 28});
+  if (!interpreter)
+    return interpreter.takeError();
+  for (const Trial &trial : trials)
+    if (interpreter->run(trial).front().finished())
+      return trial;
+  return trials.front();
+}
+
+llvm::json::Value nest(const Answers &answers, llvm::ArrayRef<int64_t> shape,
+                       size_t &cell) {
+  if (shape.empty()) {
+    std::optional<Number> answer = answers.at(cell++);
+    return answer ? toJson(*answer) : nullptr;
+  }
+  llvm::json::Array list;
+  while (std::ssize(list) < shape.front())
+    list.push_back(nest(answers, shape.drop_front(), cell));
+  return list;
+}
+
+/// The answers that the flags or the reproducer give, as a JSON object.
+llvm::Expected<std::string> answersOf(const CheckTask &task) {
+  auto all = expectedBy(task.kernel, task.request);
+  if (!all)
+    return all.takeError();
+  std::vector<std::string> members;
+  for (const Answers &answers : *all) {
+    size_t cell = 0;
+    members.push_back("\"" + answers.port().name + "\": " +
+                      formatJson(nest(answers, answers.port().shape, cell)));
+  }
+  return "{" + llvm::join(members, ",\n   ") + "}";
+}
+
+/// The finding that `check` reported, as one input shows it.
+llvm::Expected<std::pair<Reduction, Symptom>> isolate(const CheckTask &task,
+                                                      const Finding &target) {
+  const CheckRequest &request = task.request;
+  Experiment experiment{
+      {.subject = {task.kernel.top, withoutRecord(task.kernel.module->source()),
+                   task.jitVersion, task.csimVersion},
+       .ranges = request.ranges},
+      {},
+      request.options};
+  if (llvm::Error error = trialFor(target, task).moveInto(experiment.trial))
+    return error;
+  if (target.rule == "unexpected-output")
+    if (llvm::Error error = answersOf(task).moveInto(experiment.answers))
+      return error;
+  llvm::Expected<Observation> seen = observe(experiment);
+  if (!seen)
+    return seen.takeError();
+
+  const Finding *same = nullptr;
+  for (const Finding &finding : seen->report.findings)
+    if (finding.kind == target.kind && finding.rule == target.rule &&
+        finding.pass == target.pass &&
+        (!same || finding.location.line == target.location.line))
+      same = &finding;
+  if (!same)
+    return couldNotRun(target.location,
+                       "this does not happen again on one input alone, so it "
+                       "cannot be reduced: " +
+                           target.message);
+  Symptom symptom(*same, experiment, *seen);
+  return std::pair(Reduction{std::move(experiment), seen->kernel, *same},
+                   std::move(symptom));
+}
+
+llvm::Error save(const Reduction &reduction, StringRef path) {
+  auto text = toReproducer(reduction.experiment, reduction.finding);
+  return text ? replaceFile(path, *text) : text.takeError();
+}
+
+/// Why the program could not be changed; empty if it could.
+StringRef whatHoldsIt(const Experiment &experiment) {
+  const CheckOptions &options = experiment.options;
+  const Subject &subject = experiment.program.subject;
+  if (!experiment.answers.empty())
+    return "the expected answers";
+  if (llvm::any_of(options.transformations, [](const Transformation &each) {
+        return each.kind == Transformation::Kind::File ||
+               each.kind == Transformation::Kind::Text;
+      }))
+    return "its transformed version";
+  if (llvm::is_contained(options.engines, EngineKind::Csim) &&
+      !options.engineOptions.csim.hlsSource.empty())
+    return "--hls-source";
+  return subject.jit.empty() && subject.csim.empty() ? ""
+                                                     : "an engine's version";
+}
+
+} // namespace
+
+llvm::Expected<Report> reduceFile(const CheckRequest &request, StringRef output,
+                                  bool isStrict, llvm::raw_ostream &progress) {
+  std::vector<std::string> read = {
+      request.kernel.path, request.options.engineOptions.csim.hlsSource};
+  llvm::append_range(
+      read, llvm::concat<const std::string>(request.inputs, request.expected));
+  for (const Transformation &transformation : request.options.transformations)
+    read.push_back(transformation.text);
+  for (const std::string &path : read)
+    if (llvm::sys::fs::equivalent(path, output))
+      return refuse({path}, "--out would write over this file, which is read");
+
+  llvm::Expected<CheckTask> task = loadTask(request);
+  llvm::Expected<Report> report = task ? runTask(*task) : task.takeError();
+  if (!report)
+    return report;
+  auto target = llvm::find_if(report->findings, std::mem_fn(&Finding::isError));
+  if (target == report->findings.end() && isStrict)
+    target = report->findings.begin();
+  if (target == report->findings.end() && exitStatus(*report) != 0)
+    return report;
+  if (target == report->findings.end())
+    return refuse({request.kernel.path},
+                  "check finds no error with these flags, so there is nothing "
+                  "to reduce");
+  auto isolated = isolate(*task, *target);
+  if (!isolated)
+    return isolated.takeError();
+  if (llvm::Error error = save(isolated->first, output))
+    return error;
+
+  size_t before = countOps(*task->kernel.module);
+  Clock::time_point saved = Clock::now();
+  Reduction reduced = reduce(
+      isolated->first, isolated->second, effort, [&](const Reduction &smaller) {
+        if (Clock::now() - saved < std::chrono::seconds(2))
+          return;
+        // The last save reports what goes wrong.
+        llvm::consumeError(save(smaller, output));
+        progress << "bittrue: " << countOps(*smaller.kernel.module) << " of "
+                 << before << " ops are left\n";
+        saved = Clock::now();
+      });
+  if (llvm::Error error = save(reduced, output))
+    return error;
+  progress << "bittrue: reduced " << counted(before, "op") << " to "
+           << countOps(*reduced.kernel.module) << "\n";
+
+  Report result{.findings = {std::move(reduced.finding)}};
+  pointAtReproducer(result.findings.front(), output);
+  if (StringRef holder = whatHoldsIt(reduced.experiment); !holder.empty())
+    result.warnings.push_back(
+        {("the program is left whole, since the failure takes " + holder +
+          ", and no smaller program would fit")
+             .str(),
+         {request.kernel.path}});
+  return result;
+}
+
+} // namespace bittrue

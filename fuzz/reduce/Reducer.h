@@ -1,0 +1,29 @@
+// Makes a failing experiment as small as it can be, with the same finding.
+#pragma once
+
+#include "fuzz/Commands.h"
+#include "fuzz/reduce/Experiment.h"
+
+namespace bittrue {
+
+struct Reduction {
+  Experiment experiment;
+  /// What the experiment, as it now is, shows.
+  Kernel kernel;
+  Finding finding;
+};
+
+/// Shrinks the pass list, the program and the input. The program stays defined
+/// if it was. `effort` is the number of candidates to try where each is quick;
+/// slow ones count for more, but never by the clock, so that equal calls give
+/// equal results. `onProgress` sees each smaller experiment.
+Reduction reduce(Reduction start, const Symptom &symptom, size_t effort,
+                 llvm::function_ref<void(const Reduction &)> onProgress = {});
+
+/// The command `reduce`: checks a file, and writes the reproducer of its first
+/// error to `output`, as it goes. A file that does not fail is a Refusal.
+llvm::Expected<Report> reduceFile(const CheckRequest &request,
+                                  llvm::StringRef output, bool isStrict,
+                                  llvm::raw_ostream &progress);
+
+} // namespace bittrue

@@ -8,6 +8,7 @@
 #include "sim/data/JsonFile.h"
 #include "sim/data/PortFlag.h"
 #include "sim/data/Print.h"
+#include "sim/data/Quantized.h"
 #include "sim/data/Write.h"
 
 namespace bittrue {
@@ -83,7 +84,8 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
     return error;
   inputs.generate = [&](uint64_t trials) {
     return generateInputs(signature, {request.seed, trials, request.ranges,
-                                      comparedConstants(*kernel.module)});
+                                      comparedConstants(*kernel.module),
+                                      likelyDefinedBounds(kernel)});
   };
 
   llvm::Expected<Report> report =
@@ -153,7 +155,7 @@ llvm::Expected<Report> runFile(const RunRequest &request) {
   report.engines = {engine.str()};
   report.outputs.emplace();
   for (auto [port, tensor] : llvm::zip(ports, outcome->outputs))
-    report.outputs->push_back({port.name, toJson(tensor)});
+    report.outputs->push_back(showTensor(port, tensor));
   for (const Printed &printed : outcome->printed)
     report.printed += formatPrinted(printed);
   for (const PortFlag &file : files)

@@ -11,6 +11,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -101,7 +102,7 @@ private:
         .Case<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp,
               arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp,
               index::DivSOp, index::DivUOp, index::RemSOp, index::RemUOp,
-              allo::DivFixedOp>(
+              allo::DivFixedOp, tosa::IntDivOp>(
             [&](auto) { add(op->getOperand(1), {.nonzero = true}); })
         .Case([&](func::CallOp call) {
           callers[symbols.lookup(call.getCallee())].push_back(call);

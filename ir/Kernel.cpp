@@ -7,6 +7,7 @@
 #include "ir/Signedness.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
+#include "ir/tosa/Values.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -67,6 +68,7 @@ static llvm::Expected<Port> makePort(std::string name, Type type, Hint hint,
                                 "run cannot take or give",
                                 name, type));
   Port port{.name = std::move(name), .type = *element, .location = location};
+  port.quantization = quantizationOf(type);
   if (isSignless(type) && (hint.letter == 'u' || hint.letter == 's'))
     port.type.isSigned = !hint.isUnsigned();
 

@@ -7,17 +7,35 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
 namespace bittrue {
 
+static bool givesFloats(Operation *op) {
+  return isa<FloatType>(getElementTypeOrSelf(op->getResult(0)));
+}
+
+/// Whether TOSA only bounds the error of the op's result.
+static bool hasErrorBound(Operation *op) {
+  using namespace tosa;
+  if (auto rescale = dyn_cast<RescaleOp>(op))
+    return rescale.getRoundingMode() == RoundingMode::INEXACT_ROUND;
+  return isa<AvgPool2dOp, Conv2DOp, Conv3DOp, CosOp, DepthwiseConv2DOp, ErfOp,
+             ExpOp, LogOp, MatMulOp, PowOp, ReciprocalOp, ReduceProductOp,
+             ReduceSumOp, ResizeOp, RsqrtOp, SigmoidOp, SinOp, TanhOp,
+             TransposeConv2DOp>(op) &&
+         givesFloats(op);
+}
+
 static bool isLibraryMath(Operation *op) {
   using namespace math;
-  return isa<linalg::SoftmaxOp>(op) ||
-         (isa<MathDialect>(op->getDialect()) &&
-          isa<FloatType>(getElementTypeOrSelf(op->getResult(0))) &&
+  // How a qcast rounds is left to whoever lowers it.
+  return isa<linalg::SoftmaxOp, quant::QuantizeCastOp>(op) ||
+         (isa<MathDialect>(op->getDialect()) && givesFloats(op) &&
           !isa<AbsFOp, CopySignOp, CeilOp, FloorOp, RoundOp, RoundEvenOp,
                TruncOp, SqrtOp, ClampFOp>(op));
 }
@@ -25,12 +43,15 @@ static bool isLibraryMath(Operation *op) {
 static bool isLoose(Operation *op) {
   auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
   auto flags = fast ? fast.getFastMathFlagsAttr() : nullptr;
-  return isa<math::FPowIOp>(op) ||
+  return isa<math::FPowIOp>(op) || hasErrorBound(op) ||
          (flags && flags.getValue() != arith::FastMathFlags::none);
 }
 
 static bool picksEitherZero(Operation *op) {
-  return isa<arith::MinNumFOp, arith::MaxNumFOp>(op);
+  using namespace tosa;
+  return isa<arith::MinNumFOp, arith::MaxNumFOp, ClampOp, MaximumOp,
+             MaxPool2dOp, MinimumOp, NegateOp, ReduceMaxOp, ReduceMinOp>(op) &&
+         givesFloats(op);
 }
 
 namespace {

@@ -1,7 +1,9 @@
 #include "ir/Types.h"
 
 #include "ir/dialect/AlloDialect.h"
+#include "ir/tosa/Values.h"
 
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -12,6 +14,9 @@ std::optional<ElementType> elementTypeOf(Type type) {
   if (auto stream = dyn_cast<allo::StreamType>(type))
     type = stream.getBaseType();
   type = getElementTypeOrSelf(type);
+  if (isa<quant::UniformQuantizedType, quant::UniformQuantizedPerAxisType>(
+          type))
+    type = storageTypeOf(type);
   unsigned width = allo::bitWidthOf(type);
   if (width == 0)
     return std::nullopt;

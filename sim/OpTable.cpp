@@ -20,9 +20,11 @@ std::string opTable() {
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> rows;
   for (const std::string &name : all) {
     auto [dialect, op] = llvm::StringRef(name).split('.');
-    std::string engines = !csim.contains(name)     ? "interp, jit"
-                          : !interp.contains(name) ? "jit, csim"
-                                                   : "all";
+    // C-sim has these lowered as the JIT does.
+    bool isLowered = dialect == "tosa" || dialect == "quant";
+    std::string engines = !csim.contains(name) && !isLowered ? "interp, jit"
+                          : !interp.contains(name)           ? "jit, csim"
+                                                             : "all";
     rows[{dialect.str(), engines}].push_back(("`" + op + "`").str());
   }
   std::string table = "| Dialect | Engines | Ops |\n|---|---|---|\n";

@@ -105,7 +105,10 @@ findDomains(const Signature &signature, llvm::ArrayRef<std::string> ranges) {
   llvm::ArrayRef<Port> ports = signature.arguments;
   std::vector<Domain> domains;
   for (const Port &port : ports)
-    domains.push_back(Domain::whole(port.type));
+    domains.push_back(port.quantization
+                          ? Domain{port.type, port.quantization->lowest,
+                                   port.quantization->highest}
+                          : Domain::whole(port.type));
   std::vector<bool> bounded(ports.size());
   for (const std::string &range : ranges) {
     llvm::Expected<PortFlag> flag = parsePortFlag("--range", range, ports);

@@ -198,6 +198,24 @@ std::optional<Domain> likelyPart(const Port &port, const Domain &domain) {
   return part.low <= part.high ? std::optional(part) : std::nullopt;
 }
 
+/// The same for bounds; none where they leave all of the domain.
+std::optional<Domain> partWithin(Bounds bounds, const Domain &domain) {
+  if (bounds == Bounds())
+    return std::nullopt;
+  // An open end of a float stays as moderate as the other.
+  double reach = domain.type.isFloat() ? 1 << 15 : 0x1p64;
+  auto ordinal = [&](double value) {
+    value = std::clamp(value, -reach, reach);
+    return domain.type.isFloat() ? domain.ordinalOf(value)
+                                 : BigInt(std::trunc(value));
+  };
+  Domain part = {domain.type, std::max(domain.low, ordinal(bounds.low)),
+                 std::min(domain.high, ordinal(bounds.high))};
+  return part.low <= part.high && part.size() < domain.size()
+             ? std::optional(part)
+             : std::nullopt;
+}
+
 } // namespace
 
 Shape withDynamicSize(Shape shape, int64_t size) {
@@ -206,11 +224,14 @@ Shape withDynamicSize(Shape shape, int64_t size) {
 }
 
 Generator::Generator(llvm::ArrayRef<Port> ports, llvm::ArrayRef<Domain> domains,
-                     uint64_t seed, std::vector<int64_t> landmarks)
+                     uint64_t seed, std::vector<int64_t> landmarks,
+                     llvm::ArrayRef<Bounds> bounds)
     : seed(seed), landmarks(std::move(landmarks)) {
   constexpr double mostDynamicCells = 1 << 16;
-  for (auto [port, domain] : llvm::zip_equal(ports, domains)) {
+  for (auto [index, port, domain] : llvm::enumerate(ports, domains)) {
     std::optional<Domain> likely = likelyPart(port, domain);
+    if (!likely && !bounds.empty())
+      likely = partWithin(bounds[index], domain);
     arguments.push_back(
         {port.shape, Sampler(likely.value_or(domain), true), {}});
     arguments.back().avoidsZero = port.likelyNonzero && !port.type.isFloat();

@@ -4,13 +4,15 @@
 
 #include "fuzz/inputs/Sampler.h"
 #include "interp/Outcome.h"
+#include "ir/tosa/InputBounds.h"
 
 namespace bittrue {
 
 class Generator {
 public:
   Generator(llvm::ArrayRef<Port> ports, llvm::ArrayRef<Domain> domains,
-            uint64_t seed, std::vector<int64_t> landmarks);
+            uint64_t seed, std::vector<int64_t> landmarks,
+            llvm::ArrayRef<Bounds> bounds);
 
   /// It depends on nothing but the seed and `index`.
   Trial trial(uint64_t index) const;

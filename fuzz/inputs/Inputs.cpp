@@ -35,7 +35,7 @@ public:
       total = *size;
     else
       generator.emplace(this->ports, this->domains, options.seed,
-                        options.landmarks);
+                        options.landmarks, options.likely);
   }
 
   std::vector<Trial> next(size_t count) override {

@@ -1,6 +1,7 @@
 // Generated inputs for a kernel, and the shrinking of one that fails.
 #pragma once
 
+#include "ir/tosa/InputBounds.h"
 #include "sim/TrialSource.h"
 
 namespace bittrue {
@@ -13,6 +14,8 @@ struct InputOptions {
   std::vector<std::string> ranges = {};
   /// Numbers to try more often than others, with their neighbours.
   std::vector<int64_t> landmarks = {};
+  /// For each argument, or for none: where most of its values should lie.
+  std::vector<Bounds> likely = {};
 };
 
 /// Trials that favour edges; or every input that there is, once, where those

@@ -5,6 +5,7 @@
 #include "ir/Functions.h"
 #include "ir/Limits.h"
 #include "ir/dialect/AlloDialect.h"
+#include "ir/tosa/Values.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -160,7 +161,8 @@ llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes) {
   if (single.rejection)
     return unsupported(single.rejection->location, single.rejection->message);
   Programs programs{std::move(single.program), std::nullopt};
-  if (withLanes && single.streamUsers.empty()) {
+  if (withLanes && single.streamUsers.empty() &&
+      !usesTosaOrQuant(kernel.module->op())) {
     Unit many(kernel.module->op(), laneCount);
     compileProgram(many, kernel);
     programs.many = std::move(many.program);

@@ -5,6 +5,7 @@
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -49,7 +50,9 @@ bool checkSupport(Unit &unit, func::FuncOp function) {
       return WalkResult::skip();
     if (!Rules::all().find(op))
       unit.reject(op, "the interpreter does not run " + userOpName(op));
-    checkTypes(op, op->getResultTypes());
+    // Its users read a shape while they are compiled.
+    if (!isa<tosa::ConstShapeOp>(op))
+      checkTypes(op, op->getResultTypes());
     for (Region &region : op->getRegions())
       for (Block &block : region)
         checkTypes(op, block.getArgumentTypes());

@@ -1,5 +1,7 @@
 #include "interp/rules/Rules.h"
 
+#include "interp/rules/Tosa.h"
+
 #include "mlir/IR/Operation.h"
 
 namespace bittrue::interp {
@@ -7,9 +9,10 @@ namespace bittrue::interp {
 const Rules &Rules::all() {
   static const Rules rules = [] {
     Rules all;
-    for (auto *addRules : {addAffineRules, addAlloRules, addControlRules,
-                           addIntegerRules, addLinalgRules, addMemRefRules,
-                           addRealRules, addStreamRules, addTensorRules})
+    for (auto *addRules :
+         {addAffineRules, addAlloRules, addControlRules, addIntegerRules,
+          addLinalgRules, addMemRefRules, addRealRules, addStreamRules,
+          addTensorRules, addTosaRules})
       addRules(all);
     return all;
   }();

@@ -1,5 +1,6 @@
 #include "ir/Functions.h"
 #include "ir/lint/Checks.h"
+#include "ir/lint/TosaChecks.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -42,6 +43,7 @@ std::vector<Suspicion> lint(const Module &module) {
     function.walk<WalkOrder::PreOrder>([&](Operation *op) {
       checkOpcode(linter, op);
       checkConventions(linter, op);
+      checkTosaTypes(linter, op);
     });
   }
   return std::move(linter.found);

@@ -1,6 +1,7 @@
 #include "ir/upgrade/Structure.h"
 
 #include "ir/dialect/AlloDialect.h"
+#include "ir/upgrade/Tosa.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -81,6 +82,7 @@ void upgrade(allo::StreamPutOp put) {
 } // namespace
 
 void upgradeStructure(Operation *root) {
+  upgradeTosaOps(root);
   root->walk([](Operation *op) {
     TypeSwitch<Operation *>(op)
         .Case<func::FuncOp, affine::AffineForOp, scf::YieldOp,

@@ -1,6 +1,7 @@
 #include "ir/upgrade/Upgrade.h"
 
 #include "ir/upgrade/Syntax.h"
+#include "ir/upgrade/Tosa.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -36,6 +37,11 @@ const llvm::StringMap<std::string> &renamedOps() {
         {"arith.maxf", "arith.maximumf"},
         {"arith.minf", "arith.minimumf"},
         {"math.abs", "math.absf"},
+        {"tosa.div", "tosa.intdiv"},
+        {"tosa.int_div", "tosa.intdiv"},
+        {"tosa.fully_connected", "tosa.conv2d"},
+        {"tosa.reduce_prod", "tosa.reduce_product"},
+        {"tosa.reluN", "tosa.clamp"},
         {"llvm.mlir.null", "llvm.mlir.zero"},
         {"bufferization.to_memref", "bufferization.to_buffer"}};
     auto movedTo = [&](StringRef dialect,
@@ -124,6 +130,7 @@ llvm::Expected<Upgraded> upgradeText(StringRef text, StringRef name) {
     if (tokens.isAmongOps(index))
       renameOp(tokens, index);
     upgradeSyntax(tokens, index);
+    upgradeTosaSyntax(tokens, index);
   }
   result.edited = tokens.finish();
   return result;

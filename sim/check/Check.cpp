@@ -124,6 +124,10 @@ private:
         rival.library = !csim.hlsInclude.empty() ? MathLibrary::Other
                         : csim.hlsSource.empty() ? MathLibrary::Same
                                                  : MathLibrary::Promoted;
+      if (!rival.readsByTypes || csim.hlsSource.empty())
+        rival.remake = [=](const Kernel &kernel) {
+          return makeEngine(kind, kernel, engineOptions);
+        };
       if (llvm::Error error = makeEngine(kind, session.kernel, engineOptions)
                                   .moveInto(rival.engine)) {
         if (llvm::Error refusal =
@@ -316,7 +320,14 @@ llvm::Error recordFailure(llvm::Error error, llvm::StringRef engine,
   return llvm::handleErrors(
       std::move(error),
       [&](const Breakdown &breakdown) {
-        report.findings.push_back(breakdown.finding);
+        // The JIT and C-sim share the lowering of TOSA, and so its faults.
+        if (llvm::none_of(report.findings, [&](const Finding &known) {
+              return !known.pass.empty() &&
+                     known.pass == breakdown.finding.pass &&
+                     known.rule == breakdown.finding.rule &&
+                     known.location == breakdown.finding.location;
+            }))
+          report.findings.push_back(breakdown.finding);
       },
       [&](const CouldNotRun &reason) { skip(reason); },
       [&](const Unsupported &reason) { skip(reason); });

@@ -4,6 +4,7 @@
 #include "sim/data/Json.h"
 #include "sim/data/PortFlag.h"
 #include "sim/data/Print.h"
+#include "sim/data/Quantized.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -54,7 +55,7 @@ Example makeExample(const Session &session, const Trial &trial,
   Example example;
   for (auto [port, argument] :
        llvm::zip(session.kernel.declared.arguments, trial))
-    example.inputs.push_back({port.name, toJson(argument)});
+    example.inputs.push_back(showTensor(port, argument));
   if (!at || at->kind == Kind::Failure)
     return example;
 
@@ -68,12 +69,18 @@ Example makeExample(const Session &session, const Trial &trial,
             ? "the shape of " + name
             : cellName(name, reference.outputs[at->output].shape(), at->cell);
   }
-  example.answers.push_back(
-      {toString(EngineKind::Interp).str(), answerAt(reference, *at)});
+  auto addAnswer = [&](llvm::StringRef engine, const Outcome &outcome) {
+    example.answers.push_back({engine.str(), answerAt(outcome, *at)});
+    if (outcome.finished() && at->kind != Kind::Print &&
+        at->kind != Kind::Shape)
+      example.answers.back().real =
+          realAt(session.kernel.declared.outputs()[at->output],
+                 outcome.outputs[at->output], at->cell);
+  };
+  addAnswer(toString(EngineKind::Interp), reference);
   for (const Rival &rival : session.rivals)
     if (rival.compared && !rival.hasFailed)
-      example.answers.push_back(
-          {rival.name, answerAt(runOrSkip(*rival.engine, trial).front(), *at)});
+      addAnswer(rival.name, runOrSkip(*rival.engine, trial).front());
   return example;
 }
 

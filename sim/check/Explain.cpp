@@ -2,6 +2,7 @@
 // rerun has shown that it accounts for the difference.
 #include "sim/check/Session.h"
 
+#include "sim/check/FirstTosaOp.h"
 #include "sim/data/PortFlag.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -269,6 +270,7 @@ private:
     Trial trial =
         smallestFor(rival, disagreement, trials).value_or(trials.front());
     finding.example = exampleFor(rival, disagreement.difference, trial);
+    blameTosaOp(session, rival, disagreement.difference, trial, finding);
     if (rival.blame) {
       Outcome reference = std::move(session.interpreter.run(trial).front());
       finding.pass = rival.blame([&](Engine &engine) {

@@ -31,6 +31,10 @@ struct Rival {
   std::function<std::string(llvm::function_ref<bool(Engine &)> isWrong)> blame =
       {};
 
+  /// Makes the same engine for another kernel; unset where that cannot be done.
+  std::function<llvm::Expected<std::unique_ptr<Engine>>(const Kernel &)>
+      remake = {};
+
   struct Disagreement {
     Difference difference;
     Evidence evidence;

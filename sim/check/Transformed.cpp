@@ -83,6 +83,15 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
     rival.blame = [=, text = text](llvm::function_ref<bool(Engine &)> isWrong) {
       return blamePass(kernel, text, options, isWrong);
     };
+  if (kind == Kind::Pipeline)
+    rival.remake =
+        [=, text = text](
+            const Kernel &other) -> llvm::Expected<std::unique_ptr<Engine>> {
+      auto passed = applyPipeline(*other.module, text, limit);
+      if (!passed)
+        return passed.takeError();
+      return makeRunner(other, *passed, options);
+    };
   return rival;
 }
 

@@ -13,27 +13,6 @@ using namespace mlir;
 namespace bittrue {
 namespace {
 
-/// The passes of `tosa-to-linalg-pipeline` without its validation, which
-/// rejects extensions unless a target names them.
-llvm::Error lowerTosa(ModuleOp module) {
-  if (!usesDialect(module, "tosa"))
-    return llvm::Error::success();
-  llvm::Error error = runPasses(
-      module, {"func.func(tosa-optional-decompositions,canonicalize,"
-               "tosa-infer-shapes,tosa-make-broadcastable,tosa-to-linalg-named,"
-               "canonicalize,tosa-layerwise-constant-fold,"
-               "tosa-make-broadcastable,tosa-to-linalg,tosa-to-scf,"
-               "tosa-to-arith{include-apply-rescale=true},tosa-to-tensor)"});
-  if (error)
-    return error;
-  // The shapes that were operands outlive their users.
-  for (Operation *op : llvm::reverse(collectOps(
-           module, [](Operation *op) { return isOfDialect(op, "tosa"); })))
-    if (isOpTriviallyDead(op))
-      op->erase();
-  return llvm::Error::success();
-}
-
 /// MLIR decomposes a softmax on tensors only.
 linalg::SoftmaxOp moveToTensors(RewriterBase &rewriter, linalg::SoftmaxOp op) {
   mlir::Location at = op.getLoc();
@@ -124,8 +103,6 @@ LogicalResult toLoops(RewriterBase &rewriter, Operation *op) {
 } // namespace
 
 llvm::Error lowerStructuredOps(ModuleOp module) {
-  if (llvm::Error error = lowerTosa(module))
-    return error;
   if (hasOp<linalg::SoftmaxOp>(module))
     module.getContext()->loadDialect<bufferization::BufferizationDialect>();
   if (llvm::Error error =

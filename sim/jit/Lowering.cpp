@@ -2,6 +2,7 @@
 
 #include "sim/jit/Stages.h"
 #include "sim/jit/dialect/Lowering.h"
+#include "sim/tosa/Lowering.h"
 #include "sim/worker/Channel.h"
 #include "sim/worker/Passes.h"
 
@@ -55,6 +56,8 @@ std::vector<ArgumentLayout> argumentLayouts(func::FuncOp top) {
 llvm::Error lowerToLoops(ModuleOp module) {
   channel::enterStage("lower-allo-dialect");
   if (llvm::Error error = lowerAlloDialect(module))
+    return error;
+  if (llvm::Error error = lowerTosa(module))
     return error;
   simplifyTypes(module);
   if (llvm::Error error = lowerStructuredOps(module))

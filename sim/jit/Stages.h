@@ -16,7 +16,7 @@ llvm::Error isolate(mlir::ModuleOp module, mlir::Operation *top);
 /// memory spaces and layouts that are not strided.
 void simplifyTypes(mlir::ModuleOp module);
 
-/// TOSA, tensors, linalg and vectors to loops over memrefs.
+/// Tensors, linalg and vectors to loops over memrefs.
 llvm::Error lowerStructuredOps(mlir::ModuleOp module);
 
 /// The math ops that MLIR would approximate, or cannot convert.

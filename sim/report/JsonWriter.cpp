@@ -45,6 +45,17 @@ Object byName(llvm::ArrayRef<NamedValue> values) {
   return object;
 }
 
+/// What the quantised ones among `values` stand for, if there are any.
+void addReals(Object &object, llvm::StringRef key,
+              llvm::ArrayRef<NamedValue> values) {
+  Object reals;
+  for (const NamedValue &value : values)
+    if (value.real)
+      reals[utf8(value.name)] = *value.real;
+  if (!reals.empty())
+    object[key] = std::move(reals);
+}
+
 /// `inputs` is a list, so that the example is itself a file for `--input`.
 Object example(const Example &example) {
   Array inputs;
@@ -54,6 +65,8 @@ Object example(const Example &example) {
   addText(object, "cell", example.cell);
   if (!example.answers.empty())
     object["answers"] = byName(example.answers);
+  addReals(object, "realInputs", example.inputs);
+  addReals(object, "realAnswers", example.answers);
   return object;
 }
 
@@ -129,8 +142,10 @@ void writeJson(const Report &report, llvm::raw_ostream &out) {
   addText(object, "printed", report.printed);
   if (report.trials || report.filesLinted)
     object["trials"] = counts(report.trials.value_or(TrialCounts()));
-  if (report.outputs)
+  if (report.outputs) {
     object["outputs"] = byName(*report.outputs);
+    addReals(object, "realOutputs", *report.outputs);
+  }
   if (report.programs)
     object["programs"] = *report.programs;
   if (report.filesLinted)

@@ -72,6 +72,9 @@ public:
     for (const NamedValue &output : values) {
       bold(output.name);
       out << " = " << showValue(output.value, output.name.size() + 3) << '\n';
+      if (output.real)
+        out << llvm::right_justify("real", output.name.size()) << " = "
+            << showValue(*output.real, output.name.size() + 3) << '\n';
     }
   }
 
@@ -129,9 +132,13 @@ private:
       out << '\n';
     }
     size_t width = longestName(example.inputs);
-    for (const NamedValue &input : example.inputs)
+    for (const NamedValue &input : example.inputs) {
       out.indent(4) << llvm::left_justify(printable(input.name), width) << " = "
                     << abbreviateValue(input.value, width + 7) << '\n';
+      if (input.real)
+        out.indent(4) << llvm::right_justify("real", width) << " = "
+                      << abbreviateValue(*input.real, width + 7) << '\n';
+    }
     if (!example.answers.empty())
       answers(example.cell, example.answers);
   }
@@ -158,6 +165,8 @@ private:
         out << text;
       else
         bold(text, Colors::RED);
+      if (answer.real)
+        out << "  (real " << showValue(*answer.real) << ')';
       out << '\n';
     }
   }

@@ -1,6 +1,7 @@
 // The worker: serves the requests of Protocol.h until its input ends.
 
 #include "sim/jit/JitServer.h"
+#include "sim/tosa/Lowering.h"
 #include "sim/worker/Channel.h"
 #include "sim/worker/Passes.h"
 
@@ -16,14 +17,15 @@ using protocol::Kind;
 /// Kernels keep buffers on the stack, and MLIR recurses over nested IR.
 constexpr unsigned stackBytes = 640 << 20;
 
-static llvm::Expected<std::string> transform(wire::Reader &request) {
+template <class Steps>
+static llvm::Expected<std::string> transform(wire::Reader &request, auto run) {
   llvm::StringRef bytes;
-  std::vector<std::string> steps;
+  Steps steps{};
   request.read(bytes, steps);
   auto module = Module::deserialize(bytes);
   if (!module)
     return module.takeError();
-  if (llvm::Error error = runPasses((*module)->op(), steps))
+  if (llvm::Error error = run((*module)->op(), steps))
     return error;
   return (*module)->serialize();
 }
@@ -32,7 +34,9 @@ static llvm::Expected<std::string> answer(Kind kind, wire::Reader request,
                                           JitServer &jit) {
   switch (kind) {
   case Kind::Transform:
-    return transform(request);
+    return transform<std::vector<std::string>>(request, runPasses);
+  case Kind::LowerTosa:
+    return transform<size_t>(request, lowerTosa);
   case Kind::Compile:
     return jit.compile(request);
   case Kind::Run:

@@ -12,6 +12,9 @@ enum class Kind : uint64_t {
   /// Request: a serialized module, and the pipeline of each step.
   /// Done: the serialized result.
   Transform,
+  /// Request: a serialized module, and how many passes of TOSA's lowering to
+  /// run. Done: the serialized result.
+  LowerTosa,
   /// Request: a serialized module, its top, a Signature, the level of
   /// optimisation. Done: CompileTimes. It replaces the worker's kernel.
   Compile,

@@ -1,9 +1,12 @@
 // From a Kernel to its C++: which functions are needed, and which ops are
 // known.
 #include "ir/dialect/AlloDialect.h"
+#include "ir/tosa/Values.h"
+#include "sim/csim/Csim.h"
 #include "sim/csim/Ports.h"
 #include "sim/csim/emit/Emitter.h"
 #include "sim/csim/emit/Tensors.h"
+#include "sim/tosa/Lowering.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -98,7 +101,12 @@ llvm::Expected<EmittedKernel> emitModule(const Module &module, StringRef top,
 } // namespace
 
 llvm::Expected<EmittedKernel> emitKernel(const Kernel &kernel) {
-  return emitModule(*kernel.module, kernel.top, /*mayBufferize=*/true);
+  if (!usesTosaOrQuant(kernel.module->op()))
+    return emitModule(*kernel.module, kernel.top, /*mayBufferize=*/true);
+  auto lowered = lowerTosaInWorker(kernel, CsimOptions().compileLimit);
+  if (!lowered)
+    return lowered.takeError();
+  return emitModule(**lowered, kernel.top, /*mayBufferize=*/true);
 }
 
 Interface interfaceOf(const Kernel &kernel) {

@@ -1,0 +1,11 @@
+// The rules for `tosa` and `quant`.
+#pragma once
+
+#include "interp/compile/Compiler.h"
+
+namespace bittrue::interp {
+
+/// They are for one-lane programs only.
+void addTosaRules(Rules &rules);
+
+} // namespace bittrue::interp

@@ -1,0 +1,112 @@
+#include "interp/tosa/Instruction.h"
+
+#include "interp/machine/Cells.h"
+
+namespace bittrue::interp {
+namespace {
+
+bool report(Machine &machine, uint32_t site, const spec::Violation &violation) {
+  bool isRequire = violation.kind == spec::Violation::Kind::Require;
+  std::string text = isRequire ? "fails a REQUIRE" : "meets an ERROR_IF";
+  if (violation.position && !violation.position->empty()) {
+    text += " at ";
+    for (int64_t index : *violation.position)
+      text += "[" + std::to_string(index) + "]";
+  }
+  return machine.fail(site, isRequire ? "tosa-require" : "tosa-error-if",
+                      text + ": " + violation.condition);
+}
+
+/// An operator reads all of an operand, so no cell of it may be poison.
+bool readOperand(const Instr &instr, const Layout &layout, Frame frame,
+                 Machine &machine, spec::Operand &operand) {
+  Cells cells(layout, frame);
+  if (cells.count == 0)
+    return report(machine, instr.site,
+                  {spec::Violation::Kind::Require,
+                   "an operand must have at least one element"});
+  const Buffer &buffer = *cells.buffer;
+  uint64_t first = cells.next();
+  if (first + cells.count > buffer.readable)
+    return failAccess(machine, instr, buffer, buffer.readable);
+  llvm::ArrayRef<Poison> shadow(&buffer.shadow[first], cells.count);
+  Poison any = 0;
+  for (Poison poison : shadow)
+    any |= poison;
+  if (any) {
+    Poison poison = *llvm::find_if(shadow, std::identity());
+    return poison == neverWritten
+               ? machine.fail(instr.site, "unwritten-read",
+                              "reads a cell that was never written")
+               : machine.failOnPoison(instr.site, poison,
+                                      machine.program.sites[instr.site].op);
+  }
+  operand = {layout.type, cells.shape,
+             &buffer.data[first * buffer.cellBytes()]};
+  return true;
+}
+
+bool runOperator(const Instr &instr, Frame frame, Machine &machine) {
+  const Layout *layout = &machine.program.layouts[instr.k[1]];
+  llvm::SmallVector<spec::Operand, 5> operands(instr.width);
+  for (spec::Operand &operand : operands)
+    if (!readOperand(instr, *layout++, frame, machine, operand))
+      return false;
+  Arguments arguments{operands, &machine.program.constants[instr.k[2]]};
+  auto declared = arguments.take<spec::Ints>();
+  auto spent = arguments.take<spec::Ints>();
+
+  Buffer *result = nullptr;
+  auto allocate = [&](spec::Ints shape, int64_t terms) -> uint8_t * {
+    uint64_t cells = 1;
+    for (int64_t size : shape)
+      cells = llvm::SaturatingMultiply<uint64_t>(cells, size);
+    result = machine.allocate(instr.site, cells, layout->type.width);
+    if (!result || (instr.k[3] &&
+                    !machine.charge(instr.site, operatorSteps(cells, terms))))
+      return nullptr;
+    return result->data.get();
+  };
+  spec::Call call(layout->type, declared, allocate);
+  std::bit_cast<Operator>(instr.k[0])(call, arguments);
+  if (call.violation)
+    return report(machine, instr.site, *call.violation);
+  if (!call.output.data)
+    return false;
+
+  std::fill_n(result->shadow.get(), result->cells, 0);
+  writeBuffer(frame, layout->buffer, result);
+  for (auto [reg, size] : llvm::zip(layout->sizes, call.output.shape)) {
+    frame[reg] = 0;
+    write(frame, reg, 0, size);
+  }
+  for (int64_t handle : spent)
+    writeBuffer(frame, handle, nullptr);
+  return true;
+}
+
+bool scaleValue(const Instr &instr, Frame frame, Machine &machine) {
+  for (uint32_t reg : {instr.a, instr.b, instr.c})
+    if (frame[reg])
+      return machine.failOnPoison(instr.site, frame[reg],
+                                  machine.program.sites[instr.site].op);
+  auto signedAt = [&](uint32_t reg, int64_t width) {
+    return llvm::SignExtend64(read<uint64_t>(frame, reg), width);
+  };
+  spec::Call call({}, {}, nullptr);
+  uint64_t result = spec::applyScale(
+      call, signedAt(instr.a, instr.width), signedAt(instr.b, instr.k[1]),
+      signedAt(instr.c, 8), static_cast<spec::RoundingMode>(instr.k[0]));
+  if (call.violation)
+    return report(machine, instr.site, *call.violation);
+  frame[instr.result] = 0;
+  write(frame, instr.result, 0, result & llvm::maxUIntN(instr.k[2]));
+  return true;
+}
+
+} // namespace
+
+Handler handlers::tosaOperator() { return step<runOperator>; }
+Handler handlers::applyScale() { return step<scaleValue>; }
+
+} // namespace bittrue::interp

@@ -1,0 +1,192 @@
+// The operators that only move elements.
+#include "interp/tosa/Operators.h"
+
+#include <numeric>
+
+namespace bittrue::spec {
+namespace {
+
+/// Makes the result from the cells of `input` that `walk` visits.
+void copyFrom(Call &call, In input, Ints shape, Walk walk) {
+  call.generate(shape, [&](int64_t) { return input.bits(walk.next()); });
+}
+
+/// Puts `part` into the result, with its first element at `corner`.
+void place(Call &call, In part, Ints corner) {
+  Shape strides = rowMajorStrides(call.output.shape);
+  Walk walk(part.shape, strides,
+            std::inner_product(corner.begin(), corner.end(), strides.begin(),
+                               int64_t{0}));
+  for (int64_t cell = 0, count = part.size(); cell < count; ++cell)
+    call.output.setBits(walk.next(), part.bits(cell));
+}
+
+bool errorIfLength(Call &call, Ints list, int64_t length) {
+  return call.errorIf(std::ssize(list) != length,
+                      "the rank calls for a list of {0} numbers, not {1}",
+                      length, list.size());
+}
+
+bool requireIndex(Call &call, int64_t index, int64_t size) {
+  return call.require(0 <= index && index < size,
+                      "the index {0} must be in 0..{1}", index, size - 1);
+}
+
+} // namespace
+
+bool errorIfAxis(Call &call, In operand, int64_t axis) {
+  return call.errorIf(axis < 0 || axis >= operand.rank(),
+                      "the axis {0} must be at least 0 and below the rank, {1}",
+                      axis, operand.rank());
+}
+
+void concat(Call &call, llvm::ArrayRef<Operand> input1, int64_t axis) {
+  if (errorIfAxis(call, input1.front(), axis))
+    return;
+  Shape shape = input1.front().shape;
+  int64_t total = 0;
+  for (In part : input1) {
+    if (errorIfAxis(call, part, axis))
+      return;
+    total += shape[axis] = part.shape[axis];
+    call.errorIf(part.shape != shape,
+                 "the inputs must have equal sizes but along the axis");
+  }
+  shape[axis] = total;
+  if (!call.begin(shape))
+    return;
+  Shape corner(shape.size());
+  for (In part : input1) {
+    place(call, part, corner);
+    corner[axis] += part.shape[axis];
+  }
+}
+
+void pad(Call &call, In input1, Ints padding, In padConst) {
+  if (errorIfLength(call, padding, 2 * input1.rank()) ||
+      call.errorIf(llvm::any_of(padding, [](int64_t n) { return n < 0; }),
+                   "the padding must not be negative"))
+    return;
+  Shape shape = input1.shape, corner;
+  for (auto [axis, size] : llvm::enumerate(shape)) {
+    corner.push_back(padding[2 * axis]);
+    size += padding[2 * axis] + padding[2 * axis + 1];
+  }
+  call.generate(shape, [&](int64_t) { return padConst.bits(0); });
+  if (call.output.data)
+    place(call, input1, corner);
+}
+
+void reshape(Call &call, In input1, Ints shape) {
+  Shape sizes(shape);
+  auto *open = llvm::find(sizes, -1);
+  uint64_t count = 1;
+  for (int64_t &size : sizes)
+    if (&size != open)
+      count = llvm::SaturatingMultiply<uint64_t>(count, size);
+  if (open != sizes.end() && count != 0) {
+    *open = static_cast<int64_t>(input1.size() / count);
+    count *= *open;
+  }
+  call.errorIf(!std::cmp_equal(count, input1.size()),
+               "the shape must hold the input's {0} elements", input1.size());
+  call.generate(sizes, [&](int64_t cell) { return input1.bits(cell); });
+}
+
+void reverse(Call &call, In input1, int64_t axis) {
+  if (errorIfAxis(call, input1, axis))
+    return;
+  Shape strides = rowMajorStrides(input1.shape);
+  int64_t last = (input1.shape[axis] - 1) * strides[axis];
+  strides[axis] = -strides[axis];
+  copyFrom(call, input1, input1.shape, {input1.shape, strides, last});
+}
+
+void slice(Call &call, In input1, Ints start, Ints size) {
+  if (errorIfLength(call, start, input1.rank()) ||
+      errorIfLength(call, size, input1.rank()))
+    return;
+  Shape shape(size), strides = rowMajorStrides(input1.shape);
+  int64_t first = 0;
+  for (auto [axis, whole] : llvm::enumerate(input1.shape)) {
+    if (size[axis] == -1)
+      shape[axis] = whole - start[axis];
+    call.errorIf(start[axis] < 0 || shape[axis] < 1 ||
+                     start[axis] + shape[axis] > whole,
+                 "{0} elements from {1} on must lie within the size {2}",
+                 shape[axis], start[axis], whole);
+    first += start[axis] * strides[axis];
+  }
+  copyFrom(call, input1, shape, {shape, strides, first});
+}
+
+void tile(Call &call, In input1, Ints multiples) {
+  if (errorIfLength(call, multiples, input1.rank()))
+    return;
+  // Each axis becomes two: which copy, and where in it.
+  Shape shape, sizes, strides;
+  for (auto [size, stride, copies] :
+       llvm::zip(input1.shape, rowMajorStrides(input1.shape), multiples)) {
+    shape.push_back(size * copies);
+    sizes.append({copies, size});
+    strides.append({0, stride});
+  }
+  copyFrom(call, input1, shape, {sizes, strides});
+}
+
+void transpose(Call &call, In input1, Ints perms) {
+  if (errorIfLength(call, perms, input1.rank()))
+    return;
+  Shape shape, strides, original = rowMajorStrides(input1.shape);
+  for (int64_t axis : perms) {
+    if (errorIfAxis(call, input1, axis) ||
+        call.errorIf(llvm::count(perms, axis) != 1,
+                     "perms must name the axis {0} once", axis))
+      return;
+    shape.push_back(input1.shape[axis]);
+    strides.push_back(original[axis]);
+  }
+  copyFrom(call, input1, shape, {shape, strides});
+}
+
+void gather(Call &call, In values, In indices) {
+  int64_t rows = values.shape[1], width = indices.shape[1];
+  int64_t channels = values.shape[2];
+  call.errorIf(indices.shape[0] != values.shape[0],
+               "the values and the indices must have one batch size");
+  call.generate({values.shape[0], width, channels}, [&](int64_t cell) {
+    int64_t pixel = cell / channels, k = indices.at(pixel);
+    return requireIndex(call, k, rows)
+               ? values.bits((pixel / width * rows + k) * channels +
+                             cell % channels)
+               : 0;
+  });
+}
+
+void scatter(Call &call, In valuesIn, In indices, In input) {
+  int64_t batch = valuesIn.shape[0], rows = valuesIn.shape[1];
+  int64_t width = indices.shape[1], channels = valuesIn.shape[2];
+  if (call.errorIf(indices.shape[0] != batch ||
+                       input.shape != Shape{batch, width, channels},
+                   "the indices and the input must have the shapes [{0}, W] "
+                   "and [{0}, W, {1}]",
+                   batch, channels))
+    return;
+  // For each row of the result, the row of the input that goes there.
+  std::vector<int64_t> sources(batch * rows, -1);
+  for (int64_t pixel = 0; pixel < batch * width; ++pixel) {
+    int64_t k = indices.at(pixel);
+    if (!requireIndex(call, k, rows) ||
+        !call.require(std::exchange(sources[pixel / width * rows + k], pixel) <
+                          0,
+                      "the index {0} must not be repeated", k))
+      return;
+  }
+  call.generate(valuesIn.shape, [&](int64_t cell) {
+    int64_t source = sources[cell / channels];
+    return source < 0 ? valuesIn.bits(cell)
+                      : input.bits(source * channels + cell % channels);
+  });
+}
+
+} // namespace bittrue::spec

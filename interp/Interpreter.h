@@ -1,5 +1,5 @@
 // The exact engine: runs a kernel by the definition of each op, at any width,
-// and tracks poison and undefined behaviour. docs/interpreter.md tells how.
+// and tracks poison and undefined behaviour. docs/architecture.md tells how.
 #pragma once
 
 #include "interp/Outcome.h"

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
+include_directories(${PROJECT_SOURCE_DIR}/sim/csim/include)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *Test.cpp support/*.cpp)
 add_executable(bittrue-tests ${PROJECT_BINARY_DIR}/empty.cpp)
 bittrue_sources(bittrue-tests pch_test ${sources})

@@ -25,7 +25,7 @@ void Tally::add(const Tally &other) {
     known.programs += more.programs;
     known.wanted = more.wanted;
     llvm::append_range(known.samples, more.samples);
-    std::ranges::stable_sort(known.samples, {}, &Sample::index);
+    std::ranges::sort(known.samples, {}, &Sample::index);
     known.samples.resize(std::min<size_t>(known.samples.size(), known.wanted));
   }
 }
@@ -34,8 +34,8 @@ std::vector<const Sample *> causesAmong(const Failures &failures) {
   std::vector<const Sample *> samples, causes;
   for (const Sample &sample : failures.samples)
     samples.push_back(&sample);
-  std::ranges::stable_sort(samples, {}, [](const Sample *sample) {
-    return std::pair(!sample->isReduced, sample->ops);
+  std::ranges::sort(samples, {}, [](const Sample *sample) {
+    return std::tuple(!sample->isReduced, sample->ops, sample->index);
   });
   for (const Sample *sample : samples) {
     auto isAlike = [&](const Sample *cause) {
@@ -72,10 +72,10 @@ static void reportAttendance(const Tally &tally, Report &report) {
           attendance.skipped, attendance.ran + attendance.skipped,
           attendance.index, attendance.reason)});
   }
-  std::ranges::stable_sort(report.engines, {}, [](const std::string &name) {
+  std::ranges::sort(report.engines, {}, [](const std::string &name) {
     constexpr std::array order = {"source", "frontend", "interp", "jit",
                                   "csim"};
-    return llvm::find(order, name) - order.begin();
+    return std::pair(llvm::find(order, name) - order.begin(), name);
   });
 }
 

@@ -12,12 +12,12 @@ namespace {
 
 using enum Fault::Stage;
 using Lines = std::vector<std::string>;
-using Edit = std::function<void(Lines &, const Program &)>;
+using LineEdit = std::function<void(Lines &, const Program &)>;
 
 /// Replaces the first match in each line that has the `keyword`, which is far
 /// quicker to look for.
-Edit substitute(llvm::StringRef keyword, llvm::StringRef pattern,
-                llvm::StringRef replacement) {
+LineEdit substitute(llvm::StringRef keyword, llvm::StringRef pattern,
+                    llvm::StringRef replacement) {
   return [=](Lines &lines, const Program &) {
     llvm::Regex regex(pattern);
     for (std::string &line : lines)
@@ -26,11 +26,11 @@ Edit substitute(llvm::StringRef keyword, llvm::StringRef pattern,
   };
 }
 
-Edit swapOp(llvm::StringRef right, llvm::StringRef wrong) {
+LineEdit swapOp(llvm::StringRef right, llvm::StringRef wrong) {
   return substitute(right, right, wrong);
 }
 
-Edit dropMark(llvm::StringRef op) {
+LineEdit dropMark(llvm::StringRef op) {
   return substitute(op, " [{]unsigned[}]|, unsigned", "");
 }
 
@@ -101,7 +101,7 @@ void roundFloatLiterals(Lines &lines, const Program &) {
 }
 
 Fault inIr(llvm::StringRef name, Fault::Stage stage,
-           llvm::StringRef description, Edit edit) {
+           llvm::StringRef description, LineEdit edit) {
   return {name, stage, description, nullptr, std::move(edit)};
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 using llvm::StringRef;
 
-llvm::Error fill(const ScratchFile &file, StringRef text) {
+llvm::Error writeScratch(const ScratchFile &file, StringRef text) {
   if (std::ofstream out(file.path()); !(out << text.str()).flush())
     return couldNotRun({}, "cannot write " + file.path());
   return llvm::Error::success();
@@ -158,7 +158,7 @@ llvm::Expected<std::unique_ptr<Engine>>
 makeCsimOfText(const Kernel &kernel, StringRef text, CsimOptions options) {
   ScratchFile file;
   options.hlsSource = file.path();
-  if (llvm::Error error = fill(file, text))
+  if (llvm::Error error = writeScratch(file, text))
     return error;
   return makeCsim(kernel, options);
 }
@@ -178,7 +178,7 @@ llvm::Expected<Observation> observe(const Experiment &experiment) {
     csim = {};
   } else if (!program.hlsSource.empty()) {
     csim.hlsSource = file.emplace().path();
-    if (llvm::Error error = fill(*file, program.hlsSource))
+    if (llvm::Error error = writeScratch(*file, program.hlsSource))
       return error;
   }
   llvm::Expected<Report> report =

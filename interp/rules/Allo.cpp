@@ -6,7 +6,6 @@
 #include "mlir/IR/Operation.h"
 
 using namespace mlir;
-using namespace bittrue::allo;
 using namespace bittrue::semantics;
 
 namespace bittrue::interp {
@@ -38,7 +37,7 @@ void bySign(Compiler &c, Operation *op) {
                                  : c.builder.integer<Unsigned>(lhs, rhs));
 }
 
-void multiply(Compiler &c, MulFixedOp op) {
+void multiply(Compiler &c, allo::MulFixedOp op) {
   Builder &b = c.builder;
   ElementType type = typeOf(op);
   auto wide = [&](Value value) {
@@ -49,7 +48,7 @@ void multiply(Compiler &c, MulFixedOp op) {
   c.define(op, scale(b, product, type.isSigned, -type.fraction, type.width));
 }
 
-void divide(Compiler &c, DivFixedOp op) {
+void divide(Compiler &c, allo::DivFixedOp op) {
   Builder &b = c.builder;
   ElementType type = typeOf(op);
   unsigned width = type.width + std::abs(type.fraction) + 1;
@@ -85,7 +84,7 @@ void toFixed(Compiler &c, Operation *op) {
                                    to.fraction - from.fraction, to.width));
 }
 
-void toInteger(Compiler &c, FixedToIntOp op) {
+void toInteger(Compiler &c, allo::FixedToIntOp op) {
   Builder &b = c.builder;
   ElementType from = typeOf(op.getInput());
   Reg value = c.scalar(op.getInput());
@@ -99,68 +98,72 @@ void toInteger(Compiler &c, FixedToIntOp op) {
 }
 
 void addFixedRules(Rules &rules) {
-  rules.add<AddFixedOp>(bySign<Add>);
-  rules.add<SubFixedOp>(bySign<Sub>);
-  rules.add<MulFixedOp>(multiply);
-  rules.add<DivFixedOp>(divide);
-  rules.add<MinFixedOp>(bySign<MinS, MinU>);
-  rules.add<MaxFixedOp>(bySign<MaxS, MaxU>);
-  rules.add<ShLFixedOp>(shift<Shl>);
-  rules.add<ShRFixedOp>(shift<ShrS, ShrU>);
-  rules.add<CmpFixedOp>([](Compiler &c, CmpFixedOp op) {
+  rules.add<allo::AddFixedOp>(bySign<Add>);
+  rules.add<allo::SubFixedOp>(bySign<Sub>);
+  rules.add<allo::MulFixedOp>(multiply);
+  rules.add<allo::DivFixedOp>(divide);
+  rules.add<allo::MinFixedOp>(bySign<MinS, MinU>);
+  rules.add<allo::MaxFixedOp>(bySign<MaxS, MaxU>);
+  rules.add<allo::ShLFixedOp>(shift<Shl>);
+  rules.add<allo::ShRFixedOp>(shift<ShrS, ShrU>);
+  rules.add<allo::CmpFixedOp>([](Compiler &c, allo::CmpFixedOp op) {
     c.define(op, compareIntegers(c.builder, stringifyEnum(op.getPredicate()),
                                  c.scalar(op.getLhs()), c.scalar(op.getRhs())));
   });
-  rules.add<FixedToFixedOp, IntToFixedOp>(toFixed);
-  rules.add<FixedToIntOp>(toInteger);
-  rules.add<FixedToFloatOp, FloatToFixedOp>([](Compiler &c, auto op) {
-    c.define(op, c.builder.convertReal(c.scalar(op.getInput()),
-                                       typeOf(op.getInput()), typeOf(op)));
-  });
-  rules.add<GetGlobalFixedOp>([](Compiler &c, GetGlobalFixedOp op) {
+  rules.add<allo::FixedToFixedOp, allo::IntToFixedOp>(toFixed);
+  rules.add<allo::FixedToIntOp>(toInteger);
+  rules.add<allo::FixedToFloatOp, allo::FloatToFixedOp>(
+      [](Compiler &c, auto op) {
+        c.define(op, c.builder.convertReal(c.scalar(op.getInput()),
+                                           typeOf(op.getInput()), typeOf(op)));
+      });
+  rules.add<allo::GetGlobalFixedOp>([](Compiler &c, allo::GetGlobalFixedOp op) {
     if (auto index = addGlobal(c, op, op.getName(), typeOf(op), true))
       c.define(op, clone(c.builder, globalArray(c.builder, *index)));
   });
 }
 
 void addBitRules(Rules &rules) {
-  rules.add<GetIntBitOp, GetIntSliceOp>([](Compiler &c, Operation *op) {
+  rules.add<allo::GetIntBitOp, allo::GetIntSliceOp>([](Compiler &c,
+                                                       Operation *op) {
     Regs operands = c.scalars(op->getOperands());
     c.define(op->getResult(0),
              c.builder.extractBits(operands[0], operands[1], operands.back(),
                                    widthOf(op->getResult(0))));
   });
-  rules.add<SetIntBitOp, SetIntSliceOp>([](Compiler &c, Operation *op) {
+  rules.add<allo::SetIntBitOp, allo::SetIntSliceOp>([](Compiler &c,
+                                                       Operation *op) {
     Regs operands = c.scalars(op->getOperands());
     Reg part = operands.pop_back_val();
     c.define(op->getResult(0), c.builder.insertBits(operands[0], operands[1],
                                                     operands.back(), part));
   });
-  rules.add<BitReverseOp>([](Compiler &c, BitReverseOp op) {
+  rules.add<allo::BitReverseOp>([](Compiler &c, allo::BitReverseOp op) {
     Reg value = c.scalar(op.getNum());
     c.define(op, c.builder.integer<ReverseBits>(value, value));
   });
 
-  rules.add<StructConstructOp>([](Compiler &c, StructConstructOp op) {
-    Builder &b = c.builder;
-    Reg packed = b.constant(widthOf(op), 0);
-    unsigned low = 0;
-    for (Reg field : c.scalars(op.getInput())) {
-      packed = b.insertBits(packed, b.index(low + field.width - 1),
-                            b.index(low), field);
-      low += field.width;
-    }
-    c.define(op, packed);
-  });
-  rules.add<StructGetOp>([](Compiler &c, StructGetOp op) {
+  rules.add<allo::StructConstructOp>(
+      [](Compiler &c, allo::StructConstructOp op) {
+        Builder &b = c.builder;
+        Reg packed = b.constant(widthOf(op), 0);
+        unsigned low = 0;
+        for (Reg field : c.scalars(op.getInput())) {
+          packed = b.insertBits(packed, b.index(low + field.width - 1),
+                                b.index(low), field);
+          low += field.width;
+        }
+        c.define(op, packed);
+      });
+  rules.add<allo::StructGetOp>([](Compiler &c, allo::StructGetOp op) {
     Builder &b = c.builder;
     unsigned low = op.getInput().getType().getOffset(op.getIndex());
     c.define(op, b.extractBits(c.scalar(op.getInput()),
                                b.index(low + widthOf(op) - 1), b.index(low),
                                widthOf(op)));
   });
-  rules.add<IntToStructOp>(
-      [](Compiler &c, IntToStructOp op) { c.alias(op, op.getInput()); });
+  rules.add<allo::IntToStructOp>(
+      [](Compiler &c, allo::IntToStructOp op) { c.alias(op, op.getInput()); });
 }
 
 template <class Join>
@@ -208,16 +211,16 @@ void print(Compiler &c, Operation *op, std::optional<StringRef> format) {
 void addAlloRules(Rules &rules) {
   addFixedRules(rules);
   addBitRules(rules);
-  rules.add<LogicalAndOp>(logical<And>);
-  rules.add<LogicalOrOp>(logical<Or>);
-  rules.add<AndOp>(shortCircuit<true>);
-  rules.add<OrOp>(shortCircuit<false>);
-  rules.addEmpty<YieldOp>();
-  rules.add<PrintOp>([](Compiler &c, PrintOp op) {
+  rules.add<allo::LogicalAndOp>(logical<And>);
+  rules.add<allo::LogicalOrOp>(logical<Or>);
+  rules.add<allo::AndOp>(shortCircuit<true>);
+  rules.add<allo::OrOp>(shortCircuit<false>);
+  rules.addEmpty<allo::YieldOp>();
+  rules.add<allo::PrintOp>([](Compiler &c, allo::PrintOp op) {
     print(c, op, op.getFormat().value_or(""));
   });
-  rules.add<PrintMemRefOp>(
-      [](Compiler &c, PrintMemRefOp op) { print(c, op, std::nullopt); });
+  rules.add<allo::PrintMemRefOp>(
+      [](Compiler &c, allo::PrintMemRefOp op) { print(c, op, std::nullopt); });
 }
 
 } // namespace bittrue::interp

@@ -67,7 +67,7 @@ void whileLoop(Compiler &c, scf::WhileOp op) {
 }
 
 /// The iterations run in order, which is one of the orders that are allowed.
-void parallelLoop(Compiler &c, scf::ParallelOp op) {
+void scfParallel(Compiler &c, scf::ParallelOp op) {
   if (llvm::any_of(op.getResultTypes(), llvm::IsaPred<ShapedType>))
     return c.unit.reject(op, "only scalars can be reduced");
   Regs totals = c.declare(op.getResultTypes());
@@ -140,7 +140,7 @@ void addControlRules(Rules &rules) {
                   op.getInitArgsMutable(), !op.getUnsignedCmp());
   });
   rules.add<scf::WhileOp>(whileLoop);
-  rules.add<scf::ParallelOp>(parallelLoop);
+  rules.add<scf::ParallelOp>(scfParallel);
   rules.add<scf::ForallOp>(forall);
   rules.add<scf::IndexSwitchOp>(indexSwitch);
   rules.add<scf::ExecuteRegionOp>(compileScope);

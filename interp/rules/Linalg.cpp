@@ -5,7 +5,6 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 using namespace mlir;
-using namespace mlir::linalg;
 using namespace bittrue::semantics;
 
 namespace bittrue::interp {
@@ -23,7 +22,7 @@ Array destination(Compiler &c, OpOperand &init) {
 }
 
 /// Each loop runs over the first axis that is indexed by its counter alone.
-std::optional<Regs> loopSizes(Compiler &c, LinalgOp op) {
+std::optional<Regs> loopSizes(Compiler &c, linalg::LinalgOp op) {
   SmallVector<std::optional<Reg>> found(op.getNumLoops());
   for (OpOperand &operand : op->getOpOperands())
     for (auto [axis, expr] :
@@ -45,7 +44,7 @@ std::optional<Regs> loopSizes(Compiler &c, LinalgOp op) {
 }
 
 void structured(Compiler &c, Operation *operation) {
-  auto op = cast<LinalgOp>(operation);
+  auto op = cast<linalg::LinalgOp>(operation);
   std::optional<Regs> sizes = loopSizes(c, op);
   if (!sizes)
     return c.unit.reject(op, "no operand gives the size of one of the loops");
@@ -65,7 +64,7 @@ void structured(Compiler &c, Operation *operation) {
         c.alias(argument, operand->get());
       else if (!argument.use_empty())
         c.define(argument, load(c.builder, arrays[operand], indices(operand)));
-    op.getBlock()->walk([&](IndexOp index) {
+    op.getBlock()->walk([&](linalg::IndexOp index) {
       if (index->getParentOp() == op)
         c.define(index, point[index.getDim()]);
     });
@@ -77,7 +76,7 @@ void structured(Compiler &c, Operation *operation) {
 }
 
 /// exp(x - max) / sum, in the steps of MLIR's own decomposition.
-void softmax(Compiler &c, SoftmaxOp op) {
+void softmax(Compiler &c, linalg::SoftmaxOp op) {
   Builder &b = c.builder;
   ElementType type = typeOf(op.getInput());
   if (!type.isFloat() || type != typeOf(op.getOutput()))
@@ -124,8 +123,8 @@ void addLinalgRules(Rules &rules) {
 #define GET_OP_LIST
 #include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.cpp.inc"
       >(structured);
-  rules.add<SoftmaxOp>(softmax);
-  rules.addEmpty<YieldOp, IndexOp>();
+  rules.add<linalg::SoftmaxOp>(softmax);
+  rules.addEmpty<linalg::YieldOp, linalg::IndexOp>();
 }
 
 } // namespace bittrue::interp

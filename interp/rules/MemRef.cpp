@@ -5,7 +5,6 @@
 #include "llvm/ADT/SmallBitVector.h"
 
 using namespace mlir;
-using namespace mlir::memref;
 using namespace bittrue::semantics;
 
 namespace bittrue::interp {
@@ -121,7 +120,7 @@ void compileExpand(Compiler &c, Operation *op,
 
 std::optional<size_t> addGlobal(Compiler &c, Operation *user, StringRef name,
                                 ElementType type, bool isConstant) {
-  auto global = c.unit.symbols.lookup<GlobalOp>(name);
+  auto global = c.unit.symbols.lookup<memref::GlobalOp>(name);
   std::optional<Tensor> contents;
   if (global.isUninitialized()) {
     contents.emplace(type, global.getType().getShape());
@@ -160,7 +159,7 @@ void release(Compiler &c, const Array &array) {
                   .site = c.builder.site("", array.name)});
 }
 
-void reallocate(Compiler &c, ReallocOp op) {
+void reallocate(Compiler &c, memref::ReallocOp op) {
   Builder &b = c.builder;
   Array from = c.array(op.getSource());
   Array to = allocate(b, c.sizes(op.getType(), op->getOperands().drop_front()),
@@ -171,8 +170,8 @@ void reallocate(Compiler &c, ReallocOp op) {
   release(c, from);
 }
 
-void getGlobal(Compiler &c, GetGlobalOp op) {
-  auto global = c.unit.symbols.lookup<GlobalOp>(op.getName());
+void getGlobal(Compiler &c, memref::GetGlobalOp op) {
+  auto global = c.unit.symbols.lookup<memref::GlobalOp>(op.getName());
   if (!c.unit.indices.contains(global)) {
     auto index =
         addGlobal(c, op, op.getName(), typeOf(op), global.getConstant());
@@ -183,7 +182,7 @@ void getGlobal(Compiler &c, GetGlobalOp op) {
   c.define(op, globalArray(c.builder, c.unit.indices[global]));
 }
 
-void reinterpret(Compiler &c, ReinterpretCastOp op) {
+void reinterpretCast(Compiler &c, memref::ReinterpretCastOp op) {
   auto uniform = [&](ArrayRef<OpFoldResult> indices) {
     return llvm::map_to_vector<4>(
         c.indices(indices), [&](Reg reg) { return c.builder.agree(reg); });
@@ -195,7 +194,7 @@ void reinterpret(Compiler &c, ReinterpretCastOp op) {
   c.define(op, view);
 }
 
-void transpose(Compiler &c, TransposeOp op) {
+void transpose(Compiler &c, memref::TransposeOp op) {
   Array source = c.array(op.getIn()), view = source;
   for (size_t axis = 0; axis < view.sizes.size(); ++axis) {
     unsigned from = op.getPermutation().getDimPosition(axis);
@@ -205,7 +204,7 @@ void transpose(Compiler &c, TransposeOp op) {
   c.define(op, view);
 }
 
-void metadata(Compiler &c, ExtractStridedMetadataOp op) {
+void metadata(Compiler &c, memref::ExtractStridedMetadataOp op) {
   Array view = c.array(op.getSource());
   c.define(
       op.getBaseBuffer(),
@@ -218,46 +217,49 @@ void metadata(Compiler &c, ExtractStridedMetadataOp op) {
 } // namespace
 
 void addMemRefRules(Rules &rules) {
-  rules.add<AllocOp>(allocation<AllocOp>);
-  rules.add<AllocaOp>(allocation<AllocaOp>);
-  rules.add<AllocaScopeOp>(compileScope);
-  rules.add<ReallocOp>(reallocate);
-  rules.add<DeallocOp>(
-      [](Compiler &c, DeallocOp op) { release(c, c.array(op.getMemref())); });
-  rules.add<GetGlobalOp>(getGlobal);
-  rules.add<LoadOp>([](Compiler &c, LoadOp op) {
+  rules.add<memref::AllocOp>(allocation<memref::AllocOp>);
+  rules.add<memref::AllocaOp>(allocation<memref::AllocaOp>);
+  rules.add<memref::AllocaScopeOp>(compileScope);
+  rules.add<memref::ReallocOp>(reallocate);
+  rules.add<memref::DeallocOp>([](Compiler &c, memref::DeallocOp op) {
+    release(c, c.array(op.getMemref()));
+  });
+  rules.add<memref::GetGlobalOp>(getGlobal);
+  rules.add<memref::LoadOp>([](Compiler &c, memref::LoadOp op) {
     c.define(op, load(c.builder, c.array(op.getMemRef()),
                       asSums(c.scalars(op.getIndices()))));
   });
-  rules.add<StoreOp>([](Compiler &c, StoreOp op) {
+  rules.add<memref::StoreOp>([](Compiler &c, memref::StoreOp op) {
     store(c.builder, c.array(op.getMemRef()),
           asSums(c.scalars(op.getIndices())), c.scalar(op.getValue()));
   });
-  rules.add<CopyOp>([](Compiler &c, CopyOp op) {
+  rules.add<memref::CopyOp>([](Compiler &c, memref::CopyOp op) {
     copy(c.builder, c.array(op.getSource()), c.array(op.getTarget()));
   });
-  rules.add<DimOp>(compileDim);
-  rules.add<RankOp>(compileRank);
-  rules.add<CastOp>(compileCast);
-  rules.add<MemorySpaceCastOp, AssumeAlignmentOp>(
+  rules.add<memref::DimOp>(compileDim);
+  rules.add<memref::RankOp>(compileRank);
+  rules.add<memref::CastOp>(compileCast);
+  rules.add<memref::MemorySpaceCastOp, memref::AssumeAlignmentOp>(
       [](Compiler &c, Operation *op) {
         c.alias(op->getResult(0), op->getOperand(0));
       });
-  rules.add<SubViewOp>([](Compiler &c, SubViewOp op) {
+  rules.add<memref::SubViewOp>([](Compiler &c, memref::SubViewOp op) {
     c.define(op, sliceOf(c, op, c.array(op.getSource()), op.getDroppedDims()));
   });
-  rules.add<ReinterpretCastOp>(reinterpret);
-  rules.add<TransposeOp>(transpose);
-  rules.add<ReshapeOp>(compileReshape);
-  rules.add<CollapseShapeOp>([](Compiler &c, CollapseShapeOp op) {
-    compileCollapse(c, op, op.getReassociationIndices());
-  });
-  rules.add<ExpandShapeOp>([](Compiler &c, ExpandShapeOp op) {
+  rules.add<memref::ReinterpretCastOp>(reinterpretCast);
+  rules.add<memref::TransposeOp>(transpose);
+  rules.add<memref::ReshapeOp>(compileReshape);
+  rules.add<memref::CollapseShapeOp>(
+      [](Compiler &c, memref::CollapseShapeOp op) {
+        compileCollapse(c, op, op.getReassociationIndices());
+      });
+  rules.add<memref::ExpandShapeOp>([](Compiler &c, memref::ExpandShapeOp op) {
     compileExpand(c, op, op.getReassociationIndices(),
                   op.getMixedOutputShape());
   });
-  rules.add<ExtractStridedMetadataOp>(metadata);
-  rules.addEmpty<GlobalOp, AllocaScopeReturnOp, PrefetchOp>();
+  rules.add<memref::ExtractStridedMetadataOp>(metadata);
+  rules.addEmpty<memref::GlobalOp, memref::AllocaScopeReturnOp,
+                 memref::PrefetchOp>();
 }
 
 } // namespace bittrue::interp

@@ -12,7 +12,7 @@ namespace bittrue::interp {
 namespace {
 
 template <class Op>
-void binary(Compiler &c, Operation *op) {
+void arithmetic(Compiler &c, Operation *op) {
   Value result = op->getResult(0);
   c.define(result,
            c.builder.real<Op>(typeOf(result), c.scalar(op->getOperand(0)),
@@ -188,15 +188,15 @@ Reg exponential(Builder &builder, ElementType type, Reg value) {
 
 void addRealRules(Rules &rules) {
   using namespace arith;
-  rules.add<AddFOp>(binary<AddF>);
-  rules.add<SubFOp>(binary<SubF>);
-  rules.add<MulFOp>(binary<MulF>);
-  rules.add<DivFOp>(binary<DivF>);
-  rules.add<RemFOp>(binary<RemF>);
-  rules.add<MinimumFOp>(binary<MinimumF>);
-  rules.add<MaximumFOp>(binary<MaximumF>);
-  rules.add<MinNumFOp>(binary<MinNumF>);
-  rules.add<MaxNumFOp>(binary<MaxNumF>);
+  rules.add<AddFOp>(arithmetic<AddF>);
+  rules.add<SubFOp>(arithmetic<SubF>);
+  rules.add<MulFOp>(arithmetic<MulF>);
+  rules.add<DivFOp>(arithmetic<DivF>);
+  rules.add<RemFOp>(arithmetic<RemF>);
+  rules.add<MinimumFOp>(arithmetic<MinimumF>);
+  rules.add<MaximumFOp>(arithmetic<MaximumF>);
+  rules.add<MinNumFOp>(arithmetic<MinNumF>);
+  rules.add<MaxNumFOp>(arithmetic<MaxNumF>);
   rules.add<CmpFOp>(compare);
   rules.add<ExtFOp, SIToFPOp, FPToSIOp>(convert<true>);
   rules.add<UIToFPOp, FPToUIOp>(convert<false>);

@@ -6,7 +6,6 @@
 #include "mlir/IR/Operation.h"
 
 using namespace mlir;
-using namespace bittrue::allo;
 
 namespace bittrue::interp {
 namespace {
@@ -47,7 +46,7 @@ void get(Compiler &c, Operation *op, Reg stream) {
 template <class Op>
 Reg pick(Compiler &c, Op op) {
   Builder &b = c.builder;
-  auto global = c.unit.symbols.lookup<StreamGlobalOp>(op.getGlobal());
+  auto global = c.unit.symbols.lookup<allo::StreamGlobalOp>(op.getGlobal());
   Sum number;
   for (auto [size, index] :
        llvm::zip(global.getShape(),
@@ -63,7 +62,8 @@ Reg pick(Compiler &c, Op op) {
 } // namespace
 
 void addStreamRules(Rules &rules) {
-  rules.add<StreamConstructOp>([](Compiler &c, StreamConstructOp op) {
+  rules.add<allo::StreamConstructOp>([](Compiler &c,
+                                        allo::StreamConstructOp op) {
     auto name = op->getAttrOfType<StringAttr>("name");
     c.define(op, c.builder.fresh(64, /*isVarying=*/false));
     c.builder.emit(
@@ -74,18 +74,19 @@ void addStreamRules(Rules &rules) {
                                                std::to_string(locate(op).line)),
          .k = {op.getType().getDepth(), 1}});
   });
-  rules.add<StreamPutOp>([](Compiler &c, StreamPutOp op) {
+  rules.add<allo::StreamPutOp>([](Compiler &c, allo::StreamPutOp op) {
     put(c, op, c.scalar(op.getStream()), op.getData());
   });
-  rules.add<StreamGetOp>([](Compiler &c, StreamGetOp op) {
+  rules.add<allo::StreamGetOp>([](Compiler &c, allo::StreamGetOp op) {
     get(c, op, c.scalar(op.getStream()));
   });
-  rules.add<GlobalStreamPutOp>([](Compiler &c, GlobalStreamPutOp op) {
-    put(c, op, pick(c, op), op.getData());
-  });
-  rules.add<GlobalStreamGetOp>(
-      [](Compiler &c, GlobalStreamGetOp op) { get(c, op, pick(c, op)); });
-  rules.addEmpty<StreamGlobalOp>();
+  rules.add<allo::GlobalStreamPutOp>(
+      [](Compiler &c, allo::GlobalStreamPutOp op) {
+        put(c, op, pick(c, op), op.getData());
+      });
+  rules.add<allo::GlobalStreamGetOp>(
+      [](Compiler &c, allo::GlobalStreamGetOp op) { get(c, op, pick(c, op)); });
+  rules.addEmpty<allo::StreamGlobalOp>();
 }
 
 } // namespace bittrue::interp

@@ -7,7 +7,6 @@
 #include "llvm/ADT/SmallBitVector.h"
 
 using namespace mlir;
-using namespace mlir::tensor;
 
 namespace bittrue::interp {
 namespace {
@@ -19,7 +18,7 @@ Array defineNew(Compiler &c, Operation *op, ArrayRef<Reg> sizes) {
   return result;
 }
 
-void fromElements(Compiler &c, FromElementsOp op) {
+void fromElements(Compiler &c, tensor::FromElementsOp op) {
   Array whole = defineNew(c, op, c.sizes(op.getType(), {}));
   Array flat = reshape(c.builder, whole, elementCount(c.builder, whole.sizes));
   for (auto [at, element] : llvm::enumerate(op.getElements()))
@@ -42,7 +41,7 @@ void copyAt(Builder &b, const Array &part, const Array &whole,
        slice(b, whole, offsets, part.sizes, Regs(offsets.size(), b.index(1))));
 }
 
-void pad(Compiler &c, PadOp op) {
+void pad(Compiler &c, tensor::PadOp op) {
   Array source = c.array(op.getSource());
   Regs low = c.indices(op.getMixedLowPad()), sizes;
   for (auto [before, size, after] :
@@ -53,7 +52,7 @@ void pad(Compiler &c, PadOp op) {
   copyAt(c.builder, source, result, low);
 }
 
-void concatenate(Compiler &c, ConcatOp op) {
+void concatenate(Compiler &c, tensor::ConcatOp op) {
   Builder &b = c.builder;
   Sum total;
   for (Value input : op.getInputs())
@@ -99,51 +98,52 @@ void addBufferizationRules(Rules &rules) {
 } // namespace
 
 void addTensorRules(Rules &rules) {
-  rules.add<EmptyOp, SplatOp>([](Compiler &c, auto op) {
+  rules.add<tensor::EmptyOp, tensor::SplatOp>([](Compiler &c, auto op) {
     Array result =
         defineNew(c, op, c.sizes(op.getType(), op.getDynamicSizes()));
-    if constexpr (std::is_same_v<decltype(op), SplatOp>)
+    if constexpr (std::is_same_v<decltype(op), tensor::SplatOp>)
       fill(c.builder, result, c.scalar(op.getInput()));
   });
-  rules.add<FromElementsOp>(fromElements);
-  rules.add<GenerateOp>([](Compiler &c, GenerateOp op) {
+  rules.add<tensor::FromElementsOp>(fromElements);
+  rules.add<tensor::GenerateOp>([](Compiler &c, tensor::GenerateOp op) {
     generateInto(
         c, op, defineNew(c, op, c.sizes(op.getType(), op.getDynamicExtents())));
   });
-  rules.add<PadOp>(pad);
-  rules.add<ConcatOp>(concatenate);
-  rules.add<ExtractOp>([](Compiler &c, ExtractOp op) {
+  rules.add<tensor::PadOp>(pad);
+  rules.add<tensor::ConcatOp>(concatenate);
+  rules.add<tensor::ExtractOp>([](Compiler &c, tensor::ExtractOp op) {
     c.define(op, load(c.builder, c.array(op.getTensor()),
                       asSums(c.scalars(op.getIndices()))));
   });
-  rules.add<InsertOp>([](Compiler &c, InsertOp op) {
+  rules.add<tensor::InsertOp>([](Compiler &c, tensor::InsertOp op) {
     Array result = c.take(op.getDestMutable());
     store(c.builder, result, asSums(c.scalars(op.getIndices())),
           c.scalar(op.getScalar()));
     c.defineOwned(op, result);
   });
-  rules.add<ExtractSliceOp>([](Compiler &c, ExtractSliceOp op) {
+  rules.add<tensor::ExtractSliceOp>([](Compiler &c, tensor::ExtractSliceOp op) {
     c.defineOwned(op, clone(c.builder, sliceOf(c, op, c.array(op.getSource()),
                                                op.getDroppedDims())));
   });
-  rules.add<InsertSliceOp>([](Compiler &c, InsertSliceOp op) {
+  rules.add<tensor::InsertSliceOp>([](Compiler &c, tensor::InsertSliceOp op) {
     Array result = c.take(op.getDestMutable());
     copy(c.builder, c.array(op.getSource()),
          sliceOf(c, op, result, op.getDroppedDims()));
     c.defineOwned(op, result);
   });
-  rules.add<DimOp>(compileDim);
-  rules.add<RankOp>(compileRank);
-  rules.add<CastOp, BitcastOp>(compileCast);
-  rules.add<ReshapeOp>(compileReshape);
-  rules.add<CollapseShapeOp>([](Compiler &c, CollapseShapeOp op) {
-    compileCollapse(c, op, op.getReassociationIndices());
-  });
-  rules.add<ExpandShapeOp>([](Compiler &c, ExpandShapeOp op) {
+  rules.add<tensor::DimOp>(compileDim);
+  rules.add<tensor::RankOp>(compileRank);
+  rules.add<tensor::CastOp, tensor::BitcastOp>(compileCast);
+  rules.add<tensor::ReshapeOp>(compileReshape);
+  rules.add<tensor::CollapseShapeOp>(
+      [](Compiler &c, tensor::CollapseShapeOp op) {
+        compileCollapse(c, op, op.getReassociationIndices());
+      });
+  rules.add<tensor::ExpandShapeOp>([](Compiler &c, tensor::ExpandShapeOp op) {
     compileExpand(c, op, op.getReassociationIndices(),
                   op.getMixedOutputShape());
   });
-  rules.addEmpty<YieldOp>();
+  rules.addEmpty<tensor::YieldOp>();
   addBufferizationRules(rules);
 }
 

@@ -294,7 +294,7 @@ std::optional<Tensor> readResource(Attribute values, ElementType type) {
   return tensor;
 }
 
-void constant(Compiler &c, tosa::ConstOp op) {
+void tosaConstant(Compiler &c, tosa::ConstOp op) {
   std::optional<Tensor> contents = readElements(op.getValues(), typeOf(op));
   if (!contents)
     contents = readResource(op.getValues(), typeOf(op));
@@ -352,7 +352,7 @@ void condIf(Compiler &c, tosa::IfOp op) {
   compileIf(c, op, truthOf(c, op.getCondition()));
 }
 
-void whileLoop(Compiler &c, tosa::WhileOp op) {
+void tosaWhile(Compiler &c, tosa::WhileOp op) {
   Region &condition = op.getCondGraph(), &body = op.getBodyGraph();
   for (TypeRange types :
        {TypeRange(op.getResultTypes()), TypeRange(condition.getArgumentTypes()),
@@ -469,10 +469,10 @@ void addElementwiseOperators(Rules &rules) {
 void addTosaRules(Rules &rules) {
   addTensorOperators(rules);
   addElementwiseOperators(rules);
-  rules.add<tosa::ConstOp>(constant);
+  rules.add<tosa::ConstOp>(tosaConstant);
   rules.add<tosa::ApplyScaleOp>(applyScale);
   rules.add<tosa::IfOp>(condIf);
-  rules.add<tosa::WhileOp>(whileLoop);
+  rules.add<tosa::WhileOp>(tosaWhile);
   rules.addEmpty<tosa::ConstShapeOp, tosa::YieldOp>();
   rules.add<tosa::IdentityOp, quant::StorageCastOp>(
       [](Compiler &c, Operation *op) {

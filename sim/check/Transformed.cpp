@@ -5,12 +5,12 @@
 
 namespace bittrue {
 
-using Kind = Transformation::Kind;
+using Way = Transformation::Kind;
 
 llvm::StringRef rivalName(const Transformation &transformation) {
-  return transformation.kind == Kind::Command    ? "compiler"
-         : transformation.kind == Kind::Pipeline ? "pipeline"
-                                                 : "against";
+  return transformation.kind == Way::Command    ? "compiler"
+         : transformation.kind == Way::Pipeline ? "pipeline"
+                                                : "against";
 }
 
 static llvm::Expected<std::unique_ptr<Engine>>
@@ -58,14 +58,14 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
                 std::map<std::string, std::string> &sources) {
   const auto &[kind, text] = transformation;
   TimeLimit limit = options.jit.compileLimit;
-  auto module = kind == Kind::File   ? Module::load(text)
-                : kind == Kind::Text ? Module::parse(text, "<stored program>")
-                : kind == Kind::Pipeline
+  auto module = kind == Way::File   ? Module::load(text)
+                : kind == Way::Text ? Module::parse(text, "<stored program>")
+                : kind == Way::Pipeline
                     ? applyPipeline(*kernel.module, text, limit)
                     : applyCompiler(*kernel.module, text, limit);
   if (!module)
     return module.takeError();
-  if (kind == Kind::Command || kind == Kind::Text)
+  if (kind == Way::Command || kind == Way::Text)
     sources[(*module)->name().str()] = (*module)->source();
   auto engine = makeRunner(kernel, *module, options);
   if (!engine)
@@ -75,15 +75,15 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
               .engine = std::move(*engine),
               .library = MathLibrary::Other,
               .transformed =
-                  kind == Kind::File       ? text
-                  : kind == Kind::Text     ? "the stored transformed program"
-                  : kind == Kind::Pipeline ? "the program after the pipeline"
-                                           : "the compiler's output"};
-  if (kind == Kind::Pipeline)
+                  kind == Way::File       ? text
+                  : kind == Way::Text     ? "the stored transformed program"
+                  : kind == Way::Pipeline ? "the program after the pipeline"
+                                          : "the compiler's output"};
+  if (kind == Way::Pipeline)
     rival.blame = [=, text = text](llvm::function_ref<bool(Engine &)> isWrong) {
       return blamePass(kernel, text, options, isWrong);
     };
-  if (kind == Kind::Pipeline)
+  if (kind == Way::Pipeline)
     rival.remake =
         [=, text = text](
             const Kernel &other) -> llvm::Expected<std::unique_ptr<Engine>> {

@@ -41,16 +41,22 @@ const FrozenRewritePatternSet &keptPatterns(MLIRContext *context,
   return frozen;
 }
 
+/// Leaves views behind, so it goes before `expandViews`.
+llvm::Error expandReallocs(ModuleOp module) {
+  if (!hasOp<memref::ReallocOp>(module))
+    return llvm::Error::success();
+  return runPasses(module, {"expand-realloc"});
+}
+
 llvm::Error expandViews(ModuleOp module) {
-  SmallVector<Operation *> views = collectOps(
-      module, llvm::IsaPred<memref::SubViewOp, memref::ExpandShapeOp,
-                            memref::CollapseShapeOp, memref::ReallocOp>);
+  SmallVector<Operation *> views =
+      collectOps(module, llvm::IsaPred<memref::SubViewOp, memref::ExpandShapeOp,
+                                       memref::CollapseShapeOp>);
   if (views.empty())
     return llvm::Error::success();
   return runStage(module, "expand-strided-metadata", [&] {
     auto &patterns = keptPatterns(module.getContext(), [](auto &set) {
       memref::populateExpandStridedMetadataPatterns(set);
-      memref::populateExpandReallocPatterns(set);
     });
     return applyOpPatternsGreedily(
         views, patterns,
@@ -180,6 +186,8 @@ llvm::Error convertToLlvmDialect(ModuleOp module, StringRef dataLayout) {
   // Without it, MLIR and LLVM disagree on the size of an i65 in memory.
   module->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
                   StringAttr::get(module.getContext(), dataLayout));
+  if (llvm::Error error = expandReallocs(module))
+    return error;
   if (llvm::Error error = expandViews(module))
     return error;
   if (llvm::Error error =

@@ -51,7 +51,7 @@ std::string extreme(Emitter &out, StringRef which, AffineMap map,
   return all;
 }
 
-void emitFor(Emitter &out, AffineForOp op) {
+void emitAffineFor(Emitter &out, AffineForOp op) {
   auto name = op->getAttrOfType<StringAttr>("loop_name");
   out.defineAll(op.getRegionIterArgs(), op.getInits());
   openLoop(
@@ -64,7 +64,7 @@ void emitFor(Emitter &out, AffineForOp op) {
   out.defineAll(op.getResults(), op.getRegionIterArgs());
 }
 
-void emitParallel(Emitter &out, AffineParallelOp op) {
+void emitAffineParallel(Emitter &out, AffineParallelOp op) {
   SmallVector<arith::AtomicRMWKind> kinds;
   OpBuilder builder(op.getContext());
   for (auto [attribute, result] :
@@ -106,7 +106,7 @@ void emitIf(Emitter &out, AffineIfOp op) {
 }
 
 template <typename Access>
-std::string cellOf(Emitter &out, Access op) {
+std::string affineCell(Emitter &out, Access op) {
   return out.cell(op.getMemRef(),
                   applyMap(op.getAffineMap(), out.names(op.getMapOperands())));
 }
@@ -152,16 +152,16 @@ std::string reduction(Emitter &out, StringRef kind, Value sum, Value term) {
 }
 
 void addAffineOps(OpTable &table) {
-  table.add(emitFor);
-  table.add(emitParallel);
+  table.add(emitAffineFor);
+  table.add(emitAffineParallel);
   table.add(emitIf);
   table.add(emitDelinearize);
   table.add(emitLinearize);
   table.add(+[](Emitter &out, AffineLoadOp op) {
-    out.define(op.getResult(), cellOf(out, op));
+    out.define(op.getResult(), affineCell(out, op));
   });
   table.add(+[](Emitter &out, AffineStoreOp op) {
-    out.line("$0 = $1;", cellOf(out, op), out.name(op.getValue()));
+    out.line("$0 = $1;", affineCell(out, op), out.name(op.getValue()));
   });
   for (StringRef which : {"apply", "min", "max"})
     table.add("affine." + which.str(), [which](Emitter &out, Operation *op) {

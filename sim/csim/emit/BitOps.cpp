@@ -10,7 +10,7 @@ namespace bittrue::emit {
 namespace {
 
 /// `$0` is the width of the first operand, and the operands follow.
-constexpr std::pair<const char *, const char *> patterns[] = {
+constexpr std::pair<const char *, const char *> bitPatterns[] = {
     {"allo.get_bit", "csim::slice<$0>($1, $2, $2)"},
     {"allo.set_bit", "csim::withSlice<$0>($1, $2, $2, $3)"},
     {"allo.get_slice", "csim::slice<$0>($1, $2, $3)"},
@@ -72,7 +72,7 @@ void emitField(Emitter &out, allo::StructGetOp op) {
 } // namespace
 
 void addBitOps(OpTable &table) {
-  for (auto [name, pattern] : patterns)
+  for (auto [name, pattern] : bitPatterns)
     table.add(name, [pattern](Emitter &out, Operation *op) {
       emitPattern(out, op, pattern);
     });

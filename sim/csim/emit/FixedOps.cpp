@@ -10,7 +10,7 @@ namespace bittrue::emit {
 namespace {
 
 /// `$0` and `$1` are the operands.
-constexpr std::pair<const char *, const char *> patterns[] = {
+constexpr std::pair<const char *, const char *> fixedPatterns[] = {
     {"allo.add_fixed", "$0 + $1"},
     {"allo.sub_fixed", "$0 - $1"},
     {"allo.mul_fixed", "$0 * $1"},
@@ -99,7 +99,7 @@ void emitGlobal(Emitter &out, allo::GetGlobalFixedOp op) {
 } // namespace
 
 void addFixedOps(OpTable &table) {
-  for (auto [name, pattern] : patterns)
+  for (auto [name, pattern] : fixedPatterns)
     table.add(name, [pattern](Emitter &out, Operation *op) {
       out.define(op->getResult(0),
                  spellWith(pattern, out.names(op->getOperands())));

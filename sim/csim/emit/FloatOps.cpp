@@ -45,12 +45,12 @@ llvm::StringMap<std::string> makePatterns() {
   return all;
 }
 
-const llvm::StringMap<std::string> &patterns() {
+const llvm::StringMap<std::string> &floatPatterns() {
   static const llvm::StringMap<std::string> all = makePatterns();
   return all;
 }
 
-void emitCompare(Emitter &out, arith::CmpFOp op) {
+void emitFloatCompare(Emitter &out, arith::CmpFOp op) {
   static const llvm::StringMap<const char *> tests = {
       {"false", "false"},
       {"true", "true"},
@@ -91,7 +91,7 @@ OpTable::Handler fromInteger(Reading reading) {
   };
 }
 
-void emitToInteger(Emitter &out, Operation *op) {
+void emitFloatToInteger(Emitter &out, Operation *op) {
   out.define(op->getResult(0), spell("csim::finite(__builtin_trunc($0))",
                                      out.real(op->getOperand(0))));
 }
@@ -121,8 +121,8 @@ void emitSinCos(Emitter &out, math::SincosOp op) {
 } // namespace
 
 std::string floatExpression(Emitter &out, StringRef name, ValueRange operands) {
-  auto pattern = patterns().find(name);
-  if (pattern == patterns().end())
+  auto pattern = floatPatterns().find(name);
+  if (pattern == floatPatterns().end())
     return "";
   Texts parts(3);
   for (auto [part, value] : llvm::zip(parts, operands))
@@ -133,16 +133,16 @@ std::string floatExpression(Emitter &out, StringRef name, ValueRange operands) {
 }
 
 void addFloatOps(OpTable &table) {
-  for (StringRef name : patterns().keys())
+  for (StringRef name : floatPatterns().keys())
     table.add(name, [name](Emitter &out, Operation *op) {
       out.define(op->getResult(0),
                  floatExpression(out, name, op->getOperands()));
     });
   table.add("arith.sitofp", fromInteger(Reading::Signed));
   table.add("arith.uitofp", fromInteger(Reading::Unsigned));
-  table.add("arith.fptosi", emitToInteger);
-  table.add("arith.fptoui", emitToInteger);
-  table.add(emitCompare);
+  table.add("arith.fptosi", emitFloatToInteger);
+  table.add("arith.fptoui", emitFloatToInteger);
+  table.add(emitFloatCompare);
   table.add(emitTruncate);
   table.add(emitBitcast);
   table.add(emitIntegerPower);

@@ -40,7 +40,7 @@ void forEachElement(BitBuilder &builder, Value array,
 
 namespace {
 
-bool isOfDialect(Operation *op) {
+bool isOfAllo(Operation *op) {
   return isa_and_present<allo::AlloDialect>(op->getDialect());
 }
 
@@ -144,9 +144,9 @@ llvm::Error lowerAlloDialect(ModuleOp module) {
   });
   SymbolTableCollection symbols;
   RuntimeCalls calls(module, symbols);
-  if (findOp(module, isOfDialect))
+  if (findOp(module, isOfAllo))
     rewriteOps(module, calls);
-  if (Operation *left = findOp(module, isOfDialect))
+  if (Operation *left = findOp(module, isOfAllo))
     return unsupported(locate(left),
                        "the JIT does not run '" + userOpName(left) + "'");
   replaceTypes(module);

@@ -7,8 +7,8 @@
 
 namespace bittrue {
 
-/// `relative` under the prefix whose `bin` folder holds the running program.
-/// The build folder is laid out like an installation.
+/// `relative` under the prefix whose `bin` or `libexec/bittrue` holds the
+/// running program. The build folder is laid out like an installation.
 std::string installedPath(llvm::StringRef relative);
 
 /// The folder of the bundled HLS headers.

@@ -270,6 +270,8 @@ Expr Maker::shift(Op op, int depth) {
   Type type = number->type;
   // HLS C++ from Allo has a 32-bit index.
   unsigned width = type.isIndex() && profile.alloSource ? 8 : type.width;
+  // The amount is a value of the program too.
+  width = std::min(width, 1U << std::min(profile.maxWidth, 30U));
   Type anyAmount = Type::uint(llvm::Log2_32(width) + 1);
   if (width == 1 || dice.chance(30)) {
     size_t amount = dice.chance(20) ? width - 1 : dice.below(width);

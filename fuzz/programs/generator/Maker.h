@@ -124,6 +124,7 @@ private:
   bool makeView();
   bool makeStore();
   bool makeCompute();
+  bool makeProduct();
   bool makeReduce();
   void makeReduction(const Type &type, bool isPure);
   bool makeFor();

@@ -166,7 +166,62 @@ bool Maker::makeView() {
   return true;
 }
 
+/// A matrix times a matrix or a vector, which chance alone would seldom make.
+bool Maker::makeProduct() {
+  Named *matrix = dice.pick(scope.names, [](const Named &each) {
+    return each.declaration.shape.size() == 2;
+  });
+  Named *other = dice.pick(scope.names, [&](const Named &each) {
+    const ast::Declaration &tensor = each.declaration;
+    return matrix && tensor.isTensor() && tensor.shape.size() <= 2 &&
+           tensor.type == matrix->declaration.type &&
+           tensor.shape[0] == matrix->declaration.shape[1];
+  });
+  if (!other)
+    return false;
+  matrix->isPending = other->isPending = false;
+  ast::Declaration left = matrix->declaration, right = other->declaration;
+  Shape shape = right.shape;
+  shape[0] = left.shape[0];
+
+  llvm::SaveAndRestore outerTrips(trips);
+  Operation compute{.kind = Compute,
+                    .declared = {{newName("T"), left.type, shape}},
+                    .style = drawStyle()};
+  for (int64_t size : shape)
+    compute.axes.push_back(enterBox(size));
+  inside(compute, [&] {
+    Operation reduce{.kind = Reduce,
+                     .declared = {{newName("s"), left.type}},
+                     .operands = {ast::constant(left.type, 0)},
+                     .axes = {enterBox(right.shape[0])}};
+    auto cell = [](const ast::Declaration &tensor, std::vector<Expr> at) {
+      at.resize(tensor.shape.size());
+      return Expr({.op = Op::Load,
+                   .operands = std::move(at),
+                   .type = tensor.type,
+                   .name = tensor.name});
+    };
+    Expr row = ast::loopVariable(compute.axes.front().name),
+         column = ast::loopVariable(compute.axes.back().name),
+         term = ast::loopVariable(reduce.axes[0].name);
+    Expr total({.op = Op::Variable,
+                .type = left.type,
+                .name = reduce.declared[0].name});
+    inside(reduce, [&] {
+      reduce.value = combine(Op::Add, total,
+                             combine(Op::Mul, cell(left, {row, term}),
+                                     cell(right, {term, column})));
+    });
+    compute.value = read(declare(std::move(reduce)));
+  });
+  declare(std::move(compute));
+  return true;
+}
+
 bool Maker::makeCompute() {
+  if (profile.policy == Policy::Linalg && dice.chance(15) && makeProduct())
+    return true;
   int64_t room = profile.maxTrips / trips;
   bool reduces = profile.weight(Reduce) != 0 && dice.chance(50);
   if (reduces)

@@ -15,12 +15,15 @@ func.func @f(%m: memref<2x3xi65>, %which: i1) -> (memref<3x2xi65>, i65, memref<2
   memref.copy %turned, %copy : memref<3x2xi65, strided<[1, 3]>> to memref<3x2xi65>
 
   %total = memref.get_global @total : memref<i65>
-  %before = memref.atomic_rmw addi %old, %total[] : (i65, memref<i65>) -> i65
+  %before = memref.load %total[] : memref<i65>
+  %sum = arith.addi %before, %old : i65
+  memref.store %sum, %total[] : memref<i65>
   %after = memref.load %total[] : memref<i65>
 
   %flat = memref.collapse_shape %m [[0, 1]] : memref<2x3xi65> into memref<6xi65>
   %long = memref.alloc() : memref<6xi65>
   memref.copy %flat, %long : memref<6xi65> to memref<6xi65>
-  %short = memref.realloc %long : memref<6xi65> to memref<2xi65>
+  %longer = memref.realloc %long : memref<6xi65> to memref<8xi65>
+  %short = memref.reinterpret_cast %longer to offset: [0], sizes: [2], strides: [1] : memref<8xi65> to memref<2xi65>
   return %copy, %after, %short : memref<3x2xi65>, i65, memref<2xi65>
 }

@@ -78,7 +78,7 @@ Unit unitOfKernels(llvm::ArrayRef<EmittedKernel> kernels) {
   unsigned width = 0;
   for (const EmittedKernel &kernel : kernels)
     width = std::max(width, kernel.width);
-  Unit unit{includesForWidth(width)};
+  Unit unit{"#define BITTRUE_AP_LEAN\n" + includesForWidth(width)};
   unit.text = unit.prologue + unloading;
   for (auto [number, kernel] : llvm::enumerate(kernels)) {
     // No list could hold the macros of every set of headers.

@@ -4,6 +4,11 @@
 // Every C-sim compiles these headers, so they include no heavy standard header
 // and keep their templates few and shallow. Template parameters have long
 // names because HLS code often defines macros such as N and W.
+//
+// bittrue's own kernels define BITTRUE_AP_LEAN, which changes no arithmetic but
+// takes a third off their compile. It leaves out what only users' code needs,
+// and makes the conversion to native types a template, for which the compiler
+// does not try each of its hundreds of built-in operators.
 #pragma once
 
 #include "bittrue/arithmetic.h"

@@ -156,10 +156,12 @@ BITTRUE_OPERATOR(>>, Shift, IfShift,
         bittrue_ap::Choose<Both::left == bittrue_ap::Kind::Real, Left, Right>; \
     return Real(left) op Real(right);                                          \
   }
+#ifndef BITTRUE_AP_LEAN
 BITTRUE_WITH_REAL(+)
 BITTRUE_WITH_REAL(-)
 BITTRUE_WITH_REAL(*)
 BITTRUE_WITH_REAL(/)
+#endif
 #undef BITTRUE_WITH_REAL
 
 #define BITTRUE_UPDATE(op, update)                                             \

@@ -14,7 +14,14 @@ struct IntegerBits : Bits<Type> {
 
   /// The only implicit conversion, so C's operators are never ambiguous. As in
   /// the vendor's types it keeps 64 bits, even on the way to `bool` or `float`.
+#ifdef BITTRUE_AP_LEAN
+  template <class To, If<__is_arithmetic(To)> = 0>
+  constexpr operator To() const {
+    return To(RetType(this->V));
+  }
+#else
   constexpr operator RetType() const { return RetType(this->V); }
+#endif
 
   BITTRUE_NATIVE_GETTERS(this->V)
   float to_float() const { return toReal<float, 8 * sizeof(Type), 0>(this->V); }
@@ -34,11 +41,18 @@ struct IntegerBits : Bits<Type> {
 
 } // namespace bittrue_ap
 
+#ifdef BITTRUE_AP_LEAN
+#define BITTRUE_FROM_OPERAND template <class Type>
+#else
+#define BITTRUE_FROM_OPERAND                                                   \
+  template <class Type, bittrue_ap::IfOperand<Type> = 0>
+#endif
+
 // Each class has its own constructors, since an inherited one is two functions
 // to compile. For the same reason the commonest sources take no further call.
 #define BITTRUE_INTEGER_CONSTRUCTORS(name)                                     \
   name() = default;                                                            \
-  template <class Type, bittrue_ap::IfOperand<Type> = 0>                       \
+  BITTRUE_FROM_OPERAND                                                         \
   BITTRUE_CONSTEXPR name(const Type &value) {                                  \
     using namespace bittrue_ap;                                                \
     using Own = decltype(this->V);                                             \
@@ -114,3 +128,4 @@ struct ap_uint : ap_int_base<Width, false> {
 };
 
 #undef BITTRUE_INTEGER_CONSTRUCTORS
+#undef BITTRUE_FROM_OPERAND

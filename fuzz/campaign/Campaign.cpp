@@ -22,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr uint64_t defaultPrograms = 1000;
 /// Programs that share one compile of C-sim.
-constexpr uint64_t batchSize = 64;
+constexpr uint64_t batchSize = 128;
 /// How long work in hand may go on when the time is up.
 constexpr auto grace = 30s;
 /// A tool that could not run this often, and never could, ends the campaign.

@@ -21,14 +21,32 @@ public:
   Screening(const Settings &settings, uint64_t index)
       : settings(settings), verdict{index} {}
 
-  /// Everything but C-sim, which is compiled for many programs at once.
-  llvm::Error begin(llvm::Expected<Case> made) {
+  llvm::Error load(llvm::Expected<Case> made) {
     const char *maker = settings.frontend.empty() ? "generator" : "frontend";
     if (!made)
       return skip(maker, made.takeError());
     program = std::move(*made);
     ++verdict.tally.engines[maker].ran;
     options = optionsFor(settings, verdict.index, program.subject.interp);
+    if (llvm::Error error =
+            parseKernel(program.subject.interp, program.subject.top)
+                .moveInto(kernel))
+      return skip("interp", std::move(error));
+    return llvm::Error::success();
+  }
+
+  /// What to emit for C-sim, which is compiled for many programs at once.
+  llvm::Expected<std::optional<Kernel>> kernelToEmit() const {
+    if (!kernel || !settings.runs(EngineKind::Csim) ||
+        !program.hlsSource.empty())
+      return std::nullopt;
+    return kernelFor(EngineKind::Csim, program.subject, *kernel);
+  }
+
+  /// Everything but bittrue's own C++.
+  llvm::Error screen() {
+    if (!kernel)
+      return llvm::Error::success();
     if (llvm::Error error = runReference())
       return skip("interp", std::move(error));
     if (isOpen() && jit)
@@ -51,24 +69,18 @@ public:
       if (failure)
         failure->transformation = each;
     }
-    return llvm::Error::success();
+    if (!isOpen() || !settings.runs(EngineKind::Csim) ||
+        program.hlsSource.empty())
+      return llvm::Error::success();
+    return compare(
+        "csim",
+        makeCsimOfText(*kernel, program.hlsSource, options.engineOptions.csim),
+        MathLibrary::Promoted);
   }
 
   ~Screening() { dropJit(); }
 
-  bool wantsCsim() const { return isOpen() && settings.runs(EngineKind::Csim); }
-
-  /// Runs C-sim if the case has C++ of its own; else gives the kernel to emit.
-  llvm::Expected<std::optional<Kernel>> prepareCsim() {
-    if (program.hlsSource.empty())
-      return kernelFor(EngineKind::Csim, program.subject, *kernel);
-    if (llvm::Error error = compare("csim",
-                                    makeCsimOfText(*kernel, program.hlsSource,
-                                                   options.engineOptions.csim),
-                                    MathLibrary::Promoted))
-      return error;
-    return std::nullopt;
-  }
+  bool isOpen() const { return !trials.empty() && !failure; }
 
   using EngineOrError = llvm::Expected<std::unique_ptr<Engine>>;
 
@@ -94,8 +106,6 @@ public:
   }
 
 private:
-  bool isOpen() const { return !trials.empty() && !failure; }
-
   void dropJit() {
     if (jit)
       llvm::consumeError(jit->takeError());
@@ -132,9 +142,7 @@ private:
   /// interpreter to them.
   llvm::Error runReference() {
     const Subject &subject = program.subject;
-    if (llvm::Error error =
-            parseKernel(subject.interp, subject.top).moveInto(kernel))
-      return error;
+
     // The JIT compiles meanwhile.
     if (settings.runs(EngineKind::Jit) && !program.breakdown) {
       auto version = kernelFor(EngineKind::Jit, subject, *kernel);
@@ -319,28 +327,34 @@ llvm::Error carryOut(const Assignment &assignment,
       onCase(*made);
     auto screening = std::make_unique<Screening>(settings, index);
     std::optional<Kernel> kernel;
-    if (llvm::Error error = screening->begin(std::move(made)))
+    if (llvm::Error error = screening->load(std::move(made)))
       return error;
-    if (screening->wantsCsim())
-      if (llvm::Error error = screening->prepareCsim().moveInto(kernel))
-        return error;
-    if (!kernel) {
+    if (llvm::Error error = screening->kernelToEmit().moveInto(kernel))
+      return error;
+    if (kernel) {
+      kernels.push_back(std::move(*kernel));
+      waiting.push_back(std::move(screening));
+    } else if (llvm::Error error = screening->screen()) {
+      return error;
+    } else {
       onVerdict(screening->finish(assignment.reduces));
-      continue;
     }
-    kernels.push_back(std::move(*kernel));
-    waiting.push_back(std::move(screening));
   }
 
-  for (auto [screening, csim] : llvm::zip_equal(
-           waiting, makeCsims(kernels, {.hlsInclude = settings.hlsInclude,
-                                        .trialLimit = std::chrono::seconds(
-                                            settings.timeout)}))) {
-    if (llvm::Error error = screening->compare("csim", std::move(csim),
-                                               settings.hlsInclude.empty()
-                                                   ? MathLibrary::Same
-                                                   : MathLibrary::Other))
+  // The other engines run while C-sim compiles.
+  auto csims = makeCsims(
+      kernels, {.hlsInclude = settings.hlsInclude,
+                .trialLimit = std::chrono::seconds(settings.timeout)});
+  for (std::unique_ptr<Screening> &screening : waiting)
+    if (llvm::Error error = screening->screen())
       return error;
+  for (auto [screening, csim] : llvm::zip_equal(waiting, csims)) {
+    if (screening->isOpen())
+      if (llvm::Error error = screening->compare("csim", std::move(csim),
+                                                 settings.hlsInclude.empty()
+                                                     ? MathLibrary::Same
+                                                     : MathLibrary::Other))
+        return error;
     onVerdict(screening->finish(assignment.reduces));
   }
   return llvm::Error::success();

@@ -2,9 +2,6 @@
 // the figures.
 #include "sim/Engines.h"
 #include "bench/Peer.h"
-#include "sim/Installation.h"
-
-#include "llvm/Support/Program.h"
 
 namespace bittrue::bench {
 namespace {
@@ -100,24 +97,13 @@ void csimRunOnGemm(benchmark::State &state) {
 }
 BENCHMARK(csimRunOnGemm)->Apply(rounds<3>);
 
-/// The program from start to exit. `peak_MB` is that of its largest process.
-double timeCheck(benchmark::State &state, std::vector<std::string> flags) {
-  std::string program = installedPath("bin/bittrue");
-  flags.insert(flags.begin(), {program, "check", sourcePath(small)});
-  std::optional<llvm::sys::ProcessStatistics> usage;
-  double seconds = secondsOf([&] {
-    if (llvm::sys::ExecuteAndWait(
-            program, llvm::to_vector_of<llvm::StringRef>(flags), std::nullopt,
-            {std::nullopt, "", std::nullopt}, 0, 0, nullptr, nullptr, &usage))
-      must(couldNotRun({}, "the check did not pass"));
-  });
-  state.counters["peak_MB"] = usage->PeakMemory / 1024.0;
-  return seconds;
-}
-
 void wholeCheck(benchmark::State &state) {
   besidePeer(
-      state, [&] { return timeCheck(state, {"--trials", "1000"}); },
+      state,
+      [&] {
+        return timeBittrue(state,
+                           {"check", sourcePath(small), "--trials", "1000"});
+      },
       timeTrivialRunner);
 }
 BENCHMARK(wholeCheck)->Apply(rounds<15>);
@@ -133,7 +119,11 @@ void checkOfHlsSource(benchmark::State &state) {
   std::string text = outputOf(
       {"grep", "-vE", "ap_axi_sdata.h|hls_math.h|hls_stream.h", source});
   besidePeer(
-      state, [&] { return timeCheck(state, {"--hls-source", source}); },
+      state,
+      [&] {
+        return timeBittrue(
+            state, {"check", sourcePath(small), "--hls-source", source});
+      },
       [&] {
         return secondsOf([&] {
           outputOf({"clang++-22", "-w", "-I", vendor, "-c", "-x", "c++", "-",

@@ -2,10 +2,12 @@
 
 #include "fuzz/Commands.h"
 #include "fuzz/inputs/Inputs.h"
+#include "sim/Installation.h"
 #include "sim/worker/Process.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Program.h"
 
 namespace bittrue::bench {
 
@@ -103,6 +105,20 @@ double timeTrivialRunner() {
                     "%status = arith.constant 0 : i32\n"
                     "return %status : i32\n}",
                     0);
+}
+
+double timeBittrue(benchmark::State &state, std::vector<std::string> flags) {
+  std::string program = installedPath("bin/bittrue");
+  flags.insert(flags.begin(), program);
+  std::optional<llvm::sys::ProcessStatistics> usage;
+  double seconds = secondsOf([&] {
+    if (llvm::sys::ExecuteAndWait(
+            program, llvm::to_vector_of<llvm::StringRef>(flags), std::nullopt,
+            {std::nullopt, "", std::nullopt}, 0, 0, nullptr, nullptr, &usage))
+      must(couldNotRun({}, "bittrue did not exit with 0"));
+  });
+  state.counters["peak_MB"] = usage->PeakMemory / 1024.0;
+  return seconds;
 }
 
 } // namespace bittrue::bench

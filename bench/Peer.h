@@ -37,6 +37,9 @@ std::string withMain(const Kernel &kernel, const Trial &trial, unsigned calls);
 /// `mlir-opt`, with the flags that lower such a program to the LLVM dialect.
 extern const std::vector<std::string> lowering;
 
+/// The program from start to exit. `peak_MB` is that of its largest process.
+double timeBittrue(benchmark::State &state, std::vector<std::string> flags);
+
 /// `mlir-opt | mlir-runner` on the program.
 double timeRunner(llvm::StringRef program, unsigned optLevel);
 /// The same on a program that does nothing.

@@ -74,6 +74,8 @@ void addFuzzFlags(CLI::App &command, FuzzRequest &request) {
       "--opt", 0, 3, [&](uint64_t n) { settings.opt = n; },
       "The JIT's optimisation level; by default 2 for one program in four, "
       "and else 0");
+  command.add_flag("--tosa", settings.tosa,
+                   "Generate quantised TOSA graphs, not source programs");
   addText("--pipeline", settings.pipeline, "TEXT",
           "Also test these MLIR passes, or with `random` drawn ones");
   addText("--compiler", settings.compiler, "CMD",

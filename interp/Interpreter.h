@@ -8,7 +8,7 @@ namespace bittrue {
 
 namespace interp {
 struct Programs;
-}
+} // namespace interp
 
 struct InterpreterOptions {
   /// A trial that executes more ops is OverBudget.

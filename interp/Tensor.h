@@ -10,8 +10,9 @@
 namespace bittrue {
 
 /// An exact integer. Up to 512 bits it needs no heap.
-using BigInt = boost::multiprecision::number<
-    boost::multiprecision::cpp_int_backend<512>, boost::multiprecision::et_off>;
+using BigInt =
+    boost::multiprecision::number<boost::multiprecision::cpp_int_backend<512>,
+                                  boost::multiprecision::et_off>;
 
 /// Row-major elements with the type that they are read by. A scalar has an
 /// empty shape. Each element takes `storageBytes` little-endian bytes, in which

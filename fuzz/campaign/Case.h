@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fuzz/faults/Fault.h"
+#include "ir/tosa/InputBounds.h"
 #include "sim/Engine.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -16,9 +17,11 @@ struct Case {
   /// The IR for each engine. `jit` and `csim` may be left empty where they
   /// equal `interp`.
   Subject subject;
-  /// Bounds for generated inputs, as for `--range`. They hold for as long as
-  /// the ports stay as they are.
+  /// The user's `--range`, which holds for as long as the ports stay as they
+  /// are.
   std::vector<std::string> ranges = {};
+  /// For each argument, or for none: where the program tends to be defined.
+  std::vector<Bounds> likely = {};
 
   /// Makes the engine that knows what the program means, apart from its IR.
   /// The IR must be defined wherever that engine finishes.

@@ -106,11 +106,9 @@ Program drawProgram(uint64_t seed, uint64_t index, GeneratorOptions options,
 
 llvm::Expected<CaseSource> makeProgramSource(const Settings &settings) {
   // A frontend has a Python to start, and a library to load.
-  Route route{nullptr, settings.frontend,
+  Route route{findFault(settings.fault), settings.frontend,
               std::chrono::seconds(settings.timeout) * 3};
-  if (!settings.fault.empty()) {
-    if (llvm::Error error = findFault(settings.fault).moveInto(route.fault))
-      return error;
+  if (route.fault) {
     if (!settings.frontend.empty())
       return refuse({}, "--fault is seeded into bittrue's own frontend, so it "
                         "cannot go with --frontend");

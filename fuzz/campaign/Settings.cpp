@@ -2,6 +2,7 @@
 
 #include "fuzz/campaign/Pipelines.h"
 #include "fuzz/campaign/ProgramSource.h"
+#include "fuzz/tosa/GraphSource.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -23,7 +24,23 @@ llvm::Expected<CaseSource> makeSource(const Settings &settings) {
   if (!settings.hlsInclude.empty() &&
       !llvm::sys::fs::is_directory(settings.hlsInclude))
     return refuse({settings.hlsInclude}, "there is no such folder of headers");
-  return makeProgramSource(settings);
+  bool isGraphFault = llvm::is_contained(graphFaults(), settings.fault);
+  if (!settings.fault.empty() && !isGraphFault && !findFault(settings.fault))
+    return refuse({}, "no fault is named '" + settings.fault + "'; there are " +
+                          llvm::join(llvm::map_range(allFaults(),
+                                                     std::mem_fn(&Fault::name)),
+                                     ", ") +
+                          ", " + llvm::join(graphFaults(), ", "));
+  if (!settings.tosa && !isGraphFault)
+    return makeProgramSource(settings);
+  if (!settings.frontend.empty() || (!settings.fault.empty() && !isGraphFault))
+    return refuse({}, "TOSA graphs go with neither --frontend nor a fault of "
+                      "bittrue's own frontend");
+  if (settings.pipeline == "random")
+    return refuse(
+        {},
+        "--pipeline random draws no pass that works on TOSA; name the passes");
+  return makeGraphSource(settings.seed, settings.fault);
 }
 
 llvm::Expected<std::string> fingerprintOf(Settings settings) {

@@ -13,6 +13,8 @@ struct Settings {
   /// By default 2 for one program in four, and else 0.
   std::optional<unsigned> opt = {};
   unsigned maxWidth = 320;
+  /// Whether the programs are TOSA graphs.
+  bool tosa = false;
   std::string fault = {};
   /// Passes, or `random`.
   std::string pipeline = {};
@@ -29,6 +31,7 @@ void fields(Settings &settings, auto &&field) {
   field("engines", settings.engines);
   field("opt", settings.opt);
   field("max-width", settings.maxWidth);
+  field("tosa", settings.tosa);
   field("fault", settings.fault);
   field("pipeline", settings.pipeline);
   field("compiler", settings.compiler);

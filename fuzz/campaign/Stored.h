@@ -111,9 +111,11 @@ bool decode(const Value &json, T &value) {
     llvm::json::Path::Root root;
     return llvm::json::fromJSON(json, value, root);
   } else if constexpr (std::is_enum_v<T>) {
-    for (int each = 0; each <= static_cast<int>(lastOf(value)); ++each)
-      if (json.getAsString() == toString(value = static_cast<T>(each)))
+    for (int each = 0; each <= static_cast<int>(lastOf(value)); ++each) {
+      value = static_cast<T>(each);
+      if (json.getAsString() == toString(value))
         return true;
+    }
     return false;
   } else if constexpr (Optional<T>) {
     value.reset();

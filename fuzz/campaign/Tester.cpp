@@ -151,7 +151,10 @@ private:
     }
     auto source = generateInputs(
         kernel->declared, {settings.seed * 0x9e3779b97f4a7c15 + verdict.index,
-                           trialsPerProgram, program.ranges});
+                           trialsPerProgram,
+                           {},
+                           {},
+                           program.likely});
     if (!source)
       return source.takeError();
     auto interpreter =

@@ -23,12 +23,11 @@ llvm::ArrayRef<Fault> allFaults() {
   return faults;
 }
 
-llvm::Expected<const Fault *> findFault(llvm::StringRef name) {
+const Fault *findFault(llvm::StringRef name) {
   for (const Fault &fault : allFaults())
     if (fault.name == name)
       return &fault;
-  return refuse({}, "no fault is named '" + name + "'; there are " +
-                        ast::commaList(allFaults(), &Fault::name));
+  return nullptr;
 }
 
 static std::string faultyIr(const Program &program, const Fault &fault,

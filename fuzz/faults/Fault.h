@@ -24,8 +24,8 @@ struct Fault {
 llvm::StringRef toString(Fault::Stage stage);
 
 llvm::ArrayRef<Fault> allFaults();
-/// An unknown name is a Refusal that lists the known ones.
-llvm::Expected<const Fault *> findFault(llvm::StringRef name);
+/// Null for an unknown name.
+const Fault *findFault(llvm::StringRef name);
 
 /// The text of the IR for each engine, as `Module::parse` takes it. The three
 /// have the same ports, and are equal unless a fault parts them.

@@ -92,7 +92,7 @@ struct Load {
 
     unsigned words = IsWide ? wordsOf(instr.width) : 1;
     const Cell *from =
-        std::bit_cast<Cell *>(buffer.data.get()) + cell * L * words;
+        reinterpret_cast<Cell *>(buffer.data.get()) + cell * L * words;
     uint64_t *to = frame + instr.result + 1;
     Poison poison =
         L > 1 ? buffer.laneShadow(cell).poison : buffer.shadow[cell];
@@ -120,7 +120,7 @@ struct Store {
       return failAccess(machine, instr, buffer, cell);
 
     unsigned words = IsWide ? wordsOf(instr.width) : 1;
-    Cell *to = std::bit_cast<Cell *>(buffer.data.get()) + cell * L * words;
+    Cell *to = reinterpret_cast<Cell *>(buffer.data.get()) + cell * L * words;
     const uint64_t *from = frame + instr.result + 1;
     Lanes lanes = L > 1 ? machine.writable() : 1;
     if (L > 1)

@@ -221,7 +221,9 @@ std::vector<std::unique_ptr<Engine>> makeCsims(llvm::ArrayRef<Kernel> kernels,
   for (auto [engine, kernel] : llvm::zip(engines, kernels)) {
     llvm::Error error = checkHeaders(options);
     EmittedKernel text;
-    if (error || (error = emitKernel(kernel).moveInto(text)))
+    if (!error)
+      error = emitKernel(kernel).moveInto(text);
+    if (error)
       engine = std::make_unique<RefusingEngine>(std::move(error));
     else
       emitted.push_back(std::move(text));

@@ -116,8 +116,8 @@ public:
   using ShapeOf = std::function<Shape(llvm::StringRef)>;
 
   Reads(const Space &space, ShapeOf shapeOf)
-      : isBounded(space.axes.size()), isCounted(space.axes.size()), space(space),
-        shapeOf(std::move(shapeOf)) {}
+      : isBounded(space.axes.size()), isCounted(space.axes.size()),
+        space(space), shapeOf(std::move(shapeOf)) {}
 
   void add(const Expr &expr) {
     if (std::optional<size_t> axis = space.axisOf(expr))
@@ -134,13 +134,15 @@ public:
   /// The loads that indexing maps can express, in the order of their tensors'
   /// names, which need not be that of their use.
   std::multimap<std::string, Operand> operands;
-  /// By axis: whether an operand gives its extent, and whether its value is used.
+  /// By axis: whether an operand gives its extent, and whether its value is
+  /// used.
   std::vector<bool> isBounded, isCounted;
 
 private:
   bool addOperand(const Expr &load) {
     std::vector<std::string> results;
-    for (auto [subscript, size] : llvm::zip(load->operands, shapeOf(load->name))) {
+    for (auto [subscript, size] :
+         llvm::zip(load->operands, shapeOf(load->name))) {
       std::optional<std::string> result = space.indexing(subscript, size);
       if (!result)
         return false;
@@ -149,7 +151,8 @@ private:
     for (const Expr &subscript : load->operands)
       if (std::optional<size_t> axis = space.axisOf(subscript))
         isBounded[*axis] = true;
-    operands.insert({load->name, {&*load, space.map(llvm::join(results, ", "))}});
+    operands.insert(
+        {load->name, {&*load, space.map(llvm::join(results, ", "))}});
     return true;
   }
 

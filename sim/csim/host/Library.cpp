@@ -3,6 +3,7 @@
 #include "sim/csim/Protocol.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -54,9 +55,7 @@ void Library::saveWritableSegments() {
       self.mustReload |= header.p_type == PT_TLS;
       if (header.p_type != PT_LOAD || !(header.p_flags & PF_W))
         continue;
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives numbers.
-      auto *first =
-          reinterpret_cast<char *>(object->dlpi_addr + header.p_vaddr);
+      auto *first = std::bit_cast<char *>(object->dlpi_addr + header.p_vaddr);
       self.saved.push_back({first, {first, header.p_memsz}});
     }
     return 1;

@@ -2,6 +2,7 @@
 
 #include "ir/Limits.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <sys/mman.h>
@@ -60,8 +61,7 @@ void release(void *memory) {
 }
 
 void releaseAll() {
-  for (void *memory : allocated)
-    std::free(memory);
+  std::ranges::for_each(allocated, std::free);
   allocated.clear();
 }
 

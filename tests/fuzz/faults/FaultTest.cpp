@@ -47,9 +47,8 @@ TEST(SeededFaults, EachReachesItsEnginesAndShows) {
 
 TEST(SeededFaults, AreFoundByName) {
   for (const Fault &fault : allFaults())
-    EXPECT_EQ(must(findFault(fault.name)), &fault);
-  EXPECT_THAT(llvm::toString(findFault("typo").takeError()),
-              testing::HasSubstr("stale-output-hint"));
+    EXPECT_EQ(findFault(fault.name), &fault);
+  EXPECT_EQ(findFault("typo"), nullptr);
 }
 
 } // namespace

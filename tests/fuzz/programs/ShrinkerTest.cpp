@@ -40,7 +40,7 @@ TEST(ProgramShrinker, EndsWithNothingIfEverythingFails) {
 }
 
 TEST(ProgramShrinker, KeepsTheFailureAndLittleElse) {
-  const Fault *fault = must(findFault("signed-divide"));
+  const Fault *fault = findFault("signed-divide");
   auto failingTrial = [&](const Program &program,
                           llvm::ArrayRef<Trial> trials) {
     Kernel kernel = kernelOf(must(prepare(program, fault)).interp, program);

@@ -46,6 +46,7 @@ public:
 
     int exponent = 0, length = 0;
     if ((*text | ' ') == (base == 10 ? 'e' : 'p') &&
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
         sscanf(text + 1, "%6d%n", &exponent, &length) == 1)
       text += 1 + length;
     point += exponent;

@@ -10,6 +10,7 @@ import contextlib
 import ctypes
 import json
 import os
+import re
 import resource
 import statistics
 import subprocess
@@ -29,6 +30,12 @@ PEER = (
     "mlir-opt-22 --convert-to-llvm --reconcile-unrealized-casts"
     " | mlir-runner-22 -O0 -e main -entry-point-result=void"
 )
+MARKER = "// bittrue reproducer\n"
+# These faults change the graph itself, so no sound twin of it can be run.
+RULE_OF_FAULT = {
+    "tosa-conv-result-type": "tosa-result-type",
+    "tosa-zero-point-attributes": "tosa-zero-point-attribute",
+}
 
 
 def cpu_seconds() -> float:
@@ -93,11 +100,12 @@ class Campaign:
         tally: Json = state["ledgers"][0]["tally"]
         return tally
 
-    def ops_of(self, finding: Json) -> int:
+    def sample_of(self, finding: Json) -> tuple[str, Json]:
+        """The key under which the ledger has the finding, and its entry there."""
         text = Path(finding["reproducer"]).read_text()
         return next(
-            int(sample["ops"])
-            for failures in self.tally()["failures"].values()
+            (key, sample)
+            for key, failures in self.tally()["failures"].items()
             for sample in failures["samples"]
             if sample["files"][".mlir"] == text
         )
@@ -129,6 +137,28 @@ class Bench:
             for again in report["findings"]
         )
 
+    def comes_from(self, fault: str, seed: int, campaign: Campaign, finding: Json) -> bool:
+        """Whether the fault is the cause of the finding, and not a real bug."""
+        if fault in RULE_OF_FAULT:
+            return bool(finding["rule"] == RULE_OF_FAULT[fault])
+        key, sample = campaign.sample_of(finding)
+        engine = next((each for each in ("jit", "csim") if key.startswith(each + " ")), "interp")
+        ir, record = read_reproducer(finding)
+        with tempfile.TemporaryDirectory() as scratch:
+            if record.pop(engine, None):
+                # Only that engine got faulty IR, so let it run the sound IR.
+                sound = Path(scratch, "sound.mlir")
+                sound.write_text(f"{ir}{MARKER}// {json.dumps(record)}\n")
+                control = ["check", str(sound)]
+            elif fault.startswith("tosa-"):
+                return False
+            else:
+                # The one program of this shard is the same, without the fault.
+                index = sample["index"]
+                control = ["fuzz", f"--out={scratch}", f"--seed={seed}"]
+                control += [f"--shard={index}/{index + 1}", f"--programs={index + 1}"]
+            return self.call(*control, f"--engines={engine}", "--jobs=1").returncode == 0
+
     def miscompiling(self, report: Json) -> set[str]:
         """The passes that alone make a reduced program give something else."""
         return {
@@ -144,38 +174,69 @@ def errors_of(report: Json) -> list[Json]:
     return [finding for finding in report["findings"] if finding["severity"] == "error"]
 
 
+def read_reproducer(finding: Json) -> tuple[str, Json]:
+    """Its IR and its record."""
+    ir, record = Path(finding["reproducer"]).read_text().split(MARKER)
+    return ir, json.loads("".join(line[2:] for line in record.splitlines()))
+
+
 def last_pass(finding: Json) -> str:
     """The last pass of a reproducer's pipeline, with its options."""
-    record = Path(finding["reproducer"]).read_text().split("// bittrue reproducer\n")[1]
-    pipeline: str = json.loads("".join(line[2:] for line in record.splitlines()))["pipeline"]
+    pipeline: str = read_reproducer(finding)[1]["pipeline"]
     step = pipeline[pipeline.rindex(finding["pass"]) :]
     name, options = finding["pass"], step.removeprefix(finding["pass"])
     return str(name + (options[: options.index("}") + 1] if options.startswith("{") else ""))
 
 
+def engine_for(bench: Bench, fault: str) -> str:
+    """The one engine that shows the fault. The others would only cost time."""
+    if fault == "tosa-average-input-type":
+        return "jit"
+    with tempfile.TemporaryDirectory() as scratch:
+        flags = [f"--out={scratch}", f"--fault={fault}", "--engines=interp", "--programs=1"]
+        reached = re.search(r"only reaches (\w+)", bench.call("fuzz", *flags).stderr)
+    return reached[1] if reached else "interp"
+
+
+def hunt(bench: Bench, fault: str, engine: str, seed: int) -> tuple[str, list[int]]:
+    """How one campaign fared, and the sizes of the fault's reproducers if they replay."""
+    flags = [f"--fault={fault}", f"--engines={engine}", f"--seed={seed}"]
+    campaign = bench.campaign(f"{fault}-{seed}", *flags)
+    found: list[Json] = []
+
+    def is_found(report: Json) -> bool:
+        found[:] = [
+            each for each in errors_of(report) if bench.comes_from(fault, seed, campaign, each)
+        ]
+        return bool(found)
+
+    programs = campaign.run_until(is_found, 16, 2000)["programs"]
+    if not found or not all(map(bench.fails_again, found)):
+        return "NO REPLAY" if found else "MISSED", []
+    ops = [campaign.sample_of(finding)[1]["ops"] for finding in found]
+    return f"{programs:4} ({max(ops):2} ops)", ops
+
+
 def faults(bench: Bench) -> bool:
     """Every seeded fault within 2,000 programs at five seeds; a median of 12 ops."""
     refusal = bench.call("fuzz", "--out", str(bench.root), "--fault=?").stderr
+    print("For each seed, the programs checked and the largest reproducer")
     sizes: list[int] = []
     met = True
     for fault in bench.only or refusal.split("there are ")[1].strip().split(", "):
-        cells = []
-        for seed in range(1, 6):
-            campaign = bench.campaign(f"{fault}-{seed}", f"--fault={fault}", f"--seed={seed}")
-            found = errors_of(campaign.run_until(lambda report: bool(errors_of(report)), 8, 2000))
-            if not found or not all(map(bench.fails_again, found)):
-                met = False
-                cells.append("NO REPLAY" if found else "MISSED")
-                continue
-            ops = [campaign.ops_of(finding) for finding in found]
+        engine = engine_for(bench, fault)
+        hunts = [hunt(bench, fault, engine, seed) for seed in range(1, 6)]
+        for _, ops in hunts:
             sizes += ops
-            first = min(
-                each["samples"][0]["index"] for each in campaign.tally()["failures"].values()
-            )
-            cells.append(f"{first + 1:4} ({max(ops):2} ops)")
-        print(f"{fault:28}", *cells, flush=True)
+            met &= bool(ops)
+        print(f"{fault:28}{engine:6}", *(cell for cell, _ in hunts), flush=True)
+    if not sizes:
+        return False
     median = statistics.median(sizes)
-    print(f"{len(sizes)} reproducers: a median of {median} ops, and at most {max(sizes)}")
+    print(
+        f"{len(sizes)} reproducers: a median of {median} ops, and at most {max(sizes)};"
+        f" {cpu_seconds():.0f} s of CPU"
+    )
     return met and median <= 12
 
 

@@ -1,0 +1,20 @@
+"""Run and check HeteroCL and Allo IR. The bittrue program does all the computing."""
+
+from ._commands import assert_agree, check, profile, run
+from ._program import Error, find_program
+from ._report import Example, Finding, Location, Profile, Report, ValueProfile
+
+__all__ = [
+    "Error",
+    "Example",
+    "Finding",
+    "Location",
+    "Profile",
+    "Report",
+    "ValueProfile",
+    "assert_agree",
+    "check",
+    "find_program",
+    "profile",
+    "run",
+]

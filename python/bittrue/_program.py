@@ -1,0 +1,105 @@
+"""Finding the bittrue program, and calling it."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlparse
+
+_HOW_TO_GET_IT = (
+    "In a checkout of bittrue, `./bt --version` builds it as build/bin/bittrue. "
+    "Put that folder on PATH, or set BITTRUE to the program's path."
+)
+
+
+class Error(Exception):
+    """The program is missing, refused the call, or could not give what was asked for."""
+
+
+def _checkouts() -> Iterator[Path]:
+    """The checkout that this package lies in, and the one that pip installed it from."""
+    yield Path(__file__).resolve().parents[2]
+    try:
+        origin = metadata.distribution("bittrue").read_text("direct_url.json")
+    except metadata.PackageNotFoundError:
+        return
+    url = urlparse(json.loads(origin or "{}").get("url", ""))
+    folder = Path(unquote(url.path))
+    if url.scheme == "file" and folder.is_dir():
+        yield folder.parent if (folder / "bittrue").is_dir() else folder
+
+
+def find_program() -> Path:
+    """The program: $BITTRUE, else `bittrue` on PATH, else the one built in the checkout."""
+    if named := os.environ.get("BITTRUE"):
+        if found := shutil.which(named):
+            return Path(found).absolute()
+        raise Error(f"BITTRUE is {named!r}, which is not a program. {_HOW_TO_GET_IT}")
+    if found := shutil.which("bittrue"):
+        return Path(found).absolute()
+    for checkout in _checkouts():
+        if found := shutil.which(str(checkout / "build/bin/bittrue")):
+            return Path(found)
+    raise Error(f"This package drives the bittrue program, which was not found. {_HOW_TO_GET_IT}")
+
+
+@dataclass(frozen=True)
+class File:
+    """A word of a command that names a file, which exists only while the command runs."""
+
+    name: str
+    content: bytes
+    #: What precedes the path in the word, such as `--input=arg0=`.
+    prefix: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    """One command, which can be run again for its report in another format."""
+
+    words: tuple[str | File, ...]
+    program: Path = field(default_factory=find_program)
+    cwd: Path = field(default_factory=Path.cwd)
+
+    def output(self, form: str) -> tuple[int, str]:
+        """The exit status and the report. Raises Error where there is no report."""
+        with tempfile.TemporaryDirectory(prefix="bittrue-") as folder:
+            command = [str(self.program)]
+            for word in self.words:
+                if isinstance(word, File):
+                    Path(folder, word.name).write_bytes(word.content)
+                    word = f"{word.prefix}{folder}/{word.name}"
+                command.append(word)
+            done = subprocess.run(
+                [*command, f"--format={form}"],
+                cwd=self.cwd,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                check=False,
+            )
+        # The folder is gone, so its files go by their bare names.
+        report, errors = (text.replace(f"{folder}/", "") for text in (done.stdout, done.stderr))
+        if done.returncode < 0:
+            raise Error(f"{self.program} died of signal {-done.returncode}\n{errors}".rstrip())
+        if done.returncode not in (0, 1, 3) or not report:
+            raise Error(errors.rstrip() or f"{self.program} gave no report")
+        return done.returncode, report
+
+    def json(self) -> dict[str, Any]:
+        try:
+            report = json.loads(self.output("json")[1])
+        except ValueError:
+            report = None
+        if not isinstance(report, dict) or report.get("version") != 1:
+            raise Error(f"{self.program} gave no JSON report of version 1")
+        return report

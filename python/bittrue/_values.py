@@ -1,0 +1,90 @@
+"""Python's numbers and arrays to the program's data files, and back from its JSON, exactly."""
+
+from __future__ import annotations
+
+import decimal
+import io
+import math
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ._program import File
+
+
+def number_text(number: Any) -> str:
+    """The exact decimal. It goes through Decimal, since `str` refuses very long integers."""
+    if isinstance(number, (np.integer, np.bool_)):
+        number = int(number)
+    elif isinstance(number, np.floating):
+        number = float(number)
+    if isinstance(number, Fraction):
+        digits = number.numerator.bit_length() + number.denominator.bit_length()
+        exact = decimal.Context(prec=digits, traps=[decimal.Inexact])
+        try:
+            number = exact.divide(number.numerator, number.denominator)
+        except decimal.Inexact:
+            raise ValueError(f"{number} has no finite decimal; round it first") from None
+    if not isinstance(number, (int, float, Decimal)):
+        raise TypeError(f"expected a number or an array of numbers, not {number!r}")
+    return f"{Decimal(number):f}"
+
+
+def _json_text(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, (list, tuple, range)):
+        return f"[{', '.join(map(_json_text, value))}]"
+    return "null" if value is None else number_text(value)
+
+
+def data_file(name: str, value: Any, prefix: str) -> File:
+    """A file with the value of one port."""
+    is_plain = isinstance(value, (np.ndarray, np.generic)) and value.dtype != object
+    if not is_plain or np.ma.is_masked(value):
+        return File(f"{name}.json", _json_text(value).encode(), prefix)
+    content = io.BytesIO()
+    np.save(content, np.asarray(value))
+    return File(f"{name}.npy", content.getvalue(), prefix)
+
+
+def _number(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    exact = Decimal(cell)
+    if not exact.is_finite():
+        return float(exact)
+    number = Fraction(exact)
+    return number.numerator if number.denominator == 1 else number
+
+
+def _is_double(cell: Any) -> bool:
+    return isinstance(cell, float) or (isinstance(cell, int) and abs(cell) <= 2**53)
+
+
+def from_json(value: Any) -> Any:
+    """A number, or an array of the first of int64, float64 and object that is exact."""
+    if not isinstance(value, list):
+        return _number(value)
+    nested = np.array(value, dtype=object)
+    cells = [_number(cell) for cell in nested.flat]
+    dtype: type = object
+    if all(isinstance(cell, int) and -(2**63) <= cell < 2**63 for cell in cells):
+        dtype = np.int64
+    elif all(map(_is_double, cells)):
+        dtype = np.float64
+    return np.array(cells, dtype=dtype).reshape(nested.shape)
+
+
+def are_identical(left: Any, right: Any) -> bool:
+    """Whether they are the very same numbers. Any other case is for the program to judge."""
+    a, b = np.asarray(left, dtype=object), np.asarray(right, dtype=object)
+    return a.shape == b.shape and all(map(_is_same, a.flat, b.flat))
+
+
+def _is_same(a: Any, b: Any) -> bool:
+    # NumPy's scalars would compare in a common type, which may round.
+    a, b = (each.item() if isinstance(each, np.generic) else each for each in (a, b))
+    return bool(a == b) or all(isinstance(each, float) and math.isnan(each) for each in (a, b))

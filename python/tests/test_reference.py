@@ -1,0 +1,102 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from kernels import FILTER, SQUARE_IN_PLACE, WRONG_HINT, binary, untouched
+
+import bittrue
+
+QUICK = {"engines": ["interp"], "trials": 10, "reference_trials": 10}
+
+
+def fir(samples, weights):
+    return (np.correlate(samples, weights) + 4) >> 3
+
+
+def test_a_right_reference():
+    report = bittrue.assert_agree(FILTER, reference=lambda *a: fir(*a).clip(0, 255), **QUICK)
+    assert report.parts["reference"].summary == "ok: interp and the reference agree on 10 inputs"
+
+
+def test_a_reference_that_forgets_to_saturate():
+    with pytest.raises(AssertionError, match=r"(?s)== reference ==.*interp +255\s+expected +1913"):
+        bittrue.assert_agree(FILTER, reference=fir, **QUICK)
+
+
+def test_answers_are_not_wrapped_to_the_port():
+    [finding] = bittrue.check(binary("addi", "i8"), reference=lambda a, b: a + b, **QUICK).findings
+    assert (finding.part, finding.example.inputs) == ("reference", [127, 127])
+    assert finding.example.answers == {"interp": -2, "expected": 254}
+
+
+def test_a_lint_error_is_not_blamed_on_the_reference():
+    report = bittrue.check(WRONG_HINT, reference=lambda a: (a + 1) % 4, **QUICK)
+    assert [each.part for each in report.findings] == ["ir"] and report.parts["reference"]
+
+
+def test_a_reference_that_works_in_place():
+    def square(a):
+        a *= a
+
+    assert bittrue.check(SQUARE_IN_PLACE, reference=square, ranges={"A": (-181, 181)}, **QUICK)
+    assert not bittrue.check(SQUARE_IN_PLACE, reference=lambda a: None, **QUICK)
+
+
+def test_given_inputs_come_alone():
+    seen = []
+    reference = lambda a, b: seen.append((a, b)) or a + b
+    assert bittrue.check(binary("addi", "i8"), 3, 4, reference=reference, engines=["interp"])
+    assert seen == [(3, 4)]
+
+
+def test_undefined_inputs_never_reach_the_reference():
+    divide = binary("divui", "i200", "uuu")
+    report = bittrue.assert_agree(divide, reference=lambda a, b: a // b, **QUICK)
+    assert "set aside" in report.parts["reference"].summary
+    never = bittrue.check(divide, reference=lambda a, b: a // b, ranges={"arg1": (0, 0)}, **QUICK)
+    assert never.parts["reference"].status == 3
+
+
+def test_the_program_rounds_floats_and_applies_tolerances():
+    multiply, options = binary("mulf", "f32", "___"), {**QUICK, "reference_trials": 4}
+    assert bittrue.check(multiply, reference=lambda a, b: a * b, **options)
+    assert not bittrue.check(multiply, reference=lambda a, b: a * b * 1.001, **options)
+    assert bittrue.check(multiply, reference=lambda a, b: a * b * 1.001, rtol=0.01, **options)
+
+
+def test_a_reference_must_answer():
+    with pytest.raises(bittrue.Error, match="returned None"):
+        bittrue.check(binary("addi", "i8"), reference=lambda a, b: None, **QUICK)
+
+
+def inputs_of(ir, count=4, **options):
+    seen = []
+    bittrue.assert_agree(
+        ir, reference=seen.append, **{**QUICK, "reference_trials": count}, **options
+    )
+    return seen
+
+
+@pytest.mark.parametrize(
+    "type_, hint, dtype, highest, lowest",
+    [
+        ("2x3xi5", "s", np.int64, 15, -16),
+        ("1xi70", "u", object, 2**70 - 1, 0),
+        ("?x2x!hcl.Fixed<8, 3>", "_", np.float64, 15.875, -16),
+        ("?x!hcl.UFixed<80, 70>", "_", object, 1024 - Fraction(1, 2**70), 0),
+        ("2xbf16", "_", np.float32, 127.5, -127.5),
+    ],
+)
+def test_inputs_follow_the_port(type_, hint, dtype, highest, lowest):
+    seen = inputs_of(untouched(f"memref<{type_}>", hint))
+    assert [each.flat[0] for each in seen] == [0, 1, highest, lowest]
+    assert {(each.dtype, each.ndim) for each in seen} == {
+        (np.dtype(dtype), type_.count("x") - ("ixed" in type_))
+    }
+
+
+def test_equal_seeds_give_equal_inputs_within_the_range():
+    ir, ranges = untouched("memref<8xf32>"), {"arg0": (-0.3, 1000)}
+    first, again, other = (np.array(inputs_of(ir, 7, seed=n, ranges=ranges)) for n in (5, 5, 6))
+    assert (first == again).all() and (first != other).any()
+    assert -0.3 <= first.min() < -0.29 and first.max() == 1000

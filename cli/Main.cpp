@@ -27,14 +27,42 @@ void addCommand(CLI::App &app, int &status, const char *name, const char *help,
       [&status, state, run] { status = run(state->first, state->second); });
 }
 
-void setUpCheck(CLI::App &command, CheckRequest &request) {
-  addKernelFlags(command, request.kernel);
-  addCheckFlags(command, request);
+struct CheckCall {
+  CheckRequest request;
+  std::optional<std::string> fix;
+};
+
+void setUpCheck(CLI::App &command, CheckCall &call) {
+  addKernelFlags(command, call.request.kernel);
+  addCheckFlags(command, call.request);
+  command
+      .add_option("--fix", call.fix,
+                  "Write the IR to this new file, with wrong hints, marks and "
+                  "opcodes mended")
+      ->type_name("F.mlir");
 }
 
-int runCheck(const CheckRequest &request, const Output &output) {
-  prestart(request.options);
-  return output.finish(checkFile(request));
+int runCheck(const CheckCall &call, const Output &output) {
+  prestart(call.request.options);
+  return output.finish(call.fix ? fixFile(call.request, *call.fix)
+                                : checkFile(call.request));
+}
+
+void setUpProfile(CLI::App &command, ProfileRequest &request) {
+  addKernelFlags(command, request.check.kernel);
+  addCheckFlags(command, request.check);
+  // Only the interpreter runs.
+  for (const char *flag :
+       {"--engines", "--against", "--pipeline", "--compiler", "--opt",
+        "--hls-source", "--hls-include", "--timeout"})
+    command.remove_option(command.get_option(flag));
+  command
+      .add_option("--lcov", request.lcov, "Write line coverage to this file")
+      ->type_name("F.info");
+}
+
+int runProfile(const ProfileRequest &request, const Output &output) {
+  return output.finish(profileFile(request));
 }
 
 void setUpRun(CLI::App &command, RunRequest &request) {
@@ -112,6 +140,9 @@ int main(int argc, char **argv) {
              setUpRun, runRun);
   addCommand(app, status, "lint", "The static checks alone", setUpLint,
              runLint);
+  addCommand(app, status, "profile",
+             "Show the range, overflow and lost precision of every value",
+             setUpProfile, runProfile);
   addFuzzCommands(app, status);
   addCommand(app, status, "emit-hls", "Print the C++ that C-sim runs",
              addKernelFlags, runEmit, /*hasReport=*/false);

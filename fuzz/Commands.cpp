@@ -1,6 +1,7 @@
 #include "fuzz/Commands.h"
 
 #include "fuzz/inputs/Inputs.h"
+#include "fuzz/reduce/IrShrinker.h"
 #include "fuzz/reduce/Reproducer.h"
 #include "ir/Constants.h"
 #include "ir/lint/Lint.h"
@@ -47,18 +48,12 @@ llvm::Expected<std::vector<Answers>> expectedBy(const Kernel &kernel,
   return std::vector<Answers>();
 }
 
-llvm::Expected<Report> checkKernel(const Kernel &kernel,
-                                   const CheckRequest &request,
-                                   std::vector<Rival> others) {
-  if (llvm::Error error = checkCsimFlags(
-          request.options.engineOptions.csim,
-          llvm::is_contained(request.options.engines, EngineKind::Csim),
-          "--engines"))
-    return error;
+llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
+                                      const CheckRequest &request,
+                                      std::vector<Note> &warnings) {
   const Signature &signature = kernel.declared;
   CheckInputs inputs{.trials = request.trials,
                      .space = inputSpaceSize(signature, request.ranges)};
-  std::vector<Note> warnings;
   if (!request.inputs.empty() || !request.data.empty() ||
       signature.arguments.empty()) {
     llvm::Expected<Trial> given =
@@ -82,12 +77,28 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
   if (llvm::Error error =
           expectedBy(kernel, request, &warnings).moveInto(inputs.answers))
     return error;
-  inputs.generate = [&](uint64_t trials) {
-    return generateInputs(signature, {request.seed, trials, request.ranges,
-                                      comparedConstants(*kernel.module),
-                                      likelyDefinedBounds(kernel)});
+  inputs.generate = [&kernel, &request](uint64_t trials) {
+    return generateInputs(kernel.declared,
+                          {request.seed, trials, request.ranges,
+                           comparedConstants(*kernel.module),
+                           likelyDefinedBounds(kernel)});
   };
 
+  return inputs;
+}
+
+llvm::Expected<Report> checkKernel(const Kernel &kernel,
+                                   const CheckRequest &request,
+                                   std::vector<Rival> others) {
+  if (llvm::Error error = checkCsimFlags(
+          request.options.engineOptions.csim,
+          llvm::is_contained(request.options.engines, EngineKind::Csim),
+          "--engines"))
+    return error;
+  std::vector<Note> warnings;
+  CheckInputs inputs;
+  if (llvm::Error error = inputsFor(kernel, request, warnings).moveInto(inputs))
+    return error;
   llvm::Expected<Report> report =
       check(kernel, request.options, inputs, std::move(others));
   if (!report)
@@ -98,6 +109,22 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
   report->warnings = std::move(warnings);
   keepSource(*kernel.module, *report);
   return report;
+}
+
+llvm::Error refuseToOverwrite(const CheckRequest &request, llvm::StringRef flag,
+                              llvm::StringRef output) {
+  std::vector<llvm::StringRef> read = {
+      request.kernel.path, request.options.engineOptions.csim.hlsSource};
+  for (llvm::StringRef value :
+       llvm::concat<const std::string>(request.inputs, request.expected))
+    read.insert(read.end(), {value, value.split('=').second});
+  for (const Transformation &transformation : request.options.transformations)
+    read.emplace_back(transformation.text);
+  for (llvm::StringRef path : read)
+    if (llvm::sys::fs::equivalent(path, output))
+      return refuse({path.str()},
+                    flag + " would write over this file, which is read");
+  return llvm::Error::success();
 }
 
 llvm::Expected<Report> checkFile(const CheckRequest &request) {
@@ -174,11 +201,13 @@ llvm::Expected<Report> lintFiles(llvm::ArrayRef<std::string> paths) {
       refusals = llvm::joinErrors(std::move(refusals), module.takeError());
       continue;
     }
+    if (countOps(**module) == 0)
+      refusals = llvm::joinErrors(std::move(refusals),
+                                  refuse({path}, "the file has no IR"));
     std::vector<Suspicion> suspicions = lint(**module);
     for (Suspicion &suspicion : suspicions)
       report.findings.push_back(std::move(suspicion.finding));
-    if (!suspicions.empty())
-      keepSource(**module, report);
+    keepSource(**module, report);
   }
   if (refusals)
     return refusals;

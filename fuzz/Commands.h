@@ -36,6 +36,27 @@ llvm::Expected<std::vector<Answers>>
 expectedBy(const Kernel &kernel, const CheckRequest &request,
            std::vector<Note> *warnings = nullptr);
 
+/// The given input, its answers, and the means to generate more. They refer to
+/// the kernel and the request.
+llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
+                                      const CheckRequest &request,
+                                      std::vector<Note> &warnings);
+/// A Refusal if the value of `flag` is a file that the request reads.
+llvm::Error refuseToOverwrite(const CheckRequest &request, llvm::StringRef flag,
+                              llvm::StringRef output);
+
+/// `check --fix`: the report on the file as it is, and what was written to
+/// `output`.
+llvm::Expected<Report> fixFile(const CheckRequest &request,
+                               llvm::StringRef output);
+
+struct ProfileRequest {
+  CheckRequest check;
+  /// Where to write line coverage; may be empty.
+  std::string lcov = {};
+};
+llvm::Expected<Report> profileFile(const ProfileRequest &request);
+
 struct RunRequest {
   KernelFile kernel;
   EngineKind engine = EngineKind::Interp;

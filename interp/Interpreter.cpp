@@ -16,12 +16,15 @@ const unsigned Interpreter::batchSize = laneCount;
 constexpr size_t smallestBatch = 4;
 
 llvm::Expected<Interpreter> Interpreter::compile(const Kernel &kernel,
-                                                 InterpreterOptions options) {
-  llvm::Expected<Programs> programs = interp::compile(kernel, options.useLanes);
+                                                 InterpreterOptions options,
+                                                 Observer *observer) {
+  llvm::Expected<Programs> programs =
+      interp::compile(kernel, options.useLanes, observer);
   if (!programs)
     return programs.takeError();
   Interpreter interpreter;
   interpreter.options = options;
+  interpreter.observer = observer;
   interpreter.programs = std::make_shared<Programs>(std::move(*programs));
   return interpreter;
 }
@@ -54,9 +57,15 @@ std::vector<Outcome> Interpreter::run(llvm::ArrayRef<Trial> trials) const {
   std::vector<Outcome> outcomes(trials.size());
   std::vector<Lanes> finished(llvm::divideCeil(trials.size(), laneCount));
   auto runOn = [&](Machine &machine, size_t first, size_t count) {
-    return machine.run(trials.slice(first, count),
-                       llvm::MutableArrayRef(outcomes).slice(first, count),
-                       options.maxSteps);
+    if (observer)
+      observer->willRun(machine);
+    Lanes lanes = machine.run(
+        trials.slice(first, count),
+        llvm::MutableArrayRef(outcomes).slice(first, count), options.maxSteps);
+    if (observer)
+      observer->hasRun(machine,
+                       count > 1 || outcomes[first].finished() ? lanes : 0);
+    return lanes;
   };
   if (programs->many)
     share(*programs->many, finished.size(), options.threads,

@@ -7,6 +7,7 @@
 namespace bittrue {
 
 namespace interp {
+class Observer;
 struct Programs;
 } // namespace interp
 
@@ -20,9 +21,11 @@ struct InterpreterOptions {
 
 class Interpreter {
 public:
-  /// What the interpreter does not run is an Unsupported.
-  static llvm::Expected<Interpreter> compile(const Kernel &kernel,
-                                             InterpreterOptions options = {});
+  /// What the interpreter does not run is an Unsupported. An observer must
+  /// outlive the interpreter.
+  static llvm::Expected<Interpreter>
+  compile(const Kernel &kernel, InterpreterOptions options = {},
+          interp::Observer *observer = nullptr);
 
   /// One outcome per trial, with outputs typed as the kernel declares them. The
   /// trials must fit the kernel's arguments.
@@ -40,6 +43,7 @@ public:
 
 private:
   std::shared_ptr<const interp::Programs> programs;
+  interp::Observer *observer = nullptr;
 };
 
 } // namespace bittrue

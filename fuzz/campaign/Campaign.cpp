@@ -126,15 +126,15 @@ private:
     size_t findings = 0;
     for (const auto &[key, failures] : tally.failures)
       findings += causesAmong(failures).size();
-    std::string line =
-        llvm::formatv("bittrue: {0} in {1:f0} s, {2:f0} a second, {3}",
-                      request.programs || !request.seconds
-                          ? llvm::formatv("{0} of {1}", tally.programs,
-                                          counted(share, "program"))
-                                .str()
-                          : counted(tally.programs, "program"),
-                      seconds, (tally.programs - programsBefore) / seconds,
-                      counted(findings, "finding"));
+    std::string line = llvm::formatv(
+        "bittrue: {0} in {1:f0} s, {2:f0} a second, {3}",
+        request.programs || !request.seconds
+            ? llvm::formatv("{0} of {1}", tally.programs,
+                            counted(std::max(share, tally.programs), "program"))
+                  .str()
+            : counted(tally.programs, "program"),
+        seconds, (tally.programs - programsBefore) / seconds,
+        counted(findings, "finding"));
     if (!reducing.empty())
       line += llvm::formatv(", reducing {0}", reducing.size());
     say(line, /*stays=*/false);

@@ -117,6 +117,9 @@ std::vector<std::string> stepsOf(const Pass &pass) {
     std::string step = pass.name.str();
     if (!options.empty())
       step += "{" + options.str() + "}";
+    // An affine region cannot hold branches.
+    if (pass.name == "convert-scf-to-cf")
+      step = "lower-affine," + step;
     steps.push_back(isNested ? "func.func(" + step + ")" : step);
   }
   return steps;

@@ -30,7 +30,9 @@ llvm::Error readReply(llvm::StringRef reply, const Program &program,
     return refuse({}, "the frontend must write one JSON object to standard "
                       "output: {\"version\": 1, \"ir\": \"...\", \"hls\": "
                       "\"...\"}");
-  llvm::Expected<Kernel> kernel = parseKernel(*ir, made.subject.top);
+  auto module = Module::parse(*ir, "<its IR>");
+  llvm::Expected<Kernel> kernel =
+      module ? findKernel(*module, made.subject.top) : module.takeError();
   if (kernel.errorIsA<Unsupported>())
     return kernel.takeError();
   if (!kernel)

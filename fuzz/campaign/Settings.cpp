@@ -62,7 +62,9 @@ llvm::Expected<std::string> fingerprintOf(Settings settings) {
 CheckOptions optionsFor(const Settings &settings, uint64_t index,
                         llvm::StringRef ir) {
   using Kind = Transformation::Kind;
-  CheckOptions options{.engines = settings.engines, .maxSteps = stepsPerTrial};
+  CheckOptions options{.engines = settings.engines,
+                       .maxSteps = stepsPerTrial,
+                       .explains = false};
   JitOptions &jit = options.engineOptions.jit;
   CsimOptions &csim = options.engineOptions.csim;
   // Not by the index alone, or some shards would get all the slow ones.

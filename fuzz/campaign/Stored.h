@@ -2,6 +2,7 @@
 // record lists its members once, in a `fields`, for writing and for reading.
 #pragma once
 
+#include "ir/Explanation.h"
 #include "ir/Finding.h"
 #include "sim/Engines.h"
 #include "sim/data/Json.h"
@@ -32,6 +33,42 @@ void fields(Example &example, auto &&field) {
   field("cell", example.cell);
   field("answers", example.answers);
 }
+void fields(Reading &reading, auto &&field) {
+  field("name", reading.name);
+  field("number", reading.number);
+  field("bits", reading.bits);
+}
+void fields(Step &step, auto &&field) {
+  field("location", step.location);
+  field("source", step.source);
+  field("op", step.op);
+  field("label", step.label);
+  field("context", step.context);
+  field("operands", step.operands);
+  field("results", step.results);
+}
+void fields(DifferenceMap &map, auto &&field) {
+  field("shape", map.shape);
+  field("differing", map.differing);
+  field("rows", map.rows);
+}
+void fields(Mend &mend, auto &&field) {
+  field("description", mend.description);
+  field("line", mend.line);
+  field("text", mend.text);
+}
+void fields(Explanation &why, auto &&field) {
+  field("steps", why.steps);
+  field("diverges", why.diverges);
+  field("omitted", why.omitted);
+  field("cause", why.cause);
+  field("remark", why.remark);
+  field("output", why.output);
+  field("map", why.map);
+  field("before", why.before);
+  field("after", why.after);
+  field("mends", why.mends);
+}
 void fields(Finding &finding, auto &&field) {
   field("kind", finding.kind);
   field("severity", finding.severity);
@@ -41,6 +78,7 @@ void fields(Finding &finding, auto &&field) {
   field("notes", finding.notes);
   field("fix", finding.fix);
   field("example", finding.example);
+  field("explanation", finding.explanation);
   field("pass", finding.pass);
 }
 
@@ -51,6 +89,8 @@ constexpr auto lastOf(EngineKind) { return EngineKind::Csim; }
 
 template <class T>
 concept Optional = requires(T value) { value.has_value(); };
+template <class T>
+concept Shared = requires(T value) { value.use_count(); };
 template <class T>
 concept Map = requires { typename T::mapped_type; };
 template <class T>
@@ -67,7 +107,7 @@ Value encode(const T &value) {
     return value;
   } else if constexpr (std::is_enum_v<T>) {
     return toString(value);
-  } else if constexpr (Optional<T>) {
+  } else if constexpr (Optional<T> || Shared<T>) {
     return value ? encode(*value) : nullptr;
   } else if constexpr (Map<T>) {
     llvm::json::Object object;
@@ -117,6 +157,11 @@ bool decode(const Value &json, T &value) {
         return true;
     }
     return false;
+  } else if constexpr (Shared<T>) {
+    auto made =
+        std::make_shared<std::remove_const_t<typename T::element_type>>();
+    value = json.getAsNull() ? nullptr : made;
+    return !value || decode(json, *made);
   } else if constexpr (Optional<T>) {
     value.reset();
     return json.getAsNull() ||

@@ -158,7 +158,7 @@ std::vector<Fault> irFaults() {
            substitute(
                " to i1",
                "%([0-9]+) = arith.trunci (%[a-z0-9]+).* : (i[0-9]+) to i1$",
-               "%zero_\\1 = arith.constant 0 : \\3\n"
+               "%zero_\\1 = arith.constant 0 : \\3 "
                "%\\1 = arith.cmpi ne, \\2, %zero_\\1 : \\3")),
       inIr("rounded-float-literal", Emitter,
            "float constants are printed with six decimals", roundFloatLiterals),

@@ -1,6 +1,7 @@
 #include "fuzz/reduce/Experiment.h"
 
 #include "fuzz/reduce/Reproducer.h"
+#include "ir/Explanation.h"
 #include "ir/TextFile.h"
 #include "sim/csim/Build.h"
 #include "sim/data/Json.h"
@@ -103,18 +104,15 @@ std::string gistOf(StringRef message) {
 
 /// Whether the finding's location is that of the op at fault, and not that of a
 /// port, a hint or some op of a transformed program.
-bool pointsAtCulprit(const Finding &finding, const Experiment &experiment,
-                     const Kernel &kernel) {
+bool pointsAtCulprit(const Finding &finding, const Experiment &experiment) {
   using enum Finding::Kind;
   if (finding.kind == Signedness || finding.kind == Type)
     return true;
   if (!experiment.options.transformations.empty())
     return false;
   return finding.kind == Undefined ||
-         (finding.kind == Mismatch && finding.location != kernel.location &&
-          llvm::none_of(kernel.declared.outputs(), [&](const Port &port) {
-            return port.location == finding.location;
-          }));
+         (finding.kind == Mismatch && finding.explanation &&
+          finding.explanation->diverges);
 }
 
 /// Puts what the file or the command gives in the place of each.
@@ -185,9 +183,13 @@ llvm::Expected<Observation> observe(const Experiment &experiment) {
       runTask(*task, experiment.modelsCsim && csim.hlsSource.empty());
   if (!report)
     return report.takeError();
-  for (Finding &finding : report->findings)
+  for (Finding &finding : report->findings) {
     if (file && finding.location.file == csim.hlsSource)
       finding.location.file = (experimentFile + ".cpp").str();
+    // Its note points into data that has no file yet.
+    if (finding.rule == "unexpected-output")
+      finding.notes.clear();
+  }
   return Observation{std::move(task->kernel), std::move(*report)};
 }
 
@@ -198,7 +200,7 @@ Symptom::Symptom(const Finding &finding, const Experiment &experiment,
       isDefined(observation.report.trials.value_or(TrialCounts()).compared) {
   if (rule == "invalid-ir" || rule == "csim-compile")
     complaint = gistOf(finding.message);
-  if (pointsAtCulprit(finding, experiment, observation.kernel))
+  if (pointsAtCulprit(finding, experiment))
     culprit = opAt(*observation.kernel.module, finding.location);
 }
 
@@ -230,6 +232,8 @@ llvm::Expected<std::string> toReproducer(const Experiment &experiment,
   if (finding.kind != Finding::Kind::Timeout)
     options.maxSteps.reset();
   const Case &program = experiment.program;
+  if (program.breakdown)
+    task->needs.emplace_back("--frontend");
   if (llvm::is_contained(options.engines, EngineKind::Csim)) {
     const CsimOptions &csim = options.engineOptions.csim;
     if (!program.hlsSource.empty() || !csim.hlsSource.empty())
@@ -253,6 +257,9 @@ void pointAtReproducer(Finding &finding, StringRef path) {
   rename(finding.location);
   for (Note &note : finding.notes)
     rename(note.location);
+  if (finding.explanation)
+    for (Step &step : explanationOf(finding).steps)
+      rename(step.location);
   finding.reproducer = path;
 }
 

@@ -88,6 +88,7 @@ llvm::Expected<std::pair<Reduction, Symptom>> isolate(const CheckTask &task,
        .ranges = request.ranges},
       {},
       request.options};
+  experiment.options.explains = false;
   if (llvm::Error error = trialFor(target, task).moveInto(experiment.trial))
     return error;
   if (target.rule == "unexpected-output")
@@ -140,16 +141,8 @@ StringRef whatHoldsIt(const Experiment &experiment) {
 
 llvm::Expected<Report> reduceFile(const CheckRequest &request, StringRef output,
                                   bool isStrict, llvm::raw_ostream &progress) {
-  std::vector<std::string> read = {
-      request.kernel.path, request.options.engineOptions.csim.hlsSource};
-  llvm::append_range(
-      read, llvm::concat<const std::string>(request.inputs, request.expected));
-  for (const Transformation &transformation : request.options.transformations)
-    read.push_back(transformation.text);
-  for (const std::string &path : read)
-    if (llvm::sys::fs::equivalent(path, output))
-      return refuse({path}, "--out would write over this file, which is read");
-
+  if (llvm::Error error = refuseToOverwrite(request, "--out", output))
+    return error;
   llvm::Expected<CheckTask> task = loadTask(request);
   llvm::Expected<Report> report = task ? runTask(*task) : task.takeError();
   if (!report)

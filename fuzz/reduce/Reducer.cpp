@@ -31,6 +31,7 @@ size_t costOf(const Experiment &experiment, const Symptom &symptom) {
 size_t blemishesOf(const Report &report) {
   return llvm::count_if(report.findings, [](const Finding &finding) {
     return (finding.kind == Finding::Kind::Hint && finding.isError()) ||
+           finding.kind == Finding::Kind::Type ||
            finding.rule == "unwritten-output";
   });
 }
@@ -275,6 +276,7 @@ private:
 std::optional<Reduction> confirm(Experiment reduced, const Experiment &original,
                                  const Symptom &symptom) {
   reduced.modelsCsim = false;
+  reduced.options.explains = true;
   const CsimOptions &csim = original.options.engineOptions.csim;
   for (EngineKind kind : original.options.engines)
     // A user's C++ is for the whole program only.

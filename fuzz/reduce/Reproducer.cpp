@@ -186,6 +186,13 @@ void skipWhatLacksFlags(const CheckTask &task, CheckOptions &options,
                         Report &report) {
   const CsimOptions &csim = options.engineOptions.csim;
   for (const std::string &flag : task.needs) {
+    if (flag == "--frontend") {
+      report.skipped.push_back({"frontend",
+                                "it failed on the source in the .py file "
+                                "beside this one, so run it on that",
+                                {task.kernel.module->name().str()}});
+      continue;
+    }
     bool isCompiler = flag == "--compiler";
     if (isCompiler ? options.transformations.empty()
                    : (flag == "--hls-source" ? csim.hlsSource : csim.hlsInclude)
@@ -261,12 +268,20 @@ llvm::Expected<Report> runTask(const CheckTask &task, bool modelsCsim) {
     llvm::Expected<Kernel> kernel = versionOf(task.kernel, text, kind, early);
     if (!kernel)
       return kernel.takeError();
-    auto engine = isModel ? makeCsimModel(*kernel)
-                          : makeEngine(kind, *kernel, options.engineOptions);
+
+    auto remake = [kind, isModel,
+                   chosen = options.engineOptions](const Kernel &other) {
+      return isModel ? makeCsimModel(other) : makeEngine(kind, other, chosen);
+    };
+    auto engine = remake(*kernel);
     if (isCsim)
       options.engineOptions.csim = {};
     if (engine)
-      others.push_back({toString(kind).str(), std::move(*engine), isCsim});
+      others.push_back({.name = toString(kind).str(),
+                        .engine = std::move(*engine),
+                        .readsByTypes = isCsim,
+                        .remake = remake,
+                        .version = *kernel});
     else if (llvm::Error refusal =
                  recordFailure(engine.takeError(), toString(kind), early))
       return refusal;

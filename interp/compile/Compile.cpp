@@ -15,8 +15,8 @@ using namespace mlir;
 
 namespace bittrue::interp {
 
-Unit::Unit(ModuleOp module, unsigned lanes)
-    : symbols(module), signedness(module) {
+Unit::Unit(ModuleOp module, unsigned lanes, Observer *observer)
+    : symbols(module), signedness(module), observer(observer) {
   program.lanes = lanes;
   llvm::DenseMap<Operation *, SmallVector<Operation *>> callers;
   SmallVector<Operation *> users;
@@ -155,15 +155,16 @@ static void compileProgram(Unit &unit, const Kernel &kernel) {
   unit.program.functions.front() = std::move(entry);
 }
 
-llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes) {
-  Unit single(kernel.module->op(), 1);
+llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
+                                 Observer *observer) {
+  Unit single(kernel.module->op(), 1, observer);
   compileProgram(single, kernel);
   if (single.rejection)
     return unsupported(single.rejection->location, single.rejection->message);
   Programs programs{std::move(single.program), std::nullopt};
   if (withLanes && single.streamUsers.empty() &&
       !usesTosaOrQuant(kernel.module->op())) {
-    Unit many(kernel.module->op(), laneCount);
+    Unit many(kernel.module->op(), laneCount, observer);
     compileProgram(many, kernel);
     programs.many = std::move(many.program);
   }

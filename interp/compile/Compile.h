@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/machine/Program.h"
+#include "interp/observe/Observer.h"
 
 namespace bittrue::interp {
 
@@ -11,7 +12,8 @@ struct Programs {
   Program single;
   std::optional<Program> many;
 };
-llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes);
+llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
+                                 Observer *observer);
 
 /// The names of the ops that have a rule.
 std::vector<llvm::StringRef> supportedOps();

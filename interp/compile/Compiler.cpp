@@ -68,6 +68,11 @@ void Compiler::define(Value value, Array array) {
   values[value] = std::move(array);
 }
 
+bool Compiler::isNumber(Value value) const {
+  return values.contains(value) && elementTypeOf(value.getType()) &&
+         !isa<ShapedType, allo::StreamType>(value.getType());
+}
+
 void Compiler::alias(Value value, Value source) {
   if (isa<ShapedType>(source.getType()))
     define(value, array(source));

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "interp/compile/Array.h"
+#include "interp/observe/Observer.h"
 #include "ir/Signedness.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -45,7 +46,7 @@ private:
 
 /// What the compilers of a program's functions share.
 struct Unit {
-  Unit(mlir::ModuleOp module, unsigned lanes);
+  Unit(mlir::ModuleOp module, unsigned lanes, Observer *observer);
 
   /// The function's index in the program; it is compiled on first use.
   size_t function(mlir::func::FuncOp op, mlir::Operation *user);
@@ -54,6 +55,8 @@ struct Unit {
   Program program;
   mlir::SymbolTable symbols;
   Signedness signedness;
+  /// May be null.
+  Observer *observer;
   /// Indices of functions and globals, and the numbers of global streams.
   llvm::DenseMap<mlir::Operation *, size_t> indices;
   /// The functions that use streams, themselves or through calls.
@@ -80,6 +83,8 @@ public:
   Array array(mlir::Value value);
   void define(mlir::Value value, Reg reg);
   void define(mlir::Value value, Array array);
+  /// Whether the value is defined, as one number.
+  bool isNumber(mlir::Value value) const;
   /// Gives `value` whatever `source` has.
   void alias(mlir::Value value, mlir::Value source);
 

@@ -60,8 +60,19 @@ void Compiler::compileElementwise(Operation *op, const Rules::Rule &rule) {
 }
 
 Operation *Compiler::compileBlock(Block &block) {
-  for (Operation &op : block.without_terminator())
+  Observer *observer = unit.observer;
+  if (observer && !unit.rejection)
+    observer->enter(*this, block);
+  for (Operation &op : block) {
+    bool isWatched = observer && !op.hasTrait<allo::ScheduleOp>();
+    if (isWatched && !unit.rejection)
+      observer->before(*this, &op);
+    if (&op == block.getTerminator())
+      break;
     compileOp(&op);
+    if (isWatched && !unit.rejection)
+      observer->after(*this, &op);
+  }
   return block.getTerminator();
 }
 

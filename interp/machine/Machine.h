@@ -12,6 +12,10 @@
 #include <deque>
 #include <map>
 
+namespace bittrue::spec {
+struct Losses;
+} // namespace bittrue::spec
+
 namespace bittrue::interp {
 
 /// A chain of calls. The calls of a dataflow function each get their own.
@@ -103,6 +107,10 @@ public:
   std::vector<Stream> streams;
   /// Set whenever a task does something that another may be waiting for.
   bool madeProgress = false;
+  /// What an Observer keeps for this machine.
+  std::shared_ptr<void> notes;
+  /// Where TOSA's operators count what they lose, if anyone asks.
+  spec::Losses *losses = nullptr;
 
 private:
   bool stop(Outcome::Status status, Finding finding);

@@ -29,8 +29,11 @@ public:
   Value convert(uint64_t value) const {
     return llvm::SignExtend64(value, width);
   }
+  Value wrap(Value value) const {
+    return call.fitted(value, lowest ? convert(value) : value & highest);
+  }
   Value saturate(Value value) const {
-    return std::clamp(value, lowest, highest);
+    return call.fitted(value, std::clamp(value, lowest, highest));
   }
 
   Value add(Value a, Value b) const {
@@ -135,7 +138,8 @@ inline int64_t applyScale32(Call &call, int64_t value, int64_t multiplier,
                value, shift);
   if (doubleRound && shift > 31)
     round += value >= 0 ? 1 << 30 : -(1 << 30);
-  return (value * multiplier + round) >> shift;
+  return call.rounded([&] { return std::ldexp(value * multiplier, -shift); },
+                      (value * multiplier + round) >> shift);
 }
 
 inline int64_t applyScale16(Call &call, int64_t value, int64_t multiplier,
@@ -146,7 +150,9 @@ inline int64_t applyScale16(Call &call, int64_t value, int64_t multiplier,
       (__int128{value} * multiplier + (int64_t{1} << (shift - 1))) >> shift;
   call.require(INT32_MIN <= result && result <= INT32_MAX,
                "{0} * {1} >> {2} must fit i32", value, multiplier, shift);
-  return static_cast<int32_t>(result);
+  return call.rounded(
+      [&] { return std::ldexp(double(value) * multiplier, -shift); },
+      static_cast<int32_t>(result));
 }
 
 } // namespace bittrue::spec

@@ -116,6 +116,16 @@ struct Violation {
   std::optional<Shape> position = {};
 };
 
+/// What an operator gave up to make its results fit their type.
+struct Losses {
+  /// Of the integers before they were made to fit.
+  uint64_t fitted = 0, changed = 0;
+  int64_t low = INT64_MAX, high = INT64_MIN;
+  double changedBy = 0;
+  uint64_t rounded = 0;
+  double largestError = 0, roundedBy = 0;
+};
+
 class Call {
 public:
   /// Gives room for a result that takes `stepsPerCell` to compute, or null if
@@ -156,6 +166,29 @@ public:
           return;
   }
 
+  /// Gives `result`, which stands for the integer `exact`.
+  int64_t fitted(int64_t exact, int64_t result) const {
+    if (losses) [[unlikely]] {
+      ++losses->fitted;
+      losses->changed += exact != result;
+      losses->low = std::min(losses->low, exact);
+      losses->high = std::max(losses->high, exact);
+      losses->changedBy += std::abs(double(exact) - double(result));
+    }
+    return result;
+  }
+  /// Gives `result`, which stands for the real number `exact()`.
+  int64_t rounded(auto exact, int64_t result) const {
+    if (losses) [[unlikely]] {
+      double error = std::abs(exact() - double(result));
+      ++losses->rounded;
+      losses->largestError = std::max(losses->largestError, error);
+      losses->roundedBy += error;
+    }
+    return result;
+  }
+
+  Losses *losses = nullptr;
   Operand output;
   std::optional<Violation> violation;
 

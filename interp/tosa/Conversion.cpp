@@ -15,11 +15,11 @@ double nearestFloat(int64_t value, ElementType type) {
 int64_t nearestInteger(Call &call, double value, const Integers &out) {
   if (!call.require(!std::isnan(value), "the input must not be a NaN"))
     return 0;
-  value = std::nearbyint(value);
-  return value <= static_cast<double>(out.lowest) ? out.lowest
-         : value >= static_cast<double>(out.highest)
-             ? out.highest
-             : static_cast<int64_t>(value);
+  double nearest = std::nearbyint(value), beyond = std::ldexp(1, 63);
+  if (std::abs(nearest) >= beyond)
+    return out.saturate(nearest < 0 ? INT64_MIN : INT64_MAX);
+  return out.saturate(
+      call.rounded([&] { return value; }, static_cast<int64_t>(nearest)));
 }
 
 /// For one side of a rescale, whose zero point is read with that side's sign.
@@ -61,7 +61,7 @@ void cast(Call &call, In input) {
   Integers out(call, to);
   convert([&](int64_t cell) {
     return from.isFloat() ? nearestInteger(call, input.at<double>(cell), out)
-                          : input.at(cell);
+                          : out.wrap(input.at(cell));
   });
 }
 
@@ -129,16 +129,19 @@ void qcast(Call &call, In input, In scales, In zeroPoints, int64_t axis,
     int64_t channel = channels.next();
     double scaled = math.div(input.at<double>(cell),
                              math.convert(scales.at<double>(channel)));
-    double stored = std::trunc(
-        math.add(scaled, nearestFloat(zeroPoints.at(channel), input.type)));
+    double exact =
+        math.add(scaled, nearestFloat(zeroPoints.at(channel), input.type));
+    double stored = std::trunc(exact);
     // The conversion comes before the clamp, and has no result out of range.
     if (!call.require(static_cast<double>(storage.lowest) <= stored &&
                           stored <= static_cast<double>(storage.highest),
                       "input / scale + zero point must be in {0}..{1}",
                       storage.lowest, storage.highest))
       return 0;
-    return std::clamp(static_cast<int64_t>(stored), storageRange[0],
-                      storageRange[1]);
+    int64_t whole =
+        call.rounded([&] { return exact; }, static_cast<int64_t>(stored));
+    return call.fitted(whole,
+                       std::clamp(whole, storageRange[0], storageRange[1]));
   });
 }
 

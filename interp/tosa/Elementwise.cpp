@@ -104,9 +104,10 @@ void add(Call &call, In input1, In input2) {
 }
 
 void arithmeticRightShift(Call &call, In input1, In input2, bool round) {
-  shift(call, input1, input2, [=](int64_t value, int64_t amount) {
+  shift(call, input1, input2, [&](int64_t value, int64_t amount) {
     bool roundsUp = round && amount > 0 && (value >> (amount - 1) & 1);
-    return (value >> amount) + roundsUp;
+    return call.rounded([&] { return std::ldexp(value, -amount); },
+                        (value >> amount) + roundsUp);
   });
 }
 
@@ -162,6 +163,10 @@ void mul(Call &call, In input1, In input2, In shift) {
                amount);
   call.require(input1.isInteger(32) || amount == 0,
                "the shift {0} must be 0 unless the operands are i32", amount);
+  if (amount == 0 && !input1.type.isFloat() && input1.type.width <= 32)
+    return binary(call, input1, input2,
+                  [out = Integers(call, call.output.type)](
+                      int64_t a, int64_t b) { return out.wrap(a * b); });
   if (amount == 0)
     return withArithmetic(call, call.output.type, [&]<class Math>(Math math) {
       binary<typename Math::Value>(
@@ -173,7 +178,8 @@ void mul(Call &call, In input1, In input2, In shift) {
         (__int128{a} * b + (__int128{1} << (amount - 1))) >> amount;
     call.require(int32.fits(product), "{0} * {1} >> {2} must fit i32", a, b,
                  amount);
-    return static_cast<int64_t>(product);
+    return call.rounded([&] { return std::ldexp(double(a) * b, -amount); },
+                        static_cast<int64_t>(product));
   });
 }
 

@@ -68,6 +68,7 @@ bool runOperator(const Instr &instr, Frame frame, Machine &machine) {
     return result->data.get();
   };
   spec::Call call(layout->type, declared, allocate);
+  call.losses = machine.losses;
   std::bit_cast<Operator>(instr.k[0])(call, arguments);
   if (call.violation)
     return report(machine, instr.site, *call.violation);

@@ -16,6 +16,9 @@ struct Linter {
   /// Where `word` stands in the op's own text; else where the op starts.
   Location locateWord(mlir::Operation *op, llvm::StringRef word);
 
+  /// The line with that number; empty if there is none.
+  llvm::StringRef line(unsigned number);
+
   llvm::SmallVector<llvm::StringRef, 0> lines = {};
 };
 

@@ -2,6 +2,7 @@
 #include "ir/Functions.h"
 #include "ir/Hints.h"
 #include "ir/lint/Checks.h"
+#include "ir/lint/Mends.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -85,6 +86,8 @@ private:
     finding.fix = llvm::formatv(
         "give each {0} one letter: u if it is unsigned, s if it is signed",
         noun);
+    offer(finding, setHints(linter, function, string.attribute,
+                            mended(string.attribute)));
     linter.found.push_back({std::move(finding)});
   }
 
@@ -125,6 +128,7 @@ private:
     finding.fix =
         llvm::formatv("the hint should be \"{0}\": write {1} = \"{2}\"",
                       word.front(), attribute, mended(attribute));
+    offer(finding, setHints(linter, function, attribute, mended(attribute)));
     linter.found.push_back(
         {std::move(finding), function.getName().str(), hinted.port});
     return true;

@@ -17,15 +17,18 @@ static Operation *following(Operation *op) {
   return op->getNextNode();
 }
 
-Location Linter::locateWord(Operation *op, StringRef word) {
-  Location start = locate(op);
+StringRef Linter::line(unsigned number) {
   if (lines.empty())
     module.source().split(lines, '\n');
+  return number - 1 < lines.size() ? lines[number - 1] : "";
+}
+
+Location Linter::locateWord(Operation *op, StringRef word) {
+  Location start = locate(op);
   Operation *next = following(op);
   size_t end = std::max(start.line + 1, next ? locate(next).line : 0);
-  for (unsigned number = start.line;
-       number > 0 && number < std::min(end, lines.size() + 1); ++number) {
-    StringRef line = lines[number - 1].split("//").first;
+  for (unsigned number = start.line; number > 0 && number < end; ++number) {
+    StringRef line = this->line(number).split("//").first;
     for (size_t at = line.find(word, number == start.line ? start.column : 0);
          at != StringRef::npos; at = line.find(word, at + 1))
       if (at == 0 || StringRef("{, \t").contains(line[at - 1]))

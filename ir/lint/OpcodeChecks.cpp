@@ -6,6 +6,7 @@
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 #include "ir/lint/Checks.h"
+#include "ir/lint/Mends.h"
 #include "ir/lint/Opcodes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -53,21 +54,34 @@ Note explainSign(Linter &linter, Value value) {
           locate(value.getLoc())};
 }
 
-/// Whether an unmarked value comes from something unsigned.
-bool hasLostMark(const Signedness &signedness, Value value) {
+bool isUnsignedSource(const Signedness &signedness, Value source) {
+  return isSignless(source.getType()) && !source.getType().isInteger(1) &&
+         (signedness.isTypedUnsigned(source) ||
+          signedness.declared(source).sign == Sign::Unsigned);
+}
+
+/// Whether the value is a cell of an unsigned buffer.
+bool isUnsignedCell(const Signedness &signedness, Value value) {
   auto isUnsigned = [&](Value source) {
-    return isSignless(source.getType()) && !source.getType().isInteger(1) &&
-           (signedness.isTypedUnsigned(source) ||
-            signedness.declared(source).sign == Sign::Unsigned);
+    return isUnsignedSource(signedness, source);
   };
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     Operation *owner = argument.getOwner()->getParentOp();
     return isa<linalg::LinalgOp>(owner) &&
            isUnsigned(owner->getOperand(argument.getArgNumber()));
   }
+  Value buffer = accessedBuffer(value.getDefiningOp());
+  return buffer && isUnsigned(buffer);
+}
+
+/// Whether an unmarked value comes from something unsigned.
+bool hasLostMark(const Signedness &signedness, Value value) {
+  auto isUnsigned = [&](Value source) {
+    return isUnsignedSource(signedness, source);
+  };
   Operation *op = value.getDefiningOp();
-  if (Value buffer = accessedBuffer(op))
-    return isUnsigned(buffer);
+  if (!op || accessedBuffer(op))
+    return isUnsignedCell(signedness, value);
   if (isa<allo::GetIntSliceOp, arith::MinUIOp, arith::MaxUIOp, arith::DivUIOp,
           arith::RemUIOp, arith::ShRUIOp>(op))
     return true;
@@ -89,6 +103,8 @@ Finding describe(Linter &linter, Operation *op, const SignedOpcode &opcode,
                       "unsigned value; HLS C++ compares the numbers";
     finding.fix =
         "extend both operands to a wider type first, or give them one sign";
+    for (Value each : op->getOperands())
+      offer(finding, flipSign(linter, each));
   } else if (!isUnsigned && hasLostMark(linter.signedness, operand)) {
     finding.rule = "lost-mark";
     finding.message =
@@ -101,6 +117,8 @@ Finding describe(Linter &linter, Operation *op, const SignedOpcode &opcode,
                             locate(operand.getLoc()).line)
                   .str()
             : "when the linalg op becomes loops, mark its loads `unsigned`";
+    offer(finding, flipSign(linter, operand));
+    offer(finding, respell(linter, op, opcode.twin));
   } else {
     StringRef reading = *opcode.isSigned ? "signed" : "unsigned";
     bool isFixed = isa<allo::CmpFixedOp>(op);
@@ -110,6 +128,8 @@ Finding describe(Linter &linter, Operation *op, const SignedOpcode &opcode,
         llvm::formatv("{0} treats {1} value as {2}", opcode.spelling,
                       isUnsigned ? "an unsigned" : "a signed", reading);
     finding.fix = "use " + opcode.twin;
+    offer(finding, respell(linter, op, opcode.twin));
+    offer(finding, flipSign(linter, operand));
     if (!isFixed && !operand.getType().isInteger(1))
       finding.fix +=
           isUnsigned ? ", or drop the mark if the value is meant to be signed"
@@ -143,6 +163,20 @@ void checkOpcode(Linter &linter, Operation *op) {
     if (isUnsigned(operand) == *opcode->isSigned && !isTopBitClear(operand))
       return linter.found.push_back(
           {.finding = describe(linter, op, *opcode, operand), .op = op});
+  // With the mark lost as well, all engines agree on the wrong number.
+  if (*opcode->isSigned && llvm::any_of(operands, [&](Value operand) {
+        return isUnsignedCell(linter.signedness, operand);
+      }))
+    linter.found.push_back(
+        {{.kind = Finding::Kind::Signedness,
+          .severity = Finding::Severity::Warning,
+          .rule = ("signed-" + opcode->family).str(),
+          .message =
+              opcode->spelling +
+              " treats a cell of an unsigned buffer as signed, in every engine",
+          .location = locate(op),
+          .fix = "unless the source casts it to a signed type, use " +
+                 opcode->twin + " and mark the load"}});
 }
 
 } // namespace bittrue

@@ -56,8 +56,8 @@ std::string withSign(StringRef predicate, bool isSigned) {
   return (isSigned ? "s" : "u") + predicate.drop_front().str();
 }
 
-/// Puts in the op's place what C++ computes: each operand is extended by its
-/// own type, and the op is then exact.
+} // namespace
+
 void followTypes(Operation *op, ArrayRef<bool> isUnsigned) {
   OpBuilder builder(op);
   mlir::Location at = op->getLoc();
@@ -99,8 +99,6 @@ void followTypes(Operation *op, ArrayRef<bool> isUnsigned) {
   op->getResult(0).replaceAllUsesWith(result);
   op->erase();
 }
-
-} // namespace
 
 std::optional<SignedOpcode> signedOpcode(Operation *op) {
   if (StringRef predicate = predicateOf(op); !predicate.empty()) {

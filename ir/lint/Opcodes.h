@@ -24,4 +24,8 @@ struct SignedOpcode {
 /// None if the op's result does not depend on signs.
 std::optional<SignedOpcode> signedOpcode(mlir::Operation *op);
 
+/// Puts in the op's place what C++ computes: each operand is extended by its
+/// own type, and the op is then exact.
+void followTypes(mlir::Operation *op, llvm::ArrayRef<bool> isUnsigned);
+
 } // namespace bittrue

@@ -3,6 +3,7 @@
 #include "sim/data/Cells.h"
 #include "sim/data/Json.h"
 #include "sim/data/PortFlag.h"
+#include "sim/explain/Cause.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -21,13 +22,6 @@ constexpr uint64_t totalSteps = uint64_t{1} << 29;
 /// Beyond this many steps in all, C-sim gains more from -O2 than it costs.
 constexpr uint64_t stepsWorthOptimizing = uint64_t{1} << 24;
 
-/// The steps after which a generated trial is set aside: room for its static
-/// loops many times over, and `spare` for those whose length the data decides.
-uint64_t trialSteps(uint64_t estimate, uint64_t spare) {
-  return std::min(llvm::SaturatingMultiplyAdd<uint64_t>(estimate, 16, spare),
-                  InterpreterOptions().maxSteps);
-}
-
 class Checker {
 public:
   Checker(const Kernel &kernel, Interpreter interpreter,
@@ -39,10 +33,11 @@ public:
         estimate(std::max<uint64_t>(session.interpreter.estimatedSteps(), 1)),
         outputs(kernel.declared.outputs()), isWarnedOf(outputs.size()) {
     session.stepsPerTrial = estimate;
+    session.explains = options.explains;
   }
 
   llvm::Expected<Report> run(std::vector<Rival> others) {
-    uint64_t planned = plannedTrials();
+    uint64_t planned = plannedTrials(inputs, estimate);
     if (options.progress &&
         estimate > 2 * totalSteps / std::max<uint64_t>(planned, 1))
       *options.progress << llvm::formatv("bittrue: each input takes about "
@@ -71,6 +66,7 @@ public:
         explain(session, std::move(suspicions), counts);
     report.findings.insert(report.findings.begin(), explained.begin(),
                            explained.end());
+    groupByCause(report.findings);
     report.trials = counts;
     report.engines = {toString(EngineKind::Interp).str()};
     for (const Rival &rival : session.rivals)
@@ -82,21 +78,6 @@ public:
   }
 
 private:
-  uint64_t plannedTrials() const {
-    if (inputs.trials || inputs.given)
-      return inputs.trials.value_or(0);
-    uint64_t affordable = totalSteps / estimate;
-    if (inputs.space && *inputs.space <= std::min(smallSpace, affordable / 16))
-      return *inputs.space;
-    // A whole batch takes the interpreter about as long as four single trials.
-    if (affordable < Interpreter::batchSize)
-      return affordable >= 8 ? Interpreter::batchSize
-             : affordable >= 3
-                 ? affordable
-                 : std::clamp<uint64_t>(4 * totalSteps / estimate, 1, 3);
-    return std::min(affordable, defaultTrials);
-  }
-
   llvm::Error startRivals(uint64_t planned) {
     EngineOptions engineOptions = options.engineOptions;
     engineOptions.csim.optimize |=
@@ -124,7 +105,9 @@ private:
         rival.library = !csim.hlsInclude.empty() ? MathLibrary::Other
                         : csim.hlsSource.empty() ? MathLibrary::Same
                                                  : MathLibrary::Promoted;
-      if (!rival.readsByTypes || csim.hlsSource.empty())
+      if (rival.readsByTypes && !csim.hlsSource.empty())
+        rival.usersCpp = csim;
+      else
         rival.remake = [=](const Kernel &kernel) {
           return makeEngine(kind, kernel, engineOptions);
         };
@@ -311,6 +294,26 @@ private:
 };
 
 } // namespace
+
+uint64_t trialSteps(uint64_t estimate, uint64_t spare) {
+  return std::min(llvm::SaturatingMultiplyAdd<uint64_t>(estimate, 16, spare),
+                  InterpreterOptions().maxSteps);
+}
+
+uint64_t plannedTrials(const CheckInputs &inputs, uint64_t estimate) {
+  if (inputs.trials || inputs.given)
+    return inputs.trials.value_or(0);
+  uint64_t affordable = totalSteps / estimate;
+  if (inputs.space && *inputs.space <= std::min(smallSpace, affordable / 16))
+    return *inputs.space;
+  // A whole batch takes the interpreter about as long as four single trials.
+  if (affordable < Interpreter::batchSize)
+    return affordable >= 8 ? Interpreter::batchSize
+           : affordable >= 3
+               ? affordable
+               : std::clamp<uint64_t>(4 * totalSteps / estimate, 1, 3);
+  return std::min(affordable, defaultTrials);
+}
 
 llvm::Error recordFailure(llvm::Error error, llvm::StringRef engine,
                           Report &report) {

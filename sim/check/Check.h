@@ -19,6 +19,8 @@ struct CheckOptions {
   std::optional<uint64_t> maxSteps = {};
   /// Whether a failing input is made as small as it can be.
   bool shrinks = true;
+  /// Whether a mismatch is followed to its op and its cause.
+  bool explains = true;
   /// Where to say that the check will take long; may be null.
   llvm::raw_ostream *progress = nullptr;
 };
@@ -35,6 +37,12 @@ struct CheckInputs {
   std::function<llvm::Expected<std::unique_ptr<TrialSource>>(uint64_t)>
       generate = {};
 };
+
+/// How many to generate, where each takes about `estimate` steps.
+uint64_t plannedTrials(const CheckInputs &inputs, uint64_t estimate);
+/// The steps after which a generated trial is set aside: room for its static
+/// loops many times over, and `spare` for those whose length the data decides.
+uint64_t trialSteps(uint64_t estimate, uint64_t spare);
 
 /// Lints the kernel's module and compares the engines, and `others` with them.
 /// An error is a Refusal; all else is in the report.

@@ -5,6 +5,7 @@
 #include "sim/data/PortFlag.h"
 #include "sim/data/Print.h"
 #include "sim/data/Quantized.h"
+#include "sim/explain/Cause.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -107,6 +108,8 @@ std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
         {"the answer is expected here", answers.location(difference->cell)});
     if (difference->kind == Kind::Excused)
       excuse(finding);
+    else
+      explainAnswers(session, outcome, answers, *difference, finding);
   }
   return findings;
 }

@@ -2,8 +2,10 @@
 // rerun has shown that it accounts for the difference.
 #include "sim/check/Session.h"
 
+#include "ir/Explanation.h"
 #include "sim/check/FirstTosaOp.h"
 #include "sim/data/PortFlag.h"
+#include "sim/explain/Cause.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -114,13 +116,14 @@ private:
     });
   }
 
-  Example exampleFor(const Rival &rival, Difference like,
+  /// Where on this trial the rival differs in that way.
+  Difference placeOf(const Rival &rival, const Difference &like,
                      const Trial &trial) const {
-    if (like.kind != Kind::Failure)
-      like = find(session.interpreter.run(trial).front(),
-                  runOrSkip(*rival.engine, trial).front(), rival.library, like)
-                 .value_or(like);
-    return makeExample(session, trial, like);
+    if (like.kind == Kind::Failure)
+      return like;
+    return find(session.interpreter.run(trial).front(),
+                runOrSkip(*rival.engine, trial).front(), rival.library, like)
+        .value_or(like);
   }
 
   /// Tries the suspects one at a time. `prove(suspicion, changes)` is given the
@@ -194,7 +197,12 @@ private:
           if (!trial)
             return false;
           finding.severity = Finding::Severity::Error;
-          finding.example = exampleFor(rival, disagreement.difference, *trial);
+          Difference place = placeOf(rival, disagreement.difference, *trial);
+          finding.example = makeExample(session, *trial, place);
+          if (session.explains)
+            explainByModel(session, rival,
+                           readByTypes(session.kernel, suspicion.op), place,
+                           *trial, finding);
           return true;
         });
     return isProved ? rest : trials;
@@ -210,9 +218,11 @@ private:
       return false;
     if (!hint->finding.example)
       if (auto trial =
-              smallestFor(rival, disagreement, disagreement.evidence.trials))
-        hint->finding.example =
-            exampleFor(rival, disagreement.difference, *trial);
+              smallestFor(rival, disagreement, disagreement.evidence.trials)) {
+        Difference place = placeOf(rival, disagreement.difference, *trial);
+        hint->finding.example = makeExample(session, *trial, place);
+        showDifference(session, rival, place, *trial, hint->finding);
+      }
     return true;
   }
 
@@ -269,11 +279,13 @@ private:
     Finding finding = describe(rival, disagreement);
     Trial trial =
         smallestFor(rival, disagreement, trials).value_or(trials.front());
-    finding.example = exampleFor(rival, disagreement.difference, trial);
+    Difference place = placeOf(rival, disagreement.difference, trial);
+    finding.example = makeExample(session, trial, place);
     blameTosaOp(session, rival, disagreement.difference, trial, finding);
+    explainMismatch(session, rival, place, trial, trials, finding);
     if (rival.blame) {
       Outcome reference = std::move(session.interpreter.run(trial).front());
-      finding.pass = rival.blame([&](Engine &engine) {
+      Rival::Blame blame = rival.blame([&](Engine &engine) {
         Outcome outcome = std::move(runOrSkip(engine, trial).front());
         return kind == Kind::Excused
                    ? find(reference, outcome, rival.library,
@@ -282,6 +294,12 @@ private:
                    : !valueDifferences(reference, outcome, rival.library)
                           .empty();
       });
+      finding.pass = blame.pass;
+      if (session.explains && !blame.pass.empty()) {
+        Explanation &explanation = explanationOf(finding);
+        explanation.before = std::move(blame.before);
+        explanation.after = std::move(blame.after);
+      }
     }
     findings.push_back(std::move(finding));
   }
@@ -353,10 +371,12 @@ private:
       finding.message +=
           llvm::formatv(" ({0} of {1} inputs)", group.evidence.count,
                         counts.compared + counts.undefined + counts.overBudget);
-      if (isUndefined && !trial.empty() && finding.rule != "unwritten-read")
+      if (isUndefined && !trial.empty() && finding.rule != "deadlock")
         finding.fix =
             "if the kernel never gets such inputs, leave them out with --range";
     }
+    if (finding.rule == "unwritten-read")
+      finding.fix = "store to the cell before this read";
     findings.push_back(std::move(finding));
   }
 

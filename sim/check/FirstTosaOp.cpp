@@ -2,6 +2,7 @@
 
 #include "sim/data/Json.h"
 #include "sim/data/Quantized.h"
+#include "sim/explain/Divergence.h"
 #include "sim/tosa/Lowering.h"
 #include "sim/tosa/Probe.h"
 #include "sim/transform/Adapter.h"
@@ -19,6 +20,7 @@ struct Culprit {
   /// What the engines give there; empty if they agree on every layer as soon as
   /// all are returned.
   std::string evidence = {};
+  std::vector<Reading> results = {};
 };
 
 std::string showCell(const Port &port, const Tensor &tensor, size_t cell) {
@@ -39,8 +41,9 @@ public:
     if (layers.empty())
       return std::nullopt;
     auto probe = expectedToOptional(returning(kernel, layers));
-    auto engine =
-        probe ? expectedToOptional(rival.remake(*probe)) : std::nullopt;
+    auto theirs = rival.version ? probeVersion(output, layers) : probe;
+    auto engine = probe && theirs ? expectedToOptional(rival.remake(*theirs))
+                                  : std::nullopt;
     if (!engine)
       return std::nullopt;
     Outcome reference = interpret(*probe, trial);
@@ -65,7 +68,9 @@ public:
                         cellName("result", expected.shape(), cell),
                         showCell(port, expected, cell),
                         showCell(port, outcome.outputs[index], cell),
-                        rival.name)};
+                        rival.name),
+          {readingOf("interp", expected, cell),
+           readingOf(rival.name, outcome.outputs[index], cell)}};
     }
     return Culprit{layers.back()};
   }
@@ -93,6 +98,19 @@ public:
   }
 
 private:
+  /// In the rival's own version, a layer is the last op of its line.
+  std::optional<Kernel> probeVersion(size_t output,
+                                     std::vector<Layer> layers) const {
+    std::map<unsigned, Layer> lines;
+    for (const Layer &layer : layersBehind(*rival.version, output))
+      lines[layer.location.line] = layer;
+    for (Layer &layer : layers) {
+      if (!lines.contains(layer.location.line))
+        return std::nullopt;
+      layer = lines[layer.location.line];
+    }
+    return expectedToOptional(returning(*rival.version, layers));
+  }
   Outcome interpret(const Kernel &kernel, const Trial &trial) const {
     auto interpreter = expectedToOptional(
         Interpreter::compile(kernel, session.interpreter.options));
@@ -146,13 +164,18 @@ void blameTosaOp(const Session &session, const Rival &rival,
       !llvm::is_contained({Value, Excused, Shape}, difference.kind))
     return;
   Search search(session, rival, difference);
-  if (rival.transformed.empty() && difference.kind != Excused)
+  if (rival.transformed.empty() && !rival.version && difference.kind != Excused)
     finding.pass = search.guiltyPass(trial);
   std::optional<Culprit> culprit =
       search.firstLayer(session.kernel, difference.output, trial);
   if (!culprit)
     return;
   finding.location = culprit->layer.location;
+  Explanation &explanation = explanationOf(finding);
+  explanation.diverges = true;
+  explanation.steps = {{.location = finding.location,
+                        .op = culprit->layer.name,
+                        .results = culprit->results}};
   finding.message +=
       "; the first op whose result differs is " + culprit->layer.name;
   finding.notes.push_back(

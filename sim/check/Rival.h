@@ -4,6 +4,7 @@
 
 #include "sim/Engine.h"
 #include "sim/check/Compare.h"
+#include "sim/csim/Csim.h"
 
 namespace bittrue {
 
@@ -27,13 +28,20 @@ struct Rival {
   /// The program that it runs in the kernel's place, if it is a transformed
   /// one: `the program after the pipeline`.
   std::string transformed = {};
+  struct Blame {
+    std::string pass = {}, before = {}, after = {};
+  };
   /// The pass after which `isWrong` first holds of the program; may be unset.
-  std::function<std::string(llvm::function_ref<bool(Engine &)> isWrong)> blame =
-      {};
+  std::function<Blame(llvm::function_ref<bool(Engine &)> isWrong)> blame = {};
 
   /// Makes the same engine for another kernel; unset where that cannot be done.
   std::function<llvm::Expected<std::unique_ptr<Engine>>(const Kernel &)>
       remake = {};
+
+  /// Its own version of the kernel, with the same lines, if it has one.
+  std::optional<Kernel> version = {};
+  /// Set if it runs the user's C++.
+  std::optional<CsimOptions> usersCpp = {};
 
   struct Disagreement {
     Difference difference;

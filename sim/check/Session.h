@@ -14,6 +14,7 @@ struct Session {
   /// Null where no trial is generated, or none is to be shrunk.
   TrialSource *shrinker = nullptr;
   const Trial *given = nullptr;
+  bool explains = true;
   /// The mean of the trials so far.
   uint64_t stepsPerTrial = 1;
 

@@ -27,14 +27,13 @@ makeRunner(const Kernel &original, std::shared_ptr<const Module> transformed,
 
 /// Applies the passes one by one. A stage that cannot be run blames nobody by
 /// itself, so the answer is empty if one stands right before the wrong one.
-static std::string blamePass(const Kernel &kernel, llvm::StringRef pipeline,
-                             const EngineOptions &options,
-                             llvm::function_ref<bool(Engine &)> isWrong) {
+static Rival::Blame blamePass(const Kernel &kernel, llvm::StringRef pipeline,
+                              const EngineOptions &options,
+                              llvm::function_ref<bool(Engine &)> isWrong) {
   auto steps = llvm::expectedToOptional(splitPipeline(pipeline));
   if (!steps)
     return {};
-  if (steps->size() == 1)
-    return steps->front().name;
+
   std::shared_ptr<const Module> module = kernel.module;
   bool wasChecked = true;
   for (const PipelineStep &step : *steps) {
@@ -42,11 +41,13 @@ static std::string blamePass(const Kernel &kernel, llvm::StringRef pipeline,
         applyPipeline(*module, step.pipeline, options.jit.compileLimit));
     if (!next)
       return {};
-    module = *next;
+    std::shared_ptr<const Module> before = std::exchange(module, *next);
     auto engine = llvm::expectedToOptional(makeRunner(kernel, module, options));
     bool runs = engine && !llvm::errorToBool((*engine)->run({}).takeError());
-    if (runs && isWrong(**engine))
-      return wasChecked ? step.name : "";
+    if (steps->size() == 1 || (runs && isWrong(**engine)))
+      return wasChecked
+                 ? Rival::Blame{step.name, before->print(), module->print()}
+                 : Rival::Blame();
     wasChecked = runs;
   }
   return {};

@@ -146,8 +146,12 @@ private:
       return finding(Finding::Kind::Crash, "csim-compile",
                      "does not link: nothing defines " +
                          llvm::demangle(symbol));
-    return finding(Finding::Kind::Crash, "csim-crash",
-                   toString(ending) + (said.empty() ? "" : ": ") + said);
+    Finding crash =
+        finding(Finding::Kind::Crash, "csim-crash",
+                toString(ending) + (said.empty() ? "" : ": ") + said);
+    if (interface.isUsers && !exited && said.empty())
+      crash.fix = "look for an index past the end of an array";
+    return crash;
   }
 
   Interface interface;
@@ -181,16 +185,20 @@ private:
 
 llvm::Error checkHeaders(const CsimOptions &options) {
   if (options.hlsInclude.empty() ||
-      llvm::sys::fs::is_directory(options.hlsInclude))
+      llvm::sys::fs::exists(options.hlsInclude + "/ap_int.h"))
     return llvm::Error::success();
-  return refuse({options.hlsInclude}, "there is no such folder of headers");
+  return refuse({options.hlsInclude},
+                llvm::sys::fs::is_directory(options.hlsInclude)
+                    ? "this folder has no ap_int.h; name the one that does, "
+                      "often include/"
+                    : "there is no such folder of headers");
 }
 
 llvm::Expected<Unit> unitOf(const Kernel &kernel, const CsimOptions &options) {
   if (llvm::Error error = checkHeaders(options))
     return error;
   if (!options.hlsSource.empty())
-    return unitOfFile(options.hlsSource, kernel.top);
+    return unitOfFile(options.hlsSource, kernel.top, options.hlsText);
   llvm::Expected<EmittedKernel> emitted = emitKernel(kernel);
   if (!emitted)
     return emitted.takeError();

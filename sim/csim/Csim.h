@@ -11,6 +11,8 @@ struct CsimOptions {
   std::string hlsInclude = {};
   /// A C++ file to run in place of the one that bittrue would emit.
   std::string hlsSource = {};
+  /// If not empty, what is compiled as if it stood in that file.
+  std::string hlsText = {};
   std::string compiler = "clang++-22";
   /// Trades a slower compile for faster trials.
   bool optimize = false;

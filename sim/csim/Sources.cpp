@@ -92,8 +92,10 @@ Unit unitOfKernels(llvm::ArrayRef<EmittedKernel> kernels) {
   return unit;
 }
 
-llvm::Expected<Unit> unitOfFile(llvm::StringRef path, llvm::StringRef top) {
-  llvm::Expected<std::string> bytes = readFile(path);
+llvm::Expected<Unit> unitOfFile(llvm::StringRef path, llvm::StringRef top,
+                                llvm::StringRef instead) {
+  llvm::Expected<std::string> bytes =
+      instead.empty() ? readFile(path) : instead.str();
   if (!bytes)
     return bytes.takeError();
   llvm::Expected<llvm::StringRef> text = asText(*bytes, path);
@@ -104,7 +106,10 @@ llvm::Expected<Unit> unitOfFile(llvm::StringRef path, llvm::StringRef top) {
                   "no C++ function can have the name " + stringLiteral(top));
 
   // What the file reads before writing is the same in every run, and not zero.
-  Unit unit{standardPrologue(*text), "", {"-ftrivial-auto-var-init=pattern"}};
+  Unit unit{standardPrologue(*text),
+            "",
+            {"-ftrivial-auto-var-init=pattern", "-fsanitize=array-bounds",
+             "-fsanitize-trap=array-bounds"}};
   llvm::StringRef folder = llvm::sys::path::parent_path(path);
   unit.flags.insert(unit.flags.end(),
                     {"-iquote", folder.empty() ? "." : folder.str()});

@@ -25,8 +25,10 @@ std::string standaloneText(const EmittedKernel &kernel);
 /// The kernels in one unit, with testbenches numbered from 0.
 Unit unitOfKernels(llvm::ArrayRef<EmittedKernel> kernels);
 
-/// The user's file with testbench 0 for its function `top`.
-llvm::Expected<Unit> unitOfFile(llvm::StringRef path, llvm::StringRef top);
+/// The user's file with testbench 0 for its function `top`. Unless `instead` is
+/// empty, it is the text.
+llvm::Expected<Unit> unitOfFile(llvm::StringRef path, llvm::StringRef top,
+                                llvm::StringRef instead);
 
 /// `text` as a C++ string literal.
 std::string stringLiteral(llvm::StringRef text);

@@ -118,7 +118,14 @@ public:
         return error;
       answers.emplace_back(index, port, data);
     }
-    if (answers.empty() && !where.file.empty())
+    auto hasAny = [](const Answers &each) {
+      size_t cell = 0;
+      while (cell < each.size() && !each.at(cell))
+        ++cell;
+      return cell < each.size() || each.size() == 0;
+    };
+    if (llvm::none_of(answers, hasAny) &&
+        (!answers.empty() || !where.file.empty()))
       return refuse(where, "\"expected\" has no answer for any output");
     return answers;
   }
@@ -136,7 +143,8 @@ private:
         !llvm::sys::fs::exists(value))
       return false;
     return llvm::none_of(
-        std::array{".npy", ".csv", ".tsv", ".dat", ".txt", ".hex", ".mem"},
+        std::array{".npy", ".csv", ".tsv", ".dat", ".txt", ".hex", ".mem",
+                   ".npz", ".bin", ".raw", ".h", ".xlsx"},
         [&](const char *end) { return value.ends_with_insensitive(end); });
   }
 

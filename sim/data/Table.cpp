@@ -1,6 +1,7 @@
 #include "sim/data/Table.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace bittrue {
 namespace {
@@ -100,6 +101,13 @@ public:
       return refuse(wholeFile(), "this is neither text nor a .npy file; save "
                                  "the data as .npy, JSON or CSV");
     split();
+    for (llvm::StringRef field : fields)
+      if (field.starts_with("@") && isHexWord(field.drop_front()) &&
+          (field.data() != fields[0].data() ||
+           !field.drop_front().ltrim('0').empty()))
+        return refuse(text->locate(field), "only a dump that starts at address "
+                                           "0 and has no other can be read");
+    warnOfThousands(warnings);
     if (isHex || looksHex(warnings))
       cells->notation = TextCells::Notation::Hex;
     dropHeaders(warnings);
@@ -129,6 +137,20 @@ private:
     for (size_t i = 0; i < lines.size(); ++i)
       if (starts[i + 1] > starts[i])
         rows.push_back(Row(fields).slice(starts[i], starts[i + 1] - starts[i]));
+  }
+
+  /// Where commas are decimal, 1.000 may be a thousand.
+  void warnOfThousands(std::vector<Note> &warnings) const {
+    static const llvm::Regex grouped("^-?[1-9][0-9]{0,2}[.][0-9]{3}$");
+    if (cells->notation != TextCells::Notation::DecimalComma)
+      return;
+    auto found = llvm::find_if(fields, [](llvm::StringRef field) {
+      return field.contains('.') && grouped.match(field);
+    });
+    if (found != fields.end())
+      warnings.push_back({"read the point in " + quote(*found) +
+                              " as decimal, not as grouping thousands",
+                          text->locate(*found)});
   }
 
   /// The fields from the start of `row` to the end of the file.
@@ -195,6 +217,14 @@ private:
     if (!cellCount(port) && data - rows.begin() > 1)
       warnings.push_back(
           {"skipped this line as a second header; # before it says so",
+           text->locate(header.front())});
+    else if (2 * llvm::count_if(
+                     header,
+                     [&](llvm::StringRef word) { return isValue(word); }) >
+                 std::ssize(header) &&
+             !numbered)
+      warnings.push_back(
+          {"skipped this line as a header, though most of it is numbers",
            text->locate(header.front())});
     rows.erase(rows.begin(), data);
     auto underHeader = [&](Row row) { return row.size() == header.size(); };

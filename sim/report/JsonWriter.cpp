@@ -1,5 +1,7 @@
 // The report as JSON, for scripts.
 #include "sim/data/Json.h"
+#include "sim/report/ExplanationWriter.h"
+#include "sim/report/ProfileWriter.h"
 #include "sim/report/Summary.h"
 
 namespace bittrue {
@@ -131,6 +133,8 @@ Value toJson(const Finding &finding) {
     object["notes"] = notes(finding.notes);
   if (finding.example)
     object["example"] = example(*finding.example);
+  if (finding.explanation)
+    object["explanation"] = toJson(*finding.explanation);
   return object;
 }
 
@@ -154,6 +158,10 @@ void writeJson(const Report &report, llvm::raw_ostream &out) {
     object["engines"] = Array(llvm::map_range(report.engines, utf8));
   if (!report.warnings.empty())
     object["warnings"] = notes(report.warnings);
+  if (report.profile)
+    addProfile(*report.profile, object);
+  if (!report.mended.empty())
+    object["mended"] = notes(report.mended);
   Array skipped;
   for (const SkippedEngine &engine : report.skipped)
     skipped.push_back(withPlace(Object{{"engine", utf8(engine.engine)},

@@ -8,6 +8,8 @@
 
 namespace bittrue {
 
+struct Profile;
+
 struct TrialCounts {
   uint64_t compared = 0;
   /// Set aside, not compared.
@@ -45,6 +47,10 @@ struct Report {
   std::string printed = {};
   /// Of `fuzz` and `merge`.
   std::optional<uint64_t> programs = {};
+  /// Of `profile`.
+  std::shared_ptr<const Profile> profile = {};
+  /// Of `--fix`: what was changed where, and a last word on the new file.
+  std::vector<Note> mended = {};
   /// Of `lint`.
   std::optional<uint64_t> filesLinted = {};
 

@@ -25,11 +25,13 @@ std::string describeComparison(const Report &report) {
     return "nothing was compared";
   std::string engines = listed(report.engines);
   std::string inputs = " on " + counted(trials.compared, "input");
-  if (trials.exhaustive)
+  if (trials.exhaustive && !trials.overBudget)
     inputs +=
         trials.isBounded ? " (exhaustive within --range)" : " (exhaustive)";
   else if (trials.seed)
     inputs += " (seed " + std::to_string(*trials.seed) + ")";
+  if (report.profile)
+    return "profiled" + inputs.substr(3);
   if (report.engines.size() == 1)
     return "only " + engines + " ran" + inputs + ", so nothing was compared";
   if (llvm::any_of(report.findings, castsDoubt))

@@ -1,5 +1,7 @@
 // The report as a compiler would print it.
 #include "sim/report/Excerpt.h"
+#include "sim/report/ExplanationWriter.h"
+#include "sim/report/ProfileWriter.h"
 #include "sim/report/Summary.h"
 #include "sim/report/Values.h"
 
@@ -16,6 +18,7 @@ struct Label {
 };
 constexpr Label errorLabel = {"error", Colors::RED};
 constexpr Label warningLabel = {"warning", Colors::MAGENTA};
+constexpr Label mendedLabel = {"fix", Colors::GREEN};
 constexpr Label noteLabel = {"note", Colors::CYAN};
 
 size_t longestName(llvm::ArrayRef<NamedValue> values) {
@@ -32,7 +35,7 @@ public:
 
   /// The first line is bold; any others are detail, such as a compiler's own.
   void message(const Location &location, Label label, llvm::StringRef text,
-               llvm::StringRef rule = "") {
+               llvm::StringRef rule = "", bool showsLine = true) {
     auto [headline, detail] = text.rtrim('\n').split('\n');
     bold((location.file.empty() ? "bittrue" : toString(location)) + ": ");
     bold(label.word + ": ", label.color);
@@ -40,7 +43,8 @@ public:
     if (!rule.empty())
       out << " [" << printable(rule) << ']';
     out << '\n';
-    sourceLine(location);
+    if (showsLine)
+      sourceLine(location);
     indented(detail);
   }
 
@@ -63,6 +67,8 @@ public:
     if (finding.example)
       example(*finding.example);
     field("pass", finding.pass);
+    if (finding.explanation)
+      writeExplanation(*finding.explanation, out);
     field("reproducer", finding.reproducer);
     field("fix", finding.fix, Colors::GREEN);
     out << '\n';
@@ -186,11 +192,16 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
     out << '\n';
   if (report.outputs)
     writer.outputs(*report.outputs);
+  if (report.profile)
+    writeProfile(*report.profile, out);
   for (const Finding &finding : report.findings)
     writer.finding(finding, report.isError(finding));
   for (const SkippedEngine &engine : report.skipped)
     writer.message(engine.location, warningLabel,
                    engine.engine + " could not run: " + engine.reason);
+  for (const Note &note : report.mended)
+    writer.message(note.location, mendedLabel, note.message, "",
+                   /*showsLine=*/false);
   // The outputs of a clean run need no comment.
   if (!report.outputs || !report.findings.empty() || !report.skipped.empty())
     writer.summary(report);

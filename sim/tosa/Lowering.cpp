@@ -81,8 +81,8 @@ ArrayRef<StringLiteral> tosaPasses() {
       "canonicalize",
       "tosa-layerwise-constant-fold",
       "tosa-make-broadcastable",
-      "tosa-to-linalg",
       "tosa-to-scf",
+      "tosa-to-linalg",
       "tosa-to-arith{include-apply-rescale=true}",
       "tosa-to-tensor"};
   return passes;
@@ -106,7 +106,8 @@ llvm::Error lowerTosa(ModuleOp module, size_t passes) {
     return llvm::Error::success();
 
   simplifyTypes(module);
-  for (Operation *op : llvm::reverse(collectOps(module, isTosaOrQuant))) {
+  SmallVector<Operation *> left = collectOps(module, isTosaOrQuant);
+  for (Operation *op : llvm::reverse(left)) {
     // The shapes that were operands outlive their users.
     if (!isOpTriviallyDead(op))
       return couldNotRun(locate(op), "MLIR has no lowering for this " +

@@ -44,7 +44,7 @@ public:
   explicit Announcer(std::string &current) : current(current) {}
 
   void runBeforePass(Pass *pass, Operation *op) override {
-    if (isAdaptor(pass) || depth++)
+    if (isAdaptor(pass) || depth++ || hasFailed)
       return;
     current = pass->getArgument();
     channel::enterStage(current, locate(op));
@@ -54,6 +54,8 @@ public:
   }
   void runAfterPassFailed(Pass *pass, Operation *op) override {
     runAfterPass(pass, op);
+    // MLIR goes on with the other functions.
+    hasFailed |= depth == 0;
   }
 
 private:
@@ -61,6 +63,7 @@ private:
 
   std::string &current;
   unsigned depth = 0;
+  bool hasFailed = false;
 };
 
 /// The worker has one context, so once is enough.

@@ -48,6 +48,16 @@ constexpr Element elementOf<Type> =
 template <>
 inline constexpr Element elementOf<void> = {Element::Void};
 
+/// Prints a variable of the user's, when a mismatch is explained.
+template <class Type, int Length>
+void probe(const char (&tag)[Length], long count, long from, long to,
+           const Type &value) {
+  if (count < from || count >= to || elementOf<Type>.bytes == 0)
+    return;
+  host::print(tag, Length - 1);
+  host::printValue(elementOf<Type>, {(void *)&value, 0, 0, {}, {}});
+}
+
 template <class Type>
 constexpr Parameter leadingTo(Parameter::Passing passing) {
   using Cell = __remove_cv(__remove_all_extents(Type));

@@ -1,0 +1,207 @@
+#include "interp/observe/Exact.h"
+
+#include "ir/dialect/AlloDialect.h"
+#include "ir/lint/Opcodes.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+using namespace mlir;
+
+namespace bittrue::interp {
+namespace {
+
+bool hasUnsignedOpcode(Operation *op) {
+  std::optional<SignedOpcode> opcode = signedOpcode(op);
+  return opcode && opcode->isSigned == false;
+}
+
+bool isUnsignedBuffer(const Signedness &signedness, Value buffer) {
+  Sign sign = signedness.declared(buffer).sign;
+  return sign == Sign::Unknown ? signedness.isTypedUnsigned(buffer)
+                               : sign == Sign::Unsigned;
+}
+
+/// The frontends lose marks, and plain MLIR has none.
+bool isLikelyUnsigned(const Signedness &signedness, Value value) {
+  if (isa<ShapedType>(value.getType()))
+    return isUnsignedBuffer(signedness, value);
+  if (signedness.isTypedUnsigned(value))
+    return true;
+  Operation *op = value.getDefiningOp();
+  if (auto body =
+          dyn_cast<linalg::LinalgOp>(value.getParentBlock()->getParentOp());
+      body && !op)
+    return isUnsignedBuffer(
+        signedness,
+        body.getMatchingOpOperand(cast<BlockArgument>(value))->get());
+  if (Value buffer = op ? accessedBuffer(op) : nullptr;
+      buffer && isUnsignedBuffer(signedness, buffer))
+    return true;
+  if (op && (isa<allo::GetIntSliceOp, arith::FPToUIOp>(op) ||
+             (hasUnsignedOpcode(op) && !isa<arith::ExtUIOp>(op))))
+    return true;
+  return !value.use_empty() &&
+         llvm::all_of(value.getUsers(), [&](Operation *user) {
+           Value buffer = accessedBuffer(user);
+           return buffer ? isUnsignedBuffer(signedness, buffer)
+                         : hasUnsignedOpcode(user);
+         });
+}
+
+const ElementType f64 = ElementType::floating(64);
+
+class Exactly {
+public:
+  Exactly(Compiler &c, Operation *op)
+      : c(c), b(c.builder), op(op), result(op->getResult(0)),
+        type(typeAt(result)) {}
+
+  Exact compute() {
+    using namespace semantics;
+    using namespace allo;
+    unsigned width = type.width;
+    return TypeSwitch<Operation *, Exact>(op)
+        .Case<arith::AddIOp, AddFixedOp>(
+            [&](auto) -> Exact { return {both<Add>(width + 2)}; })
+        .Case<arith::SubIOp, SubFixedOp>(
+            [&](auto) -> Exact { return {both<Sub>(width + 2)}; })
+        .Case([&](arith::MulIOp) -> Exact { return {product()}; })
+        .Case([&](arith::ShLIOp) -> Exact {
+          return {b.integer<Shl>(wide(0, 2 * width), amount(2 * width))};
+        })
+        .Case<arith::TruncIOp, arith::IndexCastOp, arith::IndexCastUIOp>(
+            [&](auto) -> Exact {
+              if (operandType(0).width <= width)
+                return {};
+              return {wide(0, operandType(0).width + !operandType(0).isSigned)};
+            })
+        .Case([&](MulFixedOp) {
+          return scaled(product(), -type.fraction,
+                        b.real<MulF>(f64, real(0), real(1)));
+        })
+        .Case<FixedToFixedOp, IntToFixedOp>([&](auto) {
+          return scaled(wide(0, operandType(0).width + 1),
+                        type.fraction - operandType(0).fraction, real(0));
+        })
+        .Case([&](FixedToIntOp) { return toInteger(); })
+        .Case([&](FloatToFixedOp) {
+          ElementType roomy = ElementType::fixed(width < 40 ? 64 : width + 63,
+                                                 type.fraction, true);
+          return rounded(b.convertReal(real(0), f64, roomy), real(0));
+        })
+        .Case([&](DivFixedOp) { return quotient(); })
+        .Case<arith::DivSIOp, arith::DivUIOp, arith::FloorDivSIOp,
+              arith::CeilDivSIOp, arith::CeilDivUIOp>([&](auto) {
+          return onlyRounded(b.real<DivF>(f64, real(0), real(1)));
+        })
+        .Case<arith::ShRSIOp, arith::ShRUIOp, ShRFixedOp>([&](auto) {
+          Reg power = b.integer<Shl>(b.constant(width, 1), amount(width));
+          return onlyRounded(b.real<DivF>(
+              f64, real(0),
+              b.convertReal(power, ElementType::integer(width, false), f64)));
+        })
+        .Case<arith::FPToSIOp, arith::FPToUIOp, arith::SIToFPOp,
+              arith::UIToFPOp, arith::TruncFOp, FixedToFloatOp>(
+            [&](auto) { return onlyRounded(real(0)); })
+        .Default([](Operation *) { return Exact(); });
+  }
+
+private:
+  /// An opcode that has a sign decides.
+  ElementType typeAt(Value value) const {
+    ElementType found = likelyType(c.unit.signedness, value);
+    if (std::optional<SignedOpcode> opcode = signedOpcode(op);
+        opcode && opcode->isSigned && opcode->family != "index-cast" &&
+        !found.isFloat())
+      found.isSigned = *opcode->isSigned;
+    return found;
+  }
+  /// Wrapping arithmetic is the same for either sign, so that of the result
+  /// holds for an operand of its width, but for a constant such as -1.
+  ElementType operandType(unsigned index) const {
+    Value operand = op->getOperand(index);
+    ElementType own = typeAt(operand);
+    if (operand.getType() == result.getType() &&
+        !matchPattern(operand, m_Constant()))
+      own.isSigned = type.isSigned;
+    return own;
+  }
+  Reg wide(unsigned index, unsigned width) {
+    return b.resize(c.scalar(op->getOperand(index)), width,
+                    operandType(index).isSigned);
+  }
+  Reg amount(unsigned width) {
+    return b.resize(c.scalar(op->getOperand(1)), width, false);
+  }
+  Reg real(unsigned index) {
+    return b.convertReal(c.scalar(op->getOperand(index)), operandType(index),
+                         f64);
+  }
+  template <class Op>
+  Reg both(unsigned width) {
+    Reg left = wide(0, width);
+    return b.integer<Op>(left, wide(1, width));
+  }
+  Reg product() {
+    return both<semantics::Mul>(2 * type.width + !type.isSigned);
+  }
+
+  Exact rounded(Reg unwrapped, Reg exact) {
+    Reg kept = b.convertReal(
+        unwrapped, ElementType::fixed(unwrapped.width, type.fraction, true),
+        f64);
+    return {unwrapped, b.real<semantics::SubF>(f64, exact, kept)};
+  }
+  Exact onlyRounded(Reg exact) {
+    return {{},
+            b.real<semantics::SubF>(
+                f64, exact, b.convertReal(c.scalar(result), type, f64))};
+  }
+  /// The floor of `value` * 2^`shift`.
+  Exact scaled(Reg value, int shift, Reg exact) {
+    if (shift >= 0)
+      return {b.integer<semantics::Shl>(
+          b.resize(value, value.width + shift, true), shift)};
+    return rounded(b.integer<semantics::ShrS>(
+                       value, std::min<unsigned>(-shift, value.width - 1)),
+                   exact);
+  }
+  Exact toInteger() {
+    ElementType from = operandType(0);
+    if (from.fraction <= 0)
+      return scaled(wide(0, from.width + 1), -from.fraction, real(0));
+    Reg value = wide(0, std::max<unsigned>(from.width, from.fraction) + 2);
+    return rounded(
+        b.integer<semantics::DivS>(value, BigInt(1) << from.fraction), real(0));
+  }
+  Exact quotient() {
+    unsigned width = type.width + std::abs(type.fraction) + 1;
+    Reg dividend =
+        b.integer<semantics::Shl>(wide(0, width), std::max(type.fraction, 0));
+    Reg divisor =
+        b.integer<semantics::Shl>(wide(1, width), std::max(-type.fraction, 0));
+    return rounded(b.integer<semantics::DivS>(dividend, divisor),
+                   b.real<semantics::DivF>(f64, real(0), real(1)));
+  }
+
+  Compiler &c;
+  Builder &b;
+  Operation *op;
+  Value result;
+  ElementType type;
+};
+
+} // namespace
+
+ElementType likelyType(const Signedness &signedness, Value value) {
+  ElementType type = typeOf(value);
+  if (isSignless(value.getType()))
+    type.isSigned = !isLikelyUnsigned(signedness, value);
+  return type;
+}
+
+Exact computeExact(Compiler &c, Operation *op) {
+  return Exactly(c, op).compute();
+}
+
+} // namespace bittrue::interp

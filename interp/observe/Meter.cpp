@@ -1,0 +1,305 @@
+#include "interp/observe/Meter.h"
+
+#include "interp/observe/Exact.h"
+#include "interp/observe/Gauges.h"
+#include "ir/Functions.h"
+#include "ir/Types.h"
+#include "ir/dialect/AlloDialect.h"
+#include "ir/tosa/Values.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+using namespace mlir;
+
+namespace bittrue::interp {
+namespace {
+
+class Metering final : public Meter, public Observer {
+public:
+  explicit Metering(const Kernel &kernel)
+      : kernel(kernel), top(topFunction(kernel)),
+        signedness(kernel.module->op()) {
+    kernel.module->op().walk(
+        [&](func::CallOp call) { calls[call.getCallee()].push_back(call); });
+  }
+
+  void enter(Compiler &c, Block &block) override {
+    gauges.tick(c.builder,
+                gaugeFor(&block, Role::Runs, ElementType::integer(1, false)));
+    if (&block == &top.front())
+      for (Value argument : block.getArguments())
+        if (!isa<MemRefType>(argument.getType()))
+          showValue(c, argument);
+  }
+
+  /// An output's first contents mean nothing, so only what is read counts.
+  void before(Compiler &c, Operation *op) override {
+    if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+      for (Value input : structured.getDpsInputs())
+        showBuffer(c, input);
+    else if (isa<memref::CopyOp>(op))
+      showBuffer(c, op->getOperand(0));
+  }
+
+  void after(Compiler &c, Operation *op) override {
+    if (Value buffer = accessedBuffer(op))
+      return showAccess(c, op, buffer);
+    if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+      for (auto [init, value] :
+           llvm::zip(structured.getDpsInits(),
+                     structured.getBlock()->getTerminator()->getOperands())) {
+        showBuffer(c, init);
+        stored[init].insert(value);
+      }
+    else if (isa<memref::CopyOp>(op))
+      showBuffer(c, op->getOperand(1));
+    if (op->getNumResults() == 0 || op->hasTrait<OpTrait::ConstantLike>())
+      return;
+    Value result = op->getResult(0);
+    if (!showValue(c, result))
+      return;
+    if (isTosaOrQuant(op))
+      gauges.takeLosses(
+          c.builder,
+          gaugeFor(result, Role::Exact, ElementType::integer(64, true)),
+          gaugeFor(result, Role::Error, ElementType::floating(64)));
+    else if (c.isNumber(result))
+      showLosses(c, result, computeExact(c, op));
+  }
+
+  void willRun(Machine &machine) override { gauges.reset(machine); }
+  void hasRun(Machine &machine, Lanes finished) override {
+    gauges.collect(machine, finished);
+  }
+
+  Interpreter &interpreter() override { return *running; }
+
+  std::vector<Metered> values() const override {
+    std::vector<Metered> all = buffers();
+    size_t firstOp = all.size();
+    for (Value value : shown) {
+      Operation *op = value.getDefiningOp();
+      Metered &made = all.emplace_back(describe(value));
+      made.kind = isa<TensorType>(value.getType()) ? Metered::Kind::Layer
+                                                   : Metered::Kind::Op;
+      made.saturates =
+          op && isTosaOrQuant(op) && !isa<tosa::MulOp>(op) &&
+          !(isa<tosa::CastOp>(op) && !typeOf(op->getOperand(0)).isFloat());
+      made.values = seen(value, Role::Values);
+      made.exact = seen(value, Role::Exact);
+      made.errors = seen(value, Role::Error);
+    }
+    std::ranges::sort(llvm::drop_begin(all, firstOp), {}, &Metered::location);
+    return all;
+  }
+
+  Coverage coverage() const override {
+    Coverage made;
+    for (func::FuncOp function : kernel.module->op().getOps<func::FuncOp>()) {
+      if (function.isExternal())
+        continue;
+      made.functions.push_back({function.getName().str(), locate(function).line,
+                                seen(&function.front(), Role::Runs).count});
+      function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+        if (op->hasTrait<allo::ScheduleOp>())
+          return WalkResult::skip();
+        Block *block = op == function ? &function.front() : op->getBlock();
+        // An op that the text leaves out has the place of its parent.
+        if (unsigned line = locate(op).line;
+            line && line != locate(op->getParentOp()).line)
+          made.lines[line] =
+              std::max(made.lines[line], seen(block, Role::Runs).count);
+        return WalkResult::advance();
+      });
+    }
+    return made;
+  }
+
+  std::optional<Interpreter> running;
+
+private:
+  enum class Role { Runs, Values, Exact, Error };
+
+  static const void *keyOf(Value value) { return value.getAsOpaquePointer(); }
+  static const void *keyOf(const void *pointer) { return pointer; }
+
+  /// The programs for one lane and for many share their gauges.
+  Gauges::Id gaugeFor(auto owner, Role role, ElementType type,
+                      std::optional<ElementType> into = {}) {
+    auto [entry, isNew] = ids.try_emplace({keyOf(owner), role});
+    return isNew ? entry->second = gauges.add(type, into) : entry->second;
+  }
+  Seen seen(auto owner, Role role) const {
+    auto entry = ids.find({keyOf(owner), role});
+    return entry == ids.end() ? Seen() : gauges[entry->second];
+  }
+
+  /// Indices and truth values have no width to choose.
+  bool showValue(Compiler &c, Value value) {
+    Type element = getElementTypeOrSelf(value.getType());
+    bool isTensor = isa<TensorType>(value.getType());
+    if ((!isTensor && !c.isNumber(value)) || element.isIndex() ||
+        element.isInteger(1) ||
+        isa_and_present<tensor::EmptyOp>(value.getDefiningOp()))
+      return false;
+    shown.insert(value);
+    Gauges::Id gauge =
+        gaugeFor(value, Role::Values, likelyType(signedness, value));
+    if (isTensor)
+      gauges.show(c.builder, gauge, c.array(value));
+    else
+      gauges.show(c.builder, gauge, c.scalar(value));
+    return true;
+  }
+
+  void showLosses(Compiler &c, Value result, const Exact &exact) {
+    if (exact.unwrapped)
+      gauges.show(c.builder,
+                  gaugeFor(result, Role::Exact,
+                           ElementType::integer(exact.unwrapped->width, true),
+                           likelyType(signedness, result)),
+                  *exact.unwrapped);
+    if (exact.error)
+      gauges.show(c.builder,
+                  gaugeFor(result, Role::Error, ElementType::floating(64)),
+                  *exact.error);
+  }
+
+  void showBuffer(Compiler &c, Value buffer) {
+    if (!isa<MemRefType>(buffer.getType()))
+      return;
+    stored[buffer];
+    gauges.show(c.builder,
+                gaugeFor(buffer, Role::Values, likelyType(signedness, buffer)),
+                c.array(buffer));
+  }
+
+  void showAccess(Compiler &c, Operation *op, Value buffer) {
+    llvm::SetVector<Value> &writers = stored[buffer];
+    bool isStore = op->getNumResults() == 0;
+    Value value = isStore ? op->getOperand(0) : op->getResult(0);
+    ElementType type = likelyType(signedness, buffer),
+                own = likelyType(signedness, value);
+    gauges.show(c.builder, gaugeFor(buffer, Role::Values, type),
+                c.scalar(value));
+    if (!isStore)
+      return;
+    writers.insert(value);
+    // A cast between equal widths leaves no op.
+    if (own.isSigned != type.isSigned && !matchPattern(value, m_Constant()))
+      gauges.show(c.builder, gaugeFor(buffer, Role::Exact, own, type),
+                  c.scalar(value));
+  }
+
+  Metered describe(Value value) const {
+    Metered made{Metered::Kind::Buffer, bufferName(value).str(),
+                 locate(value.getLoc()), likelyType(signedness, value)};
+    for (auto [index, port] : llvm::enumerate(kernel.declared.results))
+      if (made.name.empty() && isa<MemRefType>(value.getType()) &&
+          llvm::is_contained(returnedValues(top, index), value))
+        made.name = port.name;
+    if (Operation *op = value.getDefiningOp(); made.name.empty())
+      made.name = op ? userOpName(op)
+                     : "arg" + std::to_string(
+                                   cast<BlockArgument>(value).getArgNumber());
+    if (std::optional<Quantization> quantization =
+            quantizationOf(value.getType()))
+      made.scale = *llvm::max_element(quantization->scales);
+    return made;
+  }
+
+  /// The buffers that a view may look into, through calls too.
+  llvm::SetVector<Value> rootsOf(Value view) const {
+    llvm::SetVector<Value> reached, roots;
+    reached.insert(rootBuffer(view));
+    for (size_t next = 0; next < reached.size(); ++next) {
+      Value buffer = reached[next];
+      auto argument = dyn_cast<BlockArgument>(buffer);
+      auto function =
+          argument ? dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp())
+                   : nullptr;
+      if (auto call = buffer.getDefiningOp<func::CallOp>())
+        for (Value returned :
+             returnedValues(kernel.module->op().lookupSymbol<func::FuncOp>(
+                                call.getCallee()),
+                            cast<OpResult>(buffer).getResultNumber()))
+          reached.insert(rootBuffer(returned));
+      else if (function && function != top &&
+               argument.getOwner()->isEntryBlock())
+        for (func::CallOp caller : calls.lookup(function.getName()))
+          reached.insert(
+              rootBuffer(caller.getOperand(argument.getArgNumber())));
+      else
+        roots.insert(buffer);
+    }
+    return roots;
+  }
+
+  /// Adds what was lost in the op that made a stored value, and in the casts
+  /// between the two.
+  void addLosses(Metered &buffer, Value value, DenseSet<Value> &counted) const {
+    for (bool isLast = true; counted.insert(value).second; isLast = false) {
+      Seen exact = seen(value, Role::Exact);
+      int shift = buffer.type.fraction - typeOf(value).fraction;
+      // An earlier value matters to the width only where it was cut short.
+      if (isLast || exact.outside) {
+        for (BigInt *number : {&exact.low, &exact.high, &exact.ones})
+          *number =
+              shift < 0 ? BigInt(*number >> -shift) : BigInt(*number << shift);
+        exact.lost = std::ldexp(exact.lost, shift);
+        buffer.exact.add(exact);
+      }
+      buffer.errors.add(seen(value, Role::Error));
+      Operation *op = value.getDefiningOp();
+      if (!op || op->getNumOperands() != 1 ||
+          isa<ShapedType>(op->getOperand(0).getType()) ||
+          !elementTypeOf(op->getOperand(0).getType()) || isa<func::CallOp>(op))
+        break;
+      value = op->getOperand(0);
+    }
+  }
+
+  std::vector<Metered> buffers() const {
+    llvm::MapVector<Value, std::pair<Metered, DenseSet<Value>>> roots;
+    for (const auto &[view, writers] : stored)
+      for (Value root : rootsOf(view)) {
+        auto &[buffer, counted] =
+            roots.insert({root, {describe(root), {}}}).first->second;
+        if (buffer.type != likelyType(signedness, view))
+          continue;
+        buffer.values.add(seen(view, Role::Values));
+        buffer.exact.add(seen(view, Role::Exact));
+        for (Value value : writers)
+          addLosses(buffer, value, counted);
+      }
+    std::vector<Metered> all;
+    for (auto &[root, entry] : roots)
+      all.push_back(std::move(entry.first));
+    std::ranges::sort(all, {}, &Metered::location);
+    return all;
+  }
+
+  Kernel kernel;
+  mutable func::FuncOp top;
+  Signedness signedness;
+  llvm::StringMap<SmallVector<func::CallOp>> calls;
+
+  Gauges gauges;
+  std::map<std::pair<const void *, Role>, Gauges::Id> ids;
+  llvm::SetVector<Value> shown;
+  /// Each buffer or view that is used, with the values that are stored to it.
+  llvm::MapVector<Value, llvm::SetVector<Value>> stored;
+};
+
+} // namespace
+} // namespace bittrue::interp
+
+llvm::Expected<std::unique_ptr<bittrue::Meter>>
+bittrue::Meter::make(const Kernel &kernel, InterpreterOptions options) {
+  auto meter = std::make_unique<interp::Metering>(kernel);
+  if (llvm::Error error = Interpreter::compile(kernel, options, meter.get())
+                              .moveInto(meter->running))
+    return error;
+  return meter;
+}

@@ -1,5 +1,6 @@
 #include "cli/Flags.h"
 
+#include "sim/formats/Formats.h"
 #include "sim/worker/Prestart.h"
 
 #include "llvm/Support/Threading.h"
@@ -16,13 +17,17 @@ int fail(llvm::Error error) {
   return status;
 }
 
+static const std::map<std::string, decltype(&writeText)> writers = {
+    {"text", writeText},   {"json", writeJson},   {"html", writeHtml},
+    {"junit", writeJunit}, {"sarif", writeSarif}, {"github", writeGithub}};
+
 int Output::finish(llvm::Expected<Report> report) const {
   if (!report)
     return fail(report.takeError());
   report->strict = strict;
   llvm::raw_fd_ostream &out = llvm::outs();
   out.enable_colors(out.has_colors() && !std::getenv("NO_COLOR"));
-  (format == "json" ? writeJson : writeText)(*report, out);
+  writers.at(format)(*report, out);
   out.flush();
   std::error_code error = out.error();
   out.clear_error();
@@ -58,8 +63,10 @@ CLI::Validator atLeast(uint64_t least) {
 }
 
 void addOutputFlags(CLI::App &command, Output &output) {
-  command.add_option("--format", output.format, "text (the default) or json")
-      ->check(CLI::IsMember({"text", "json"}).description(""))
+  command
+      .add_option("--format", output.format,
+                  "text (the default), json, html, junit, sarif or github")
+      ->check(CLI::IsMember(writers).description(""))
       ->type_name("F");
   command.add_flag("--strict", output.strict, "Count warnings as errors");
 }

@@ -1,0 +1,74 @@
+"""Kernels for the real Allo. Each function makes a schedule; those in SCHEDULES are recorded."""
+
+import allo
+from allo.ir.types import Int, UFixed, UInt, float32, int8, int16
+
+
+def sound():
+    def scale(A: UInt(5)[4], k: int8) -> int16[4]:
+        B: int16[4] = 0
+        for i in range(4):
+            B[i] = A[i] * k
+        return B
+
+    s = allo.customize(scale)
+    s.split("i", 2)
+    return s
+
+
+def wide():
+    def twice(A: Int(128)[2]) -> Int(128)[2]:
+        B: Int(128)[2] = 0
+        for i in range(2):
+            B[i] = A[i] + A[i]
+        return B
+
+    return allo.customize(twice)
+
+
+def bad_schedule():
+    def accumulate(A: int8[2, 2], B: int8[2, 2]):
+        for i, j in allo.grid(2, 2):
+            B[i, j] += A[i, j]
+
+    s = allo.customize(accumulate)
+    s.buffer_at(s.B, axis="i")
+    return s
+
+
+def bad_hls():
+    def shrink(A: float32[2]):
+        for i in range(2):
+            A[i] = A[i] * 0.00000001
+
+    return allo.customize(shrink)
+
+
+def aborts():
+    def third(A: int8[2]):
+        for i in range(2):
+            A[i] = A[i] // 3
+
+    return allo.customize(third)
+
+
+def bad_lowering():
+    def halve(A: UFixed(8, 2)[2]) -> UFixed(8, 2)[2]:
+        B: UFixed(8, 2)[2] = 0
+        for i in range(2):
+            B[i] = A[i] >> 1
+        return B
+
+    return allo.customize(halve)
+
+
+def bad_wrapper():
+    def take(A: Int(6)[1]) -> int8:
+        first: int8 = A[0]
+        A[0] = 0
+        return first
+
+    return allo.customize(take)
+
+
+SCHEDULES = [sound, wide, bad_schedule, bad_hls, bad_lowering, bad_wrapper]

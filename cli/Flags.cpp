@@ -3,6 +3,7 @@
 #include "sim/formats/Formats.h"
 #include "sim/worker/Prestart.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Threading.h"
 
 namespace bittrue::cli {
@@ -75,6 +76,17 @@ void addKernelFlags(CLI::App &command, KernelFile &file) {
   command.add_option("kernel", file.path, "The IR")
       ->required()
       ->type_name("K.mlir");
+  addTopFlag(command, file);
+}
+
+void addJobsFlag(CLI::App &command, unsigned &jobs) {
+  jobs = llvm::hardware_concurrency().compute_thread_count();
+  command.add_option("--jobs", jobs, "Threads; all cores by default")
+      ->transform(atLeast(1))
+      ->type_name("N");
+}
+
+void addTopFlag(CLI::App &command, KernelFile &file) {
   command
       .add_option(
           "--top", file.top,
@@ -109,12 +121,7 @@ void addEngineFlags(CLI::App &command, EngineOptions &options) {
           "it counts as hung")
       ->transform(atLeast(1))
       ->type_name("SECONDS");
-  options.interp.threads = llvm::hardware_concurrency().compute_thread_count();
-  command
-      .add_option("--jobs", options.interp.threads,
-                  "Threads; all cores by default")
-      ->transform(atLeast(1))
-      ->type_name("N");
+  addJobsFlag(command, options.interp.threads);
 }
 
 static void addInputFlags(CLI::App &command, CheckRequest &request) {
@@ -193,7 +200,13 @@ void addCheckFlags(CLI::App &command, CheckRequest &request) {
               *options.tolerance.*part = value;
             },
             help)
-        ->check(CLI::NonNegativeNumber.description(""))
+        ->check([](const std::string &text) -> std::string {
+          double value = -1;
+          llvm::to_float(text, value);
+          return std::isfinite(value) && value >= 0
+                     ? ""
+                     : "'" + text + "' is not a number from 0 up";
+        })
         ->type_name("X");
   };
   addTolerance("--rtol", &Tolerance::relative,

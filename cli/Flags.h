@@ -28,6 +28,8 @@ CLI::Validator engineName();
 CLI::Validator atLeast(uint64_t least);
 
 void addOutputFlags(CLI::App &command, Output &output);
+void addTopFlag(CLI::App &command, KernelFile &file);
+void addJobsFlag(CLI::App &command, unsigned &jobs);
 void addKernelFlags(CLI::App &command, KernelFile &file);
 CLI::Option *addEnginesFlag(CLI::App &command,
                             std::vector<EngineKind> &engines);

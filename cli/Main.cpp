@@ -1,4 +1,5 @@
 // The bittrue program: flags in, one library call, exit status out.
+#include "cli/Check.h"
 #include "cli/Flags.h"
 #include "cli/Fuzz.h"
 #include "sim/Installation.h"
@@ -25,44 +26,6 @@ void addCommand(CLI::App &app, int &status, const char *name, const char *help,
     addOutputFlags(command, state->second);
   command.callback(
       [&status, state, run] { status = run(state->first, state->second); });
-}
-
-struct CheckCall {
-  CheckRequest request;
-  std::optional<std::string> fix;
-};
-
-void setUpCheck(CLI::App &command, CheckCall &call) {
-  addKernelFlags(command, call.request.kernel);
-  addCheckFlags(command, call.request);
-  command
-      .add_option("--fix", call.fix,
-                  "Write the IR to this new file, with wrong hints, marks and "
-                  "opcodes mended")
-      ->type_name("F.mlir");
-}
-
-int runCheck(const CheckCall &call, const Output &output) {
-  prestart(call.request.options);
-  return output.finish(call.fix ? fixFile(call.request, *call.fix)
-                                : checkFile(call.request));
-}
-
-void setUpProfile(CLI::App &command, ProfileRequest &request) {
-  addKernelFlags(command, request.check.kernel);
-  addCheckFlags(command, request.check);
-  // Only the interpreter runs.
-  for (const char *flag :
-       {"--engines", "--against", "--pipeline", "--compiler", "--opt",
-        "--hls-source", "--hls-include", "--timeout"})
-    command.remove_option(command.get_option(flag));
-  command
-      .add_option("--lcov", request.lcov, "Write line coverage to this file")
-      ->type_name("F.info");
-}
-
-int runProfile(const ProfileRequest &request, const Output &output) {
-  return output.finish(profileFile(request));
 }
 
 void setUpRun(CLI::App &command, RunRequest &request) {
@@ -98,18 +61,6 @@ int runRun(const RunRequest &request, const Output &output) {
   return output.finish(runFile(request));
 }
 
-using Paths = std::vector<std::string>;
-
-void setUpLint(CLI::App &command, Paths &paths) {
-  command.add_option("kernels", paths, "The IR")
-      ->required()
-      ->type_name("K.mlir");
-}
-
-int runLint(const Paths &paths, const Output &output) {
-  return output.finish(lintFiles(paths));
-}
-
 int runEmit(const KernelFile &file, const Output &) {
   llvm::Expected<Kernel> kernel = loadKernel(file);
   llvm::Expected<std::string> text =
@@ -133,16 +84,9 @@ int main(int argc, char **argv) {
   app.footer("Exit status: 0 no error, 1 a finding is an error, 2 the call or "
              "its input is wrong or unsupported, 3 an engine could not run.");
   int status = 0;
-  addCommand(app, status, "check",
-             "Lint, run the engines on the same inputs, and compare",
-             setUpCheck, runCheck);
+  addCheckCommands(app, status);
   addCommand(app, status, "run", "Run one engine and print the outputs",
              setUpRun, runRun);
-  addCommand(app, status, "lint", "The static checks alone", setUpLint,
-             runLint);
-  addCommand(app, status, "profile",
-             "Show the range, overflow and lost precision of every value",
-             setUpProfile, runProfile);
   addFuzzCommands(app, status);
   addCommand(app, status, "emit-hls", "Print the C++ that C-sim runs",
              addKernelFlags, runEmit, /*hasReport=*/false);

@@ -192,25 +192,16 @@ llvm::Expected<Report> runFile(const RunRequest &request) {
   return report;
 }
 
-llvm::Expected<Report> lintFiles(llvm::ArrayRef<std::string> paths) {
-  Report report{.filesLinted = paths.size()};
-  llvm::Error refusals = llvm::Error::success();
-  for (const std::string &path : paths) {
-    llvm::Expected<std::shared_ptr<Module>> module = Module::load(path);
-    if (!module) {
-      refusals = llvm::joinErrors(std::move(refusals), module.takeError());
-      continue;
-    }
-    if (countOps(**module) == 0)
-      refusals = llvm::joinErrors(std::move(refusals),
-                                  refuse({path}, "the file has no IR"));
-    std::vector<Suspicion> suspicions = lint(**module);
-    for (Suspicion &suspicion : suspicions)
-      report.findings.push_back(std::move(suspicion.finding));
-    keepSource(**module, report);
-  }
-  if (refusals)
-    return refusals;
+llvm::Expected<Report> lintFile(llvm::StringRef path) {
+  llvm::Expected<std::shared_ptr<Module>> module = Module::load(path);
+  if (!module)
+    return module.takeError();
+  if (countOps(**module) == 0)
+    return refuse({path.str()}, "the file has no IR");
+  Report report{.filesLinted = 1};
+  for (Suspicion &suspicion : lint(**module))
+    report.findings.push_back(std::move(suspicion.finding));
+  keepSource(**module, report);
   return report;
 }
 

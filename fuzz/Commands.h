@@ -66,6 +66,6 @@ struct RunRequest {
 };
 llvm::Expected<Report> runFile(const RunRequest &request);
 
-llvm::Expected<Report> lintFiles(llvm::ArrayRef<std::string> paths);
+llvm::Expected<Report> lintFile(llvm::StringRef path);
 
 } // namespace bittrue

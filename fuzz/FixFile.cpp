@@ -207,8 +207,7 @@ llvm::Expected<Report> fixFile(const CheckRequest &request,
   report->mended.push_back(
       {"written with " + counted(fixer.notes.size(), "mend") +
            "; the same check finds " +
-           (left ? counted(left, "error") +
-                       " in it that no hint, mark or opcode mends"
+           (left ? counted(left, "error") + " in it, for which no mend is known"
                  : "no error in it"),
        {output.str()}});
   return report;

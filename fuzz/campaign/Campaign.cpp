@@ -243,6 +243,7 @@ private:
                     .finding = death.finding,
                     .files = {{".mlir", death.ir}},
                     .isReduced = true};
+      sample.finding.notes.push_back({"the program is whole"});
       record(
           {index, {.failures = {{death.finding.message, {1, 1, {sample}}}}}});
     } else if (Sample *sample = sampleOf(task)) {

@@ -4,6 +4,8 @@
 #include "fuzz/inputs/Shrink.h"
 #include "sim/data/Cells.h"
 
+#include <mutex>
+
 namespace bittrue {
 namespace {
 
@@ -39,6 +41,9 @@ public:
   }
 
   std::vector<Trial> next(size_t count) override {
+    // RapidCheck has global state.
+    static std::mutex rapidCheck;
+    std::scoped_lock lock(rapidCheck);
     std::vector<Trial> trials;
     for (; trials.size() < count && handedOut < total; ++handedOut)
       trials.push_back(generator ? generator->trial(handedOut)

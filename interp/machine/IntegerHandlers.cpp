@@ -50,7 +50,8 @@ struct Binary {
   template <class W>
   static W applyIfDefined(const W &a, const W &b, const Width<W> &w) {
     if constexpr (requires { Op::traps(a, b, w); })
-      if (Op::traps(a, b, w))
+      // A lane that is masked off may hold anything.
+      if (a > w.ones || b > w.ones || Op::traps(a, b, w))
         return 0;
     if constexpr (requires { Op::poisons(a, b, w); })
       if (Op::poisons(a, b, w))

@@ -270,6 +270,7 @@ private:
         event.bits = result ? bitsIn(frame, *result) : std::nullopt;
         if (stored)
           event.sources.push_back(*stored);
+        event.unseenSource = stored < trace.first ? stored : std::nullopt;
         for (const Held &operand : operands)
           addOperand(event, operand, frame);
       }
@@ -284,8 +285,12 @@ private:
       event.sources.push_back(*source);
     else
       event.hasUnknownSource |= operand.reg.has_value();
-    if (operand.reg)
-      event.operands.push_back(bitsIn(frame, *operand.reg));
+    if (!operand.reg)
+      return;
+    event.operands.push_back(bitsIn(frame, *operand.reg));
+    if (EventNumber source = sourceOf(operand.value);
+        source < trace.first && !matchPattern(operand.value, m_Constant()))
+      event.unseenSource = std::max(event.unseenSource, source);
   }
 
   void noteTarget(Compiler &c, Operation *exit) {

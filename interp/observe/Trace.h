@@ -40,6 +40,8 @@ struct Event {
   std::vector<std::optional<BigInt>> operands = {};
   /// What made its operands, its buffer, and the cell that it loads.
   std::vector<uint64_t> sources = {};
+  /// The latest computed one of them that lies before the events at hand.
+  EventNumber unseenSource = {};
   /// Whether an operand comes from no event: from an argument, say.
   bool hasUnknownSource = false;
   Shape counters = {};

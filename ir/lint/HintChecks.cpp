@@ -51,7 +51,7 @@ public:
 
 private:
   /// The string as the IR's declarations would have it.
-  std::string mended(StringRef attribute) const {
+  std::string mended(StringRef attribute, bool trustsLetters = true) const {
     std::string letters;
     for (const Hinted &hinted : ports) {
       if (hinted.hint.attribute != attribute)
@@ -61,6 +61,9 @@ private:
         Sign sign = linter.signedness.declared(value).sign;
         if (sign != Sign::Unknown)
           letter = sign == Sign::Unsigned ? 'u' : 's';
+        else if (!trustsLetters && letter == 'u' &&
+                 isa<MemRefType>(value.getType()) && !value.use_empty())
+          letter = 's';
       }
       letters += letter;
     }
@@ -87,7 +90,7 @@ private:
         "give each {0} one letter: u if it is unsigned, s if it is signed",
         noun);
     offer(finding, setHints(linter, function, string.attribute,
-                            mended(string.attribute)));
+                            mended(string.attribute, /*trustsLetters=*/false)));
     linter.found.push_back({std::move(finding)});
   }
 
@@ -129,6 +132,8 @@ private:
         llvm::formatv("the hint should be \"{0}\": write {1} = \"{2}\"",
                       word.front(), attribute, mended(attribute));
     offer(finding, setHints(linter, function, attribute, mended(attribute)));
+    if (isUnsigned && letter == 's' && evidence->getNumResults() == 1)
+      offer(finding, flipSign(linter, evidence->getResult(0)));
     linter.found.push_back(
         {std::move(finding), function.getName().str(), hinted.port});
     return true;

@@ -79,6 +79,22 @@ void takeDivisorsSign(Operation *op) {
                      ahead.make("arith.muli", {floor, op->getOperand(1)})}));
 }
 
+/// Adds half of the step that a shift drops, or divides by that step.
+void roundShift(Operation *op, bool isNearest) {
+  Ahead ahead(op);
+  Value value = op->getOperand(0);
+  Value one = arith::ConstantOp::create(
+      ahead.builder, op->getLoc(),
+      ahead.builder.getIntegerAttr(value.getType(), 1));
+  Value step = ahead.make("arith.shli", {one, op->getOperand(1)});
+  if (isNearest)
+    op->setOperand(0,
+                   ahead.make("arith.addi",
+                              {value, ahead.make("arith.shrui", {step, one})}));
+  else
+    ahead.replace(ahead.make("arith.divsi", {value, step}));
+}
+
 class Supposer {
 public:
   explicit Supposer(const Module &module)
@@ -102,6 +118,14 @@ public:
       addOpcode(op, "rounded down", "arith.floordivsi");
     if (isa<arith::RemSIOp>(op))
       add(op, "took the sign of its divisor", takeDivisorsSign);
+    if (isa<arith::ShRSIOp, arith::ShRUIOp>(op) &&
+        !op->getResult(0).getType().isInteger(1)) {
+      add(op, "rounded to the nearest, ties upward",
+          [](Operation *twin) { roundShift(twin, true); });
+      if (isa<arith::ShRSIOp>(op))
+        add(op, "rounded toward zero",
+            [](Operation *twin) { roundShift(twin, false); });
+    }
     if (isa<arith::FPToSIOp, arith::FPToUIOp, allo::FloatToFixedOp>(op))
       for (auto [change, rounding] :
            {std::pair("rounded toward zero", "math.trunc"),

@@ -130,6 +130,9 @@ Finding describe(Linter &linter, Operation *op, const SignedOpcode &opcode,
     finding.fix = "use " + opcode.twin;
     offer(finding, respell(linter, op, opcode.twin));
     offer(finding, flipSign(linter, operand));
+    // An op that is unsigned in every way was given an operand that should be.
+    if (!isUnsigned && isMarked(op) && finding.explanation)
+      std::ranges::reverse(explanationOf(finding).mends);
     if (!isFixed && !operand.getType().isInteger(1))
       finding.fix +=
           isUnsigned ? ", or drop the mark if the value is meant to be signed"

@@ -228,6 +228,23 @@ private:
 } // namespace
 
 void checkTosaTypes(Linter &linter, Operation *op) {
+  // Every value that matters is an operand of something.
+  for (Type type : op->getOperandTypes())
+    if (auto tensor = dyn_cast<RankedTensorType>(type))
+      if (std::optional<Quantization> parameters = quantizationOf(type);
+          parameters && parameters->axis &&
+          *parameters->axis < tensor.getRank() &&
+          !tensor.isDynamicDim(*parameters->axis) &&
+          tensor.getDimSize(*parameters->axis) !=
+              std::ssize(parameters->scales))
+        linter.found.push_back(
+            {{.kind = Finding::Kind::Type,
+              .rule = "quant-scale-count",
+              .message = llvm::formatv(
+                  "an operand of {0} has {1} scales for an axis of size {2}",
+                  userOpName(op), parameters->scales.size(),
+                  tensor.getDimSize(*parameters->axis)),
+              .location = locate(op)}});
   if (isTosaOrQuant(op) && op->getNumOperands() && widthOf(op->getOperand(0)))
     TypeChecker(linter, op).check();
 }

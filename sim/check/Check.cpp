@@ -230,7 +230,9 @@ private:
       if (outcome.status == Outcome::Status::Skipped)
         continue;
       ++rival.compared;
-      rival.hasFailed |= !outcome.finished();
+      rival.hasFailed |=
+          !outcome.finished() && (rival.transformed.empty() ||
+                                  outcome.status != Outcome::Status::Undefined);
       for (const Difference &difference :
            session.comparer.compare(reference, outcome, rival.library)) {
         auto known = llvm::find_if(rival.disagreements, [&](const auto &each) {

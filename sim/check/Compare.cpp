@@ -118,6 +118,10 @@ std::optional<Difference> Comparer::compare(const Outcome &reference,
   for (size_t cell = 0; cell < tensor.size(); ++cell) {
     if (answers.matches(cell, tensor))
       continue;
+    // Answers to fixed point are often a float model's.
+    if (tolerance && tensor.type().fraction != 0 && tensor.isWritten(cell) &&
+        isWithin(*tolerance, *answers.at(cell), Number::of(tensor, cell)))
+      continue;
     std::optional<Kind> kind =
         tensor.isWritten(cell)
             ? judge(*answers.at(cell), Number::of(tensor, cell), tensor.type(),

@@ -174,6 +174,9 @@ void explainMismatch(const Session &session, const Rival &rival,
   if (Prober prober = proberOf(session, rival))
     findDivergence(session.kernel, trial, cell, rival.name, prober,
                    explanation);
+  else if (!rival.blame && !rival.transformed.empty())
+    explanation.remark =
+        "only the outputs can be compared: the two programs have different ops";
 
   std::vector<Trial> trials = more;
   trials.push_back(trial);
@@ -195,14 +198,23 @@ void explainMismatch(const Session &session, const Rival &rival,
           session,
           explanation.diverges ? explanation.steps[0].location : Location(),
           givesTheSame)) {
-    if (!explanation.diverges)
-      findDivergence(session.kernel, trial, cell, rival.name,
+    // An op elsewhere was seen to agree, so it gives these outputs by chance.
+    if (explanation.diverges && verdict->ops == 1 &&
+        explanation.steps[0].location != verdict->first.location)
+      return pointAtDivergence(finding);
+    if (!explanation.diverges) {
+      std::string remark = explanation.remark;
+      findDivergence(session.kernel, trial, cell, "supposed",
                      modelled(session, verdict->kernel), explanation);
+      explanation.remark = remark;
+    }
     bool isThere = verdict->ops > 1 ||
                    (explanation.diverges &&
                     explanation.steps[0].location == verdict->first.location);
     explanation.cause =
-        "interp would agree with " + rival.name + " " + verdict->condition() +
+        "interp would agree with " +
+        (rival.transformed.empty() ? rival.name : rival.transformed) + " " +
+        verdict->condition() +
         (isThere
              ? ""
              : " (line " + std::to_string(verdict->first.location.line) + ")");

@@ -116,20 +116,18 @@ public:
   /// Whether all that the op was given is known to be the same.
   bool isOrigin(uint64_t number) const {
     const Event &event = *trace.at(number);
-    return trace.ops[event.op].kind < OpKind::Load && !event.hasUnknownSource &&
-           !earlierSource(number);
-  }
-  /// A source that lies before the window.
-  EventNumber earlierSource(uint64_t number) const {
-    for (uint64_t source : trace.at(number)->sources)
-      if (!trace.at(source) &&
-          trace.ops[trace.at(number)->op].kind == OpKind::Load)
-        return source;
-    return std::nullopt;
+    return trace.ops[event.op].kind < OpKind::Load && !event.hasUnknownSource;
   }
 
   Step step(uint64_t number, llvm::StringRef name) const {
     Step made = stepOf(trace, *trace.at(number));
+    // A store has no probe, so it shows the value that it was given.
+    const Event &event = *trace.at(number);
+    if (EventNumber source = differingSource(event);
+        source && trace.ops[event.op].kind == OpKind::Store &&
+        *source == event.sources.front() &&
+        trace.at(*source)->bits == event.bits)
+      number = *source;
     if (const std::optional<Tensor> &value = theirs[number - trace.first])
       made.results.push_back(readingOf(name, *value, 0));
     return made;
@@ -169,10 +167,13 @@ stepsOfDivergence(const Kernel &kernel, const Trial &trial, OutputCell cell,
     traced = traceUpTo(kernel, trial, cell, *traced->target);
   std::vector<Step> steps;
   EventNumber end = traced ? traced->target : std::nullopt;
-  for (size_t round = 0; traced && round < mostWindows; ++round) {
+  for (size_t round = 0; traced && round <= mostWindows; ++round) {
     Alignment both(std::move(*traced));
     if (llvm::Error error = both.compare(prober, trial))
       return error;
+    // The op that was thought to be first is so.
+    if (!steps.empty() && !both.isDifferent(end))
+      return steps;
     if (EventNumber split = both.first(/*mustSteer=*/true);
         split && (split < end || !both.isDifferent(end)))
       end = split;
@@ -184,7 +185,7 @@ stepsOfDivergence(const Kernel &kernel, const Trial &trial, OutputCell cell,
                   ? "every op that can be watched gives the same value"
                   : "the run is too long to follow");
     std::deque<uint64_t> path = both.pathTo(*end);
-    end = both.earlierSource(path.front());
+    end = both.trace.at(path.front())->unseenSource;
     if (!end && !both.isOrigin(path.front()) &&
         both.first(false) < path.front())
       path.push_front(*both.first(false));
@@ -198,7 +199,13 @@ stepsOfDivergence(const Kernel &kernel, const Trial &trial, OutputCell cell,
       steps.erase(steps.begin() + 2);
     if (!end)
       return steps;
-    traced = traceUpTo(kernel, trial, cell, *end);
+    // The way back is too long, but the first difference may be near the start.
+    if (round + 1 == mostWindows) {
+      steps.clear();
+      omitted = 0;
+      end.reset();
+    }
+    traced = traceUpTo(kernel, trial, cell, end.value_or(window - 1));
   }
   return couldNotRun({}, "the run is too long to follow");
 }

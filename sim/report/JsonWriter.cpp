@@ -152,8 +152,11 @@ void writeJson(const Report &report, llvm::raw_ostream &out) {
   }
   if (report.programs)
     object["programs"] = *report.programs;
-  if (report.filesLinted)
-    object["files"] = *report.filesLinted;
+  if (report.filesLinted || report.filesChecked)
+    object["files"] =
+        report.filesLinted ? *report.filesLinted : *report.filesChecked;
+  if (report.known)
+    object["known"] = report.known;
   if (!report.engines.empty())
     object["engines"] = Array(llvm::map_range(report.engines, utf8));
   if (!report.warnings.empty())

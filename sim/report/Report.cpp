@@ -7,6 +7,8 @@ int exitStatus(const Report &report) {
         return report.isError(finding);
       }))
     return 1;
+  if (llvm::any_of(report.skipped, std::mem_fn(&SkippedEngine::isRefusal)))
+    return 2;
   bool allOverBudget =
       report.trials && report.trials->overBudget && !report.trials->compared;
   return !report.skipped.empty() || allOverBudget ? 3 : 0;

@@ -28,6 +28,8 @@ struct SkippedEngine {
   std::string engine;
   std::string reason;
   Location location = {};
+  /// Set for one file among many that is wrong or unsupported.
+  bool isRefusal = false;
 };
 
 struct Report {
@@ -51,6 +53,10 @@ struct Report {
   std::shared_ptr<const Profile> profile = {};
   /// Of `--fix`: what was changed where, and a last word on the new file.
   std::vector<Note> mended = {};
+  /// Findings that are left out because the baseline has them.
+  uint64_t known = 0;
+  /// Of `check`, given several files.
+  std::optional<uint64_t> filesChecked = {};
   /// Of `lint`.
   std::optional<uint64_t> filesLinted = {};
 
@@ -62,8 +68,9 @@ struct Report {
   }
 };
 
-/// 1 if a finding is an error. Else 3 if an engine could not run, or if trials
-/// were over budget and none was compared. Else 0.
+/// 1 if a finding is an error. Else 2 if a file was refused. Else 3 if an
+/// engine could not run, or if trials were over budget and none was compared.
+/// Else 0.
 int exitStatus(const Report &report);
 
 /// Like a compiler's messages; in colour if the stream has colours enabled.

@@ -34,7 +34,8 @@ std::string describeComparison(const Report &report) {
     return "profiled" + inputs.substr(3);
   if (report.engines.size() == 1)
     return "only " + engines + " ran" + inputs + ", so nothing was compared";
-  if (llvm::any_of(report.findings, castsDoubt))
+  if (llvm::any_of(report.findings, castsDoubt) || report.known ||
+      (report.filesChecked && !report.skipped.empty()))
     return "compared " + engines + inputs;
   return engines + " agree" + inputs;
 }
@@ -69,6 +70,8 @@ std::string describeWork(const Report &report) {
   std::vector<std::string> parts;
   if (report.filesLinted)
     parts.push_back("linted " + counted(*report.filesLinted, "file"));
+  if (report.filesChecked)
+    parts.push_back("checked " + counted(*report.filesChecked, "file"));
   if (report.programs)
     parts.push_back("checked " + counted(*report.programs, "program") +
                     (report.engines.empty() ? "" : " on ") +
@@ -78,9 +81,12 @@ std::string describeWork(const Report &report) {
                         describeSetAside(*report.trials));
   llvm::SmallVector<std::string> skipped;
   for (const SkippedEngine &engine : report.skipped)
-    skipped.push_back(engine.engine);
+    if (!llvm::is_contained(skipped, engine.engine))
+      skipped.push_back(engine.engine);
   if (!skipped.empty())
     parts.push_back(listed(skipped) + " could not run");
+  if (report.known)
+    parts.push_back(counted(report.known, "known finding") + " left out");
   llvm::erase(parts, "");
   return llvm::join(parts, "; ");
 }

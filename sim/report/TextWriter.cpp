@@ -197,8 +197,11 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
   for (const Finding &finding : report.findings)
     writer.finding(finding, report.isError(finding));
   for (const SkippedEngine &engine : report.skipped)
-    writer.message(engine.location, warningLabel,
-                   engine.engine + " could not run: " + engine.reason);
+    if (engine.isRefusal)
+      writer.message(engine.location, errorLabel, engine.reason);
+    else
+      writer.message(engine.location, warningLabel,
+                     engine.engine + " could not run: " + engine.reason);
   for (const Note &note : report.mended)
     writer.message(note.location, mendedLabel, note.message, "",
                    /*showsLine=*/false);

@@ -1,0 +1,124 @@
+#include "cli/Check.h"
+
+#include "fuzz/many/Baseline.h"
+#include "fuzz/many/Files.h"
+
+namespace bittrue::cli {
+namespace {
+
+struct CheckCall {
+  std::vector<std::string> paths;
+  CheckRequest request;
+  std::optional<std::string> fix, baseline, newBaseline;
+  std::string lcov;
+  Output output;
+
+  int finish(llvm::Expected<Report> report) const {
+    if (report && newBaseline)
+      if (llvm::Error error = writeBaseline(*newBaseline, *report))
+        return fail(std::move(error));
+    if (report && (baseline || newBaseline))
+      if (llvm::Error error =
+              applyBaseline(baseline ? *baseline : *newBaseline, *report))
+        return fail(std::move(error));
+    return output.finish(std::move(report));
+  }
+};
+
+void addFileFlags(CLI::App &command, CheckCall &call) {
+  command
+      .add_option("kernels", call.paths,
+                  "The IR: files, or folders to search for .mlir files")
+      ->required()
+      ->type_name("K.mlir");
+  CLI::Option *known =
+      command
+          .add_option("--baseline", call.baseline,
+                      "Leave out the findings that this file knows")
+          ->type_name("F.json");
+  command
+      .add_option("--write-baseline", call.newBaseline,
+                  "Write all findings to this file, as known")
+      ->type_name("F.json")
+      ->excludes(known);
+}
+
+llvm::Expected<Report> checkAll(const CLI::App &command,
+                                const CheckCall &call) {
+  auto files = expandFolders(call.paths);
+  if (!files)
+    return files.takeError();
+  CheckRequest request = call.request;
+  prestart(request.options);
+  if (files->size() == 1) {
+    request.kernel.path = files->front();
+    return call.fix ? fixFile(request, *call.fix) : checkFile(request);
+  }
+  for (const char *flag :
+       {"--input", "--expect", "--hls-source", "--against", "--fix"})
+    if (command.count(flag))
+      return refuse({}, llvm::Twine(flag) + " is for one kernel, and " +
+                            llvm::Twine(files->size()) + " are given");
+  unsigned jobs =
+      std::exchange(request.options.engineOptions.interp.threads, 1);
+  request.options.progress = nullptr;
+  return reportOnAll(*files, jobs, [&](const std::string &file) {
+    CheckRequest own = request;
+    own.kernel.path = file;
+    return checkFile(own);
+  });
+}
+
+llvm::Expected<Report> lintAll(const CheckCall &call) {
+  auto files = expandFolders(call.paths);
+  if (!files)
+    return files.takeError();
+  if (files->size() == 1)
+    return lintFile(files->front());
+  return reportOnAll(*files, call.request.options.engineOptions.interp.threads,
+                     lintFile);
+}
+
+} // namespace
+
+void addCheckCommands(CLI::App &app, int &status) {
+  auto call = std::make_shared<CheckCall>();
+  CheckRequest &request = call->request;
+
+  CLI::App &check = *app.add_subcommand(
+      "check", "Lint, run the engines on the same inputs, and compare");
+  addFileFlags(check, *call);
+  addTopFlag(check, request.kernel);
+  addCheckFlags(check, request);
+  check
+      .add_option("--fix", call->fix,
+                  "Write the IR to this new file, with wrong hints, marks and "
+                  "opcodes mended")
+      ->type_name("F.mlir");
+  check.callback([&, call] { status = call->finish(checkAll(check, *call)); });
+
+  CLI::App &lint = *app.add_subcommand("lint", "The static checks alone");
+  addFileFlags(lint, *call);
+  addJobsFlag(lint, request.options.engineOptions.interp.threads);
+  lint.callback([&, call] { status = call->finish(lintAll(*call)); });
+
+  CLI::App &profile = *app.add_subcommand(
+      "profile", "Show the range, overflow and lost precision of every value");
+  addKernelFlags(profile, request.kernel);
+  addCheckFlags(profile, request);
+  // Only the interpreter runs.
+  for (const char *flag :
+       {"--engines", "--against", "--pipeline", "--compiler", "--opt",
+        "--hls-source", "--hls-include", "--timeout"})
+    profile.remove_option(profile.get_option(flag));
+  profile.add_option("--lcov", call->lcov, "Write line coverage to this file")
+      ->type_name("F.info");
+  profile.callback([&, call] {
+    status = call->finish(profileFile({call->request, call->lcov}));
+  });
+
+  for (CLI::App *command : {&check, &lint, &profile})
+    addOutputFlags(*command, call->output);
+}
+
+} // namespace bittrue::cli

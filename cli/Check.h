@@ -1,0 +1,11 @@
+// The commands `check`, `lint` and `profile`.
+#pragma once
+
+#include "cli/Flags.h"
+
+namespace bittrue::cli {
+
+/// Each sets `status` when it has run.
+void addCheckCommands(CLI::App &app, int &status);
+
+} // namespace bittrue::cli

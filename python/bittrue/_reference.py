@@ -104,7 +104,8 @@ class Trials:
         counted = f"on {compared} input{'s' * (compared != 1)}{aside}"
         if warned is not None:
             return replace(warned, summary=f"compared interp and {name} {counted}")
-        return Report(0, f"ok: interp and {name} agree {counted}")
+        summary = f"interp and {name} agree {counted}"
+        return Report(0, summary, _explain=lambda: f"ok: {summary}")
 
 
 def _blames_answers(verdict: Report) -> bool:

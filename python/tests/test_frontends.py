@@ -7,6 +7,7 @@ import functools
 import importlib
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -138,6 +139,14 @@ def test_a_jit_module_that_dies_gives_the_input(recorded, monkeypatch):
     [finding] = allo.check(recorded("allo", "sound"), parts=["jit"], **OPTIONS).findings
     assert (finding.kind, finding.message) == ("crash", "Allo's JIT module died of SIGKILL")
     assert finding.example.inputs[1] == 127
+
+
+def test_cells_that_are_never_written_are_not_held_against_the_jit(recorded):
+    schedule = recorded("allo", "sound")()
+    schedule.module = schedule.recording.first_ir.replace("= 0 to 4", "= 0 to 3")
+    schedule.module = re.sub(r"linalg.fill .*", "", schedule.module)
+    assert bittrue.run(schedule.module, [1, 1, 1, 1], 2)["ret0"].tolist() == [2, 2, 2, None]
+    assert allo.check(schedule, parts=["jit"], **OPTIONS)
 
 
 def test_wrong_calls():

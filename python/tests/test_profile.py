@@ -8,7 +8,7 @@ def test_ranges_and_wraps_on_a_given_input():
     [product] = [each for each in profile.values if each.location.line == 5]
     assert (product.min, product.max, product.wrapped) == (-25536, 4, 1)
     assert product.data["exactMax"] == 40000
-    assert "40000" in profile.text
+    assert "Int(17)" in profile.text
 
 
 def test_generated_inputs_and_coverage(tmp_path):

@@ -15,7 +15,7 @@ def fir(samples, weights):
 
 def test_a_right_reference():
     report = bittrue.assert_agree(FILTER, reference=lambda *a: fir(*a).clip(0, 255), **QUICK)
-    assert report.parts["reference"].summary == "ok: interp and the reference agree on 10 inputs"
+    assert report.parts["reference"].text == "ok: interp and the reference agree on 10 inputs"
 
 
 def test_a_reference_that_forgets_to_saturate():

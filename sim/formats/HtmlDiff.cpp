@@ -16,7 +16,7 @@ struct Version {
       std::string key;
       bool inName = false;
       for (char c : line.ltrim()) {
-        inName &= llvm::isAlnum(c) || c == '_';
+        inName &= llvm::isAlnum(c) || llvm::StringRef("_.$-").contains(c);
         if (!inName)
           key += c;
         inName |= c == '%';
@@ -49,9 +49,11 @@ std::pair<size_t, size_t> nextMatch(llvm::ArrayRef<unsigned> left,
 } // namespace
 
 Markup sideBySide(llvm::StringRef before, llvm::StringRef after) {
-  constexpr size_t mostRows = 300, margin = 3;
+  constexpr size_t mostRows = 300, fewLines = 40, margin = 3;
   llvm::StringMap<unsigned> known;
   Version left(before, known), right(after, known);
+  bool isShort = std::max(left.keys.size(), right.keys.size()) <= fewLines;
+
   bool isAlike = left.keys == right.keys;
   Markup cells, blank = markup("<div class='row blank'></div>");
   size_t i = 0, j = 0, rows = 0;
@@ -77,7 +79,8 @@ Markup sideBySide(llvm::StringRef before, llvm::StringRef after) {
     size_t tail =
         same == rest.size() && j + same == right.keys.size() ? 0 : margin;
     for (size_t line = 0; line < same; ++line, ++i, ++j)
-      if (line < head || line + tail >= same || same == head + tail + 1)
+      if (isShort || line < head || line + tail >= same ||
+          same == head + tail + 1)
         addRow(left.cell(i, ""), right.cell(j, ""));
       else if (line == head)
         cells += markup("<div class='gap'>{} alike</div>\n",

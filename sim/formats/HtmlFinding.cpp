@@ -199,11 +199,15 @@ Markup noteList(const Finding &finding, Listings &listings) {
 
 Markup mendList(const Finding &finding, const Explanation &explanation,
                 Listings &listings) {
-  Markup mends = markupIfAny("<p class='text'>{}</p>", finding.fix);
+  Markup mends;
+  // The mends mostly say the same, and show it.
+  if (explanation.mends.empty() ||
+      !llvm::StringRef(finding.fix)
+           .contains(explanation.mends.front().description))
+    mends = markupIfAny("<p class='text'>{}</p>", finding.fix);
   for (auto [index, mend] : llvm::enumerate(explanation.mends)) {
-    if (index || !llvm::StringRef(finding.fix).contains(mend.description))
-      mends += markup("<p class='text'>{}{}</p>", index ? "or " : "",
-                      mend.description);
+    mends += markup("<p class='text'>{}{}</p>", index ? "or " : "",
+                    mend.description);
     mends +=
         listings.replacement({finding.location.file, mend.line}, mend.text);
   }

@@ -31,6 +31,8 @@ std::string briefly(const Number &number) {
 }
 
 Markup span(const Interval &interval) {
+  if (interval.low == interval.high)
+    return briefly(interval.low);
   return markup("{} … {}", briefly(interval.low), briefly(interval.high));
 }
 
@@ -72,14 +74,13 @@ Markup rangePlot(const ValueProfile &value) {
   };
   bool overflows = value.exactRange.low < value.typeRange.low ||
                    value.exactRange.high > value.typeRange.high;
-  return markup(
-      "<svg class='range' role='img' viewBox='0 0 260 18'><title>the type "
-      "holds {}; "
-      "the exact values were {}</title>{}{}{}<path d='M130 0v18'/></svg>",
-      span(value.typeRange), span(value.exactRange),
-      bar("type", value.typeRange, 16),
-      overflows ? bar("beyond", value.exactRange, 4) : Markup(),
-      bar("seen", value.range, 8));
+  return markup("<svg class='range' role='img' viewBox='0 0 260 18'><title>the "
+                "type holds {}; the exact values were {}</title>{}{}{}<path "
+                "d='M130 0v18'/></svg>",
+                span(value.typeRange), span(value.exactRange),
+                bar("type", value.typeRange, 16),
+                overflows ? bar("beyond", value.exactRange, 4) : Markup(),
+                bar("seen", value.range, 8));
 }
 
 Markup nameCell(const ValueProfile &value, Listings &listings) {
@@ -110,11 +111,14 @@ Markup roundingCell(const ValueProfile &value) {
 
 Markup rangeRow(const ValueProfile &value, Listings &listings) {
   Markup needs, exact;
-  if (value.narrowest)
-    needs = markup("<span class='{}'>{}</span><small>{}</small>",
-                   value.narrowest->width > value.type.width ? "differs" : "",
-                   toString(*value.narrowest),
-                   counted(value.narrowest->width, "bit"));
+  if (value.narrowest) {
+    int spare = int(value.type.width) - int(value.narrowest->width);
+    needs = markup("<span class='{}'>{}</span>", spare < 0 ? "differs" : "",
+                   toString(*value.narrowest));
+    if (spare)
+      needs += markup("<small>{} {}</small>", counted(std::abs(spare), "bit"),
+                      spare < 0 ? "more" : "to spare");
+  }
   if (value.exactRange.low != value.range.low ||
       value.exactRange.high != value.range.high)
     exact = markup("<small>exact {}</small>", span(value.exactRange));
@@ -154,18 +158,17 @@ Markup rangeTable(const Profile &profile, Listings &listings) {
       ++shown;
     }
     if (!rows.empty())
-      groups +=
-          markup("<thead><tr><th>{}<th>Type<th>Range against type<th>Seen"
-                 "<th>Needs<th>Overflow<th>Rounding</thead>\n<tbody>{}</tbody>",
-                 kind, rows);
+      groups += markup("<thead><tr><th>{}</th><th>Type</th><th>Range against "
+                       "type</th><th>Seen</th><th>Needs</th><th>Overflow</"
+                       "th><th>Rounding</th></tr></thead>\n<tbody>{}</tbody>",
+                       kind, rows);
   }
   if (groups.empty())
     return {};
   return markup(
       "<p class='legend'><i class='type'></i>the type <i class='seen'></i>seen "
       "<i class='beyond'></i>did not fit <span>The axis counts bits from "
-      "zero.</span></p>"
-      "<table class='grid'>{}</table>{}",
+      "zero.</span></p><table class='grid'>{}</table>{}",
       groups, andMore(profile.values.size(), shown));
 }
 
@@ -194,9 +197,10 @@ Markup lossTable(const Profile &profile, Listings &listings) {
   }
   if (rows.empty())
     return {};
-  return markup("<table class='grid'><thead><tr><th>Name<th>Type<th>Lost in "
-                "all<th>Overflow<th>Rounding</thead>\n{}</table>{}",
-                rows, andMore(profile.ranking.size(), mostRows));
+  return markup(
+      "<table class='grid'><thead><tr><th>Name</th><th>Type</th><th>Lost in "
+      "all</th><th>Overflow</th><th>Rounding</th></tr></thead>\n{}</table>{}",
+      rows, andMore(profile.ranking.size(), mostRows));
 }
 
 Markup errorTable(llvm::ArrayRef<OutputError> outputs) {
@@ -211,9 +215,9 @@ Markup errorTable(llvm::ArrayRef<OutputError> outputs) {
                                            counted(output.cells, "cell"))
                                   : "none given");
   return markupIfAny(
-      "<table class='grid'><thead><tr><th>Output<th>Largest "
-      "error<th>At<th>Mean error"
-      "<th>Largest relative<th>Beyond tolerance</thead>\n{}</table>",
+      "<table class='grid'><thead><tr><th>Output</th><th>Largest "
+      "error</th><th>At</th><th>Mean error</th><th>Largest "
+      "relative</th><th>Beyond tolerance</th></tr></thead>\n{}</table>",
       rows);
 }
 

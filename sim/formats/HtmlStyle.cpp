@@ -39,7 +39,7 @@ h4, h5, thead th, .label {
   letter-spacing: .05em; text-transform: uppercase;
 }
 h4 { margin-bottom: 6px }
-h4 code { color: var(--ink); letter-spacing: 0; text-transform: none }
+h4 code { color: var(--ink); line-height: 1; letter-spacing: 0; text-transform: none }
 pre + h4 { margin-top: 14px }
 code, pre, .code, .place, .chip, .number, .bits { font: 12.5px/1.6 var(--mono) }
 pre { overflow-x: auto }
@@ -131,6 +131,7 @@ mark { background: var(--red); color: var(--card); font-weight: 700 }
   border: 2px solid var(--dim); border-radius: 50%; background: var(--card);
 }
 .chain li.parts::before { border-color: var(--red); background: var(--red) }
+.chain strong { font-size: 13.5px }
 .chain .op { color: var(--violet); font-weight: 700 }
 .chain .readings, .chain .code { margin: 6px 0 }
 summary { cursor: pointer }
@@ -140,8 +141,9 @@ summary::marker { color: var(--dim); font-size: 11px }
 .grid { width: 100%; font-size: 13.5px; font-variant-numeric: tabular-nums }
 .grid :is(th, td) { padding: 5px 16px 5px 0; line-height: 1.3; white-space: nowrap }
 .grid tbody th { min-width: 150px; white-space: normal; overflow-wrap: anywhere }
-.grid tbody tr { border-top: 1px solid var(--rule) }
+.grid tbody tr { height: 36px; border-top: 1px solid var(--rule) }
 .grid thead:not(:first-child) th { padding-top: 22px }
+.grid td:empty::after { content: "–"; color: var(--dim) }
 .grid small { display: block; font-size: 12px }
 .grid .place { font-size: 11.5px; white-space: nowrap }
 .range { display: block; width: 260px }

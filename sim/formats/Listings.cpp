@@ -31,13 +31,14 @@ Token firstToken(llvm::StringRef text) {
     return {text.take_front(end + 1), "s"};
   }
   bool isName = llvm::StringRef("%@^").contains(first);
+  if (!llvm::isASCII(first))
+    return {text.take_until([](char c) { return llvm::isASCII(c); })};
   if (!isName && !llvm::isAlnum(first))
-    return {text.take_front(
-        llvm::isASCII(first)
-            ? 1
-            : text.take_until([](char c) { return llvm::isASCII(c); }).size())};
-  llvm::StringRef rest = text.drop_front().take_while(
-      [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; });
+    return {text.take_front()};
+  llvm::StringRef rest = text.drop_front().take_while([&](char c) {
+    return llvm::isAlnum(c) ||
+           llvm::StringRef(isName ? "_.$-" : "_.").contains(c);
+  });
   bool isOp = llvm::isAlpha(first) && rest.contains('.');
   return {text.take_front(1 + rest.size()), isName ? "v" : isOp ? "o" : ""};
 }
@@ -54,6 +55,13 @@ Markup colour(llvm::StringRef text) {
   return coloured;
 }
 
+/// Whether a cut before this byte would split a word or a character.
+bool isInWord(llvm::StringRef text, size_t at) {
+  auto isLetter = [](char c) { return llvm::isAlnum(c) || !llvm::isASCII(c); };
+  return at > 0 && at < text.size() && isLetter(text[at - 1]) &&
+         isLetter(text[at]);
+}
+
 Markup codeRow(llvm::StringRef tone, const Markup &gutter, const Markup &code) {
   return markup("<div class='row {}'><b>{}</b><code>{}</code></div>\n", tone,
                 gutter, code);
@@ -67,7 +75,8 @@ Markup leftOut(size_t lines) {
 
 } // namespace
 
-Markup highlight(llvm::StringRef line, unsigned column) {
+Markup highlight(llvm::StringRef line, unsigned column,
+                 std::optional<size_t> length) {
   constexpr size_t longest = 400;
   size_t caret = std::min<size_t>(column ? column - 1 : 0, line.size());
   size_t start = caret > longest * 3 / 4 ? caret - longest / 4 : 0;
@@ -78,7 +87,7 @@ Markup highlight(llvm::StringRef line, unsigned column) {
       --*at;
   llvm::StringRef rest = line.slice(caret, end), word;
   if (column && !rest.empty())
-    word = firstToken(rest).text;
+    word = length ? rest.take_front(*length) : firstToken(rest).text;
   return markup(
       "{}{}{}{}{}", start ? "…" : "", colour(line.slice(start, caret)),
       markupIfAny("<u>{}</u>", colour(word)),
@@ -131,18 +140,23 @@ Markup Listings::quote(const Location &location, llvm::StringRef tone,
 }
 
 Markup Listings::replacement(const Location &location, llvm::StringRef text) {
-  Markup rows;
   llvm::StringRef old = sources.line(location).value_or("");
-  unsigned column = std::ranges::mismatch(old, text).in1 - old.begin();
-  while (column && (llvm::isAlnum(old[column - 1]) ||
-                    llvm::StringRef("._\"").contains(old[column - 1])))
-    --column;
-  if (!old.empty())
-    rows += codeRow("removed", markup("{} −", location.line),
-                    highlight(old, column + 1));
-  rows += codeRow("added", markup("{} +", location.line),
-                  highlight(text, column + 1));
-  return markup("<div class='code'>{}</div>", rows);
+  size_t start = std::ranges::mismatch(old, text).in1 - old.begin();
+  size_t tail = std::mismatch(old.rbegin(), old.rend() - start, text.rbegin(),
+                              text.rend() - start)
+                    .first -
+                old.rbegin();
+  while (isInWord(old, start) || isInWord(text, start))
+    --start;
+  while (isInWord(old, old.size() - tail) || isInWord(text, text.size() - tail))
+    --tail;
+  auto row = [&](llvm::StringRef tone, llvm::StringRef sign,
+                 llvm::StringRef line) {
+    return codeRow(tone, markup("{} {}", location.line, sign),
+                   highlight(line, start + 1, line.size() - tail - start));
+  };
+  return markup("<div class='code'>{}{}</div>", row("removed", "−", old),
+                row("added", "+", text));
 }
 
 void Listings::annotate(const Location &location, llvm::StringRef tone,

@@ -8,9 +8,10 @@
 
 namespace bittrue::html {
 
-/// A line of IR in colour, with the word at `column` underlined. Of a long line
-/// it keeps the part around that column.
-Markup highlight(llvm::StringRef line, unsigned column = 0);
+/// A line of IR in colour, with `length` bytes from `column` underlined, or
+/// else the word there. Of a long line it keeps the part around that column.
+Markup highlight(llvm::StringRef line, unsigned column = 0,
+                 std::optional<size_t> length = {});
 
 /// Gathers the lines that the page speaks of, and then lists their files: whole
 /// while there is room, and else around those lines.

@@ -36,6 +36,12 @@ RULE_OF_FAULT = {
     "tosa-conv-result-type": "tosa-result-type",
     "tosa-zero-point-attributes": "tosa-zero-point-attribute",
 }
+# `fuzz` takes these with the interpreter alone, but they do not change its answers.
+ENGINE_OF_FAULT = {
+    "unmarked-select": "csim",
+    "unmarked-slice": "csim",
+    "tosa-average-input-type": "jit",
+}
 
 
 def cpu_seconds() -> float:
@@ -139,6 +145,8 @@ class Bench:
 
     def comes_from(self, fault: str, seed: int, campaign: Campaign, finding: Json) -> bool:
         """Whether the fault is the cause of the finding, and not a real bug."""
+        if finding["rule"].startswith("fuzzer-"):
+            return False
         if fault in RULE_OF_FAULT:
             return bool(finding["rule"] == RULE_OF_FAULT[fault])
         key, sample = campaign.sample_of(finding)
@@ -190,8 +198,8 @@ def last_pass(finding: Json) -> str:
 
 def engine_for(bench: Bench, fault: str) -> str:
     """The one engine that shows the fault. The others would only cost time."""
-    if fault == "tosa-average-input-type":
-        return "jit"
+    if fault in ENGINE_OF_FAULT:
+        return ENGINE_OF_FAULT[fault]
     with tempfile.TemporaryDirectory() as scratch:
         flags = [f"--out={scratch}", f"--fault={fault}", "--engines=interp", "--programs=1"]
         reached = re.search(r"only reaches (\w+)", bench.call("fuzz", *flags).stderr)

@@ -17,6 +17,8 @@ add_subdirectory(sim)
 add_subdirectory(fuzz)
 add_subdirectory(cli)
 
+include(cmake/Install.cmake)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

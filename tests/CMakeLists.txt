@@ -17,3 +17,6 @@ find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 add_test(NAME Cli COMMAND ${LIT} --succinct --verbose
          -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}
          ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+
+add_subdirectory(install)
+add_subdirectory(slurm)

@@ -39,11 +39,20 @@ std::string describeFinding(const Finding &finding) {
   return text;
 }
 
+std::vector<Note> refusalsOf(const Report &report) {
+  std::vector<Note> notes;
+  for (const SkippedEngine &file : report.skipped)
+    if (file.isRefusal)
+      notes.push_back({file.reason, file.location});
+  return notes;
+}
+
 std::vector<Note> caveatsOf(const Report &report) {
   std::vector<Note> notes;
   for (const SkippedEngine &engine : report.skipped)
-    notes.push_back(
-        {engine.engine + " could not run: " + engine.reason, engine.location});
+    if (!engine.isRefusal)
+      notes.push_back({engine.engine + " could not run: " + engine.reason,
+                       engine.location});
   llvm::append_range(notes, report.warnings);
   return notes;
 }

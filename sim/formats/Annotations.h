@@ -12,6 +12,8 @@ llvm::StringRef ruleName(const Finding &finding);
 /// The message, then a line each for the cause, the proof and the fix.
 std::string describeFinding(const Finding &finding);
 
+/// Files that were refused, each of which is an error.
+std::vector<Note> refusalsOf(const Report &report);
 /// The engines that could not run, and the warnings that are no findings.
 std::vector<Note> caveatsOf(const Report &report);
 

@@ -39,6 +39,8 @@ void writeGithub(const Report &report, llvm::raw_ostream &out) {
   for (const Finding &finding : report.findings)
     annotate(report.isError(finding), finding.location,
              "bittrue " + ruleName(finding).str(), describeFinding(finding));
+  for (const Note &note : refusalsOf(report))
+    annotate(true, note.location, "bittrue", note.message);
   for (const Note &note : caveatsOf(report))
     annotate(false, note.location, "bittrue", note.message);
 

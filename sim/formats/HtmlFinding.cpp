@@ -34,8 +34,8 @@ Markup markedBits(llvm::StringRef bits, llvm::ArrayRef<Reading> others) {
 
 Markup readingRow(llvm::StringRef tone, const Markup &name,
                   const Markup &number, const Markup &bits) {
-  return markup("<tr class='{}'><th>{}</th><td class='number'>{}</td>"
-                "<td class='bits'>{}</td></tr>\n",
+  return markup("<tr class='{}'><th>{}</th><td class='number'>{}</td><td "
+                "class='bits'>{}</td></tr>\n",
                 tone, name, number, bits);
 }
 
@@ -133,8 +133,8 @@ Markup differenceMap(const DifferenceMap &map) {
       std::clamp<size_t>(std::min(320 / columns, 144 / rows), 4, 18);
   return markup(
       "<figure class='map'><svg role='img' aria-label='Where the cells differ' "
-      "width='{}' viewBox='0 0 {} {}'>{}</svg>"
-      "<figcaption>{} of {} cells{}{}</figcaption></figure>",
+      "width='{}' viewBox='0 0 {} {}'>{}</svg><figcaption>{} of {} "
+      "cells{}{}</figcaption></figure>",
       columns * pixels, columns * 8, rows * 8, cells, map.differing, shape,
       map.shape.size() > 2 ? "; the last axis runs across" : "",
       total > columns * rows ? "; a square is a block of cells" : "");
@@ -189,7 +189,7 @@ Markup noteList(const Finding &finding, Listings &listings) {
   Location shown = finding.location;
   for (const Note &note : finding.notes) {
     notes +=
-        markup("<p class='text'><span class='label'>Note</span>{} {}</p>\n",
+        markup("<p class='text'><span class='label'>Note</span> {} {}</p>\n",
                note.message, listings.link(note.location));
     if (std::exchange(shown, note.location) != note.location)
       notes += listings.quote(note.location, "note");
@@ -228,16 +228,17 @@ Markup findingCard(const Finding &finding, llvm::StringRef tone, size_t number,
   Markup body = markupIfAny("<pre class='detail'>{}</pre>", detail);
   body += listings.quote(finding.location, tone, 1);
   body += markupIfAny(
-      "<p class='text cause'><span class='label'>Cause</span>{}</p>\n",
+      "<p class='text cause'><span class='label'>Cause</span> {}</p>\n",
       explanation.cause);
   body += noteList(finding, listings);
-  body += markupIfAny("<p class='text'><span class='label'>Note</span>{}</p>\n",
-                      explanation.remark);
+  body +=
+      markupIfAny("<p class='text'><span class='label'>Note</span> {}</p>\n",
+                  explanation.remark);
   body += markupIfAny(
-      "<p class='text'><span class='label'>Pass</span><code>{}</code></p>\n",
+      "<p class='text'><span class='label'>Pass</span> <code>{}</code></p>\n",
       finding.pass);
-  body += markupIfAny("<p class='text'><span "
-                      "class='label'>Reproducer</span><code>{}</code></p>\n",
+  body += markupIfAny("<p class='text'><span class='label'>Reproducer</span> "
+                      "<code>{}</code></p>\n",
                       finding.reproducer);
   body += evidence(finding, explanation);
   body += chain(explanation, listings);
@@ -245,13 +246,12 @@ Markup findingCard(const Finding &finding, llvm::StringRef tone, size_t number,
     body += block("What the pass did",
                   sideBySide(explanation.before, explanation.after));
   body += mendList(finding, explanation, listings);
-  return markup(
-      "<article class='card {}' id='f{}'>\n<p class='meta'><span "
-      "class='pill'>{}</span> "
-      "<span class='chip'>{}</span>{} {}</p>\n<h3>{}</h3>\n{}</article>\n",
-      tone, number, tone, toString(finding.kind),
-      markupIfAny(" <span class='chip'>{}</span>", finding.rule),
-      listings.link(finding.location), headline, body);
+  return markup("<article class='card {}' id='f{}'>\n<p class='meta'><span "
+                "class='pill'>{}</span> <span class='chip'>{}</span>{} "
+                "{}</p>\n<h3>{}</h3>\n{}</article>\n",
+                tone, number, tone, toString(finding.kind),
+                markupIfAny(" <span class='chip'>{}</span>", finding.rule),
+                listings.link(finding.location), headline, body);
 }
 
 } // namespace bittrue::html

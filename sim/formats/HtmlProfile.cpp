@@ -257,11 +257,11 @@ Markup coverageSummary(const Profile &profile, Listings &listings) {
       meter("ok", reached, coverage.lines.size()), reached,
       counted(coverage.lines.size(), "line"),
       markupIfAny(
-          "<p class='text'><span class='label'>Never reached</span>{}</p>",
+          "<p class='text'><span class='label'>Never reached</span> {}</p>",
           lines),
       andMore(gaps.size(), mostLinks),
       markupIfAny(
-          "<p class='text'><span class='label'>Never called</span>{}</p>",
+          "<p class='text'><span class='label'>Never called</span> {}</p>",
           functions),
       andMore(uncalled, mostLinks));
 }

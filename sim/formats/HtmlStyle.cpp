@@ -74,7 +74,7 @@ h1 { color: var(--tone); font-size: 28px; letter-spacing: -.01em }
 .text { margin: 8px 0; white-space: pre-wrap }
 .card > .text:first-child, h4 + .text { margin-top: 0 }
 .card > .text:last-child { margin-bottom: 0 }
-.label { margin-right: 10px }
+.label { margin-right: 6px }
 .cause { margin-top: 12px; padding: 8px 12px; border-radius: 6px; background: color-mix(in srgb, var(--blue) 10%, transparent) }
 .cause .label { color: var(--blue) }
 .detail { max-height: 24em; margin-bottom: 12px; overflow: auto }

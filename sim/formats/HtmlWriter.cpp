@@ -42,7 +42,7 @@ Markup remarkList(llvm::StringRef label, llvm::ArrayRef<Note> notes,
   constexpr size_t mostNotes = 200;
   Markup list;
   for (const Note &note : notes.take_front(mostNotes))
-    list += markup("<p class='text'><span class='label'>{}</span>{} {}</p>\n",
+    list += markup("<p class='text'><span class='label'>{}</span> {} {}</p>\n",
                    label, note.message, listings.link(note.location));
   return list += andMore(notes.size(), mostNotes);
 }
@@ -66,8 +66,10 @@ Markup outputList(const Report &report) {
 void writeHtml(const Report &report, llvm::raw_ostream &out) {
   html::Listings listings(report);
   Markup body =
-      markupIfAny("<section class='card warning'>{}</section>\n",
-                  html::remarkList("Warning", caveatsOf(report), listings));
+      markupIfAny("<section class='card error'>{}</section>\n",
+                  html::remarkList("Refused", refusalsOf(report), listings));
+  body += markupIfAny("<section class='card warning'>{}</section>\n",
+                      html::remarkList("Warning", caveatsOf(report), listings));
   body += html::section("outputs", "Outputs", html::outputList(report));
   body += html::findingCards(report, listings);
   body += html::section("mended", "Mended",
@@ -77,10 +79,9 @@ void writeHtml(const Report &report, llvm::raw_ostream &out) {
   body += listings.render();
 
   int status = exitStatus(report);
-  std::string subject =
-      report.sources.size() == 1 && report.filesLinted.value_or(1) == 1
-          ? report.sources.begin()->first
-          : "";
+  std::string subject = report.sources.size() == 1 && refusalsOf(report).empty()
+                            ? report.sources.begin()->first
+                            : "";
   out << markup(R"(<!DOCTYPE html>
 <html lang='en'>
 <head>

@@ -22,7 +22,7 @@ std::map<std::string, Report> splitByFile(const Report &report) {
   for (const std::string &name : llvm::make_first_range(report.sources))
     if (!isDerived(name))
       parts[name];
-  bool isOneFile = parts.size() == 1 && report.filesLinted.value_or(1) == 1;
+  bool isOneFile = parts.size() == 1;
   std::string whole = report.programs ? "campaign" : "bittrue";
   for (const Finding &finding : report.findings) {
     const std::string &name =
@@ -41,7 +41,7 @@ std::map<std::string, Report> splitByFile(const Report &report) {
     for (const Note &note : finding.notes)
       keepText(note.location);
   }
-  if (parts.empty())
+  if (parts.empty() && refusalsOf(report).empty())
     parts[whole];
   return parts;
 }
@@ -57,7 +57,7 @@ std::string asText(const Report &report) {
 
 void writeJunit(const Report &report, llvm::raw_ostream &out) {
   Markup cases;
-  size_t tests = 0, failures = 0, skipped = 0;
+  size_t tests = 0, failures = 0, errors = 0, skipped = 0;
   auto addCase = [&](llvm::StringRef name, const Markup &content) {
     ++tests;
     cases += markup(
@@ -87,11 +87,15 @@ void writeJunit(const Report &report, llvm::raw_ostream &out) {
       content += markup("<system-out>{}</system-out>", asText(part));
     addCase(name, content);
   }
-  for (const SkippedEngine &engine : report.skipped)
-    addCase(engine.location.file.empty()
-                ? engine.engine
-                : engine.engine + " on " + engine.location.file,
-            skip(engine.reason));
+  for (const auto &[engine, reason, location, isRefusal] : report.skipped) {
+    errors += isRefusal;
+    if (isRefusal)
+      addCase(engine, markup(R"(<error message="{}">{}: {}</error>)", reason,
+                             toString(location), reason));
+    else
+      addCase(location.file.empty() ? engine : engine + " on " + location.file,
+              skip(reason));
+  }
 
   std::string closing, work = describeWork(report);
   for (const Note &warning : report.warnings)
@@ -100,13 +104,14 @@ void writeJunit(const Report &report, llvm::raw_ostream &out) {
                ": warning: " + warning.message + "\n";
   closing += verdict(report) + (work.empty() ? "" : ": " + work);
   out << markup(R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="bittrue" tests="{}" failures="{}" errors="0">
-  <testsuite name="bittrue" tests="{}" failures="{}" errors="0" skipped="{}">
+<testsuites name="bittrue" tests="{}" failures="{}" errors="{}">
+  <testsuite name="bittrue" tests="{}" failures="{}" errors="{}" skipped="{}">
 {}    <system-out>{}</system-out>
   </testsuite>
 </testsuites>
 )",
-                tests, failures, tests, failures, skipped, cases, closing)
+                tests, failures, errors, tests, failures, errors, skipped,
+                cases, closing)
              .str();
 }
 

@@ -66,6 +66,8 @@ private:
 
   Object invocation() {
     Array notifications;
+    for (const Note &note : refusalsOf(report))
+      notifications.push_back(located("error", note));
     for (const Note &note : caveatsOf(report))
       notifications.push_back(located("warning", note));
     int status = exitStatus(report);

@@ -33,10 +33,12 @@ Markup markedBits(llvm::StringRef bits, llvm::ArrayRef<Reading> others) {
 }
 
 Markup readingRow(llvm::StringRef tone, const Markup &name,
-                  const Markup &number, const Markup &bits) {
-  return markup("<tr class='{}'><th>{}</th><td class='number'>{}</td><td "
-                "class='bits'>{}</td></tr>\n",
-                tone, name, number, bits);
+                  llvm::StringRef number, const Markup &bits) {
+  constexpr size_t mostUnbroken = 24;
+  return markup("<tr class='{}'><th>{}</th><td class='number{}'>{}</td>"
+                "<td class='bits'>{}</td></tr>\n",
+                tone, name, number.size() > mostUnbroken ? " long" : "", number,
+                bits);
 }
 
 /// Each is held against the first.
@@ -178,7 +180,8 @@ Markup evidence(const Finding &finding, const Explanation &explanation) {
                 ? "The answers"
                 : markup("The answers for <code>{}</code>", example.cell),
             answerTable(example, explanation));
-  if (explanation.map)
+  if (explanation.map &&
+      llvm::product_of(explanation.map->shape, int64_t{1}) > 1)
     blocks += block("Where they differ", differenceMap(*explanation.map));
   blocks += block("On the input", inputTable(example.inputs));
   return markupIfAny("<div class='evidence'>{}</div>\n", blocks);

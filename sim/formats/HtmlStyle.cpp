@@ -115,7 +115,8 @@ th { font-weight: 600; text-align: left }
 .inputs pre { white-space: pre-wrap; overflow-wrap: anywhere }
 .operand, .operand th { color: var(--dim); font-weight: 400 }
 .operand + .first > * { border-top: 1px solid var(--rule) }
-.number { max-width: 44ch; overflow-wrap: anywhere; text-align: right }
+.number { text-align: right; white-space: nowrap }
+.long { min-width: 16ch; max-width: 44ch; white-space: normal; overflow-wrap: anywhere }
 .bits { color: var(--dim); text-align: right }
 .bits span { display: inline-block; margin-left: .7ch }
 mark { background: var(--red); color: var(--card); font-weight: 700 }

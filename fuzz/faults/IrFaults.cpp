@@ -95,7 +95,7 @@ void roundFloatLiterals(Lines &lines, const Program &) {
       continue;
     ast::Expr number =
         ast::constant(ast::Type::floating(digits.size() * 4), bits);
-    if (double real = floatValue(*number); std::isfinite(real))
+    if (double real = floatValue(*number); std::abs(real) < 1e20)
       line = llvm::formatv("{0}arith.constant {1:f6} : {2}", head, real, type);
   }
 }

@@ -303,7 +303,14 @@ Reg Builder::convertReal(Reg value, ElementType from, ElementType to,
                          Rounding rounding) {
   if (!from.isFloat())
     return compute(
-        [&](bool isVarying) { return handlers::integerToReal(to, isVarying); },
+        [&](bool isVarying) {
+          bool isQuick =
+              to.width == 64 &&
+              from.width + !from.isSigned <= (from.width <= 64 ? 64 : 128) &&
+              std::abs(from.fraction) <= 800;
+          return isQuick ? handlers::wordToDouble(from.width, isVarying)
+                         : handlers::integerToReal(to, isVarying);
+        },
         to.width, {value},
         {.width = from.width, .k = {-from.fraction, from.isSigned}});
 

@@ -39,6 +39,9 @@ Handler widenReal(ElementType type, bool isVarying);
 Handler narrowReal(ElementType type, bool isVarying);
 /// result = a * 2^k[0], for an integer a of `width` that is signed if k[1].
 Handler integerToReal(ElementType type, bool isVarying);
+/// The same to f64, where a fits the signed word or two that hold it, and k[0]
+/// is within 800 of 0.
+Handler wordToDouble(unsigned width, bool isVarying);
 /// result of `width` = the f64 a toward zero, poison outside the range of an
 /// integer that is signed if k[1].
 Handler realToInteger(bool isVarying);

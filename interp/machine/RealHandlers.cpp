@@ -103,6 +103,22 @@ struct IntegerToReal {
   }
 };
 
+/// The same to f64, from an integer that fits a signed `Word`, by a power of
+/// two that keeps the result normal. The processor then rounds once too.
+template <class Word>
+struct WordToDouble {
+  template <unsigned L>
+  static void run(const Instr &instr, Frame frame, Machine &machine) {
+    auto scale = std::bit_cast<double>((1023 + instr.k[0]) << 52);
+    unsigned spare = instr.k[1] ? 8 * sizeof(Word) - instr.width : 0;
+    eachLane<L>([&, from = instr.a, to = instr.result](size_t lane) {
+      Word value = read<Word>(frame, from, lane) << spare >> spare;
+      write(frame, to, lane, static_cast<double>(value) * scale);
+    });
+    frame[instr.result] = merge<L>(machine, frame[instr.a], 0);
+  }
+};
+
 /// floor(value * 2^scale), for a finite value.
 BigInt floorScaled(double value, int scale) {
   int exponent = 0;
@@ -184,6 +200,10 @@ Handler handlers::narrowReal(ElementType type, bool isVarying) {
 }
 Handler handlers::integerToReal(ElementType type, bool isVarying) {
   return byFormat<IntegerToReal>(type, isVarying);
+}
+Handler handlers::wordToDouble(unsigned width, bool isVarying) {
+  return width <= 64 ? byLanes<WordToDouble<int64_t>>(isVarying)
+                     : byLanes<WordToDouble<__int128>>(isVarying);
 }
 Handler handlers::realToInteger(bool isVarying) {
   return isVarying ? step<FromReal<false>::run<laneCount>>

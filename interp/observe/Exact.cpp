@@ -80,8 +80,12 @@ public:
                         b.real<MulF>(f64, real(0), real(1)));
         })
         .Case<FixedToFixedOp, IntToFixedOp>([&](auto) {
-          return scaled(wide(0, operandType(0).width + 1),
-                        type.fraction - operandType(0).fraction, real(0));
+          ElementType from = operandType(0);
+          int shift = type.fraction - from.fraction;
+          if (shift >= 0 && from.isSigned <= type.isSigned &&
+              from.width + shift + (from.isSigned < type.isSigned) <= width)
+            return Exact();
+          return scaled(wide(0, from.width + 1), shift, real(0));
         })
         .Case([&](FixedToIntOp) { return toInteger(); })
         .Case([&](FloatToFixedOp) {

@@ -25,6 +25,13 @@ struct Operand {
   bool isInteger(unsigned width) const {
     return !type.isFloat() && type.width == width;
   }
+  /// The elements, if they are signed integers of just that type.
+  template <class T>
+  T *cells() const {
+    return isInteger(8 * sizeof(T)) && type.isSigned
+               ? reinterpret_cast<T *>(data)
+               : nullptr;
+  }
   /// The same bits, read with the given sign.
   Operand withSign(bool isSigned) const {
     return {ElementType::integer(type.width, isSigned), shape, data};
@@ -161,9 +168,13 @@ public:
   /// Makes `output` with `valueOf(cell)` for each cell in order.
   void generate(Ints shape, auto valueOf, int64_t stepsPerCell = 1) {
     if (begin(shape, stepsPerCell))
-      for (int64_t cell = 0, count = output.size(); cell < count; ++cell)
-        if (!write(cell, valueOf(cell)))
-          return;
+      fill(valueOf);
+  }
+  /// The same, after `begin`.
+  void fill(auto valueOf) {
+    for (int64_t cell = 0, count = output.size(); cell < count; ++cell)
+      if (!write(cell, valueOf(cell)))
+        return;
   }
 
   /// Gives `result`, which stands for the integer `exact`.

@@ -1,5 +1,6 @@
 // The operators that change a tensor's type or scale.
 #include "interp/tosa/Operators.h"
+#include "interp/tosa/Vectors.h"
 
 namespace bittrue::spec {
 namespace {
@@ -30,6 +31,30 @@ void checkRescaleZeroPoint(Call &call, In zp) {
                  zp.at(0));
   else
     errorIfZeroPoint(call, zp);
+}
+
+/// Fills the output of a rescale from i32 to i8 with scale32. False if some
+/// REQUIRE fails, which the slow way then names.
+bool rescaleQuickly(In input, In output, In multiplier, In shift, int64_t zero,
+                    bool doubleRound) {
+  // Whole rounds of the channels, long enough for vectors.
+  int64_t channels = shift.size(), run = llvm::alignTo(256, channels),
+          cells = input.size();
+  std::vector<int64_t> multipliers, shifts, nudges;
+  for (int64_t at = 0; at < std::min(run, cells); ++at) {
+    int64_t times = multipliers.emplace_back(multiplier.at(at % channels)),
+            by = shifts.emplace_back(shift.at(at % channels));
+    if (!llvm::isUInt<31>(times) || by < 2 || by > 62)
+      return false;
+    nudges.push_back(doubleRound && by > 31 ? 1 << 30 : 0);
+  }
+  for (int64_t first = 0; first < cells; first += run)
+    if (!vectors::rescale(output.cells<int8_t>() + first,
+                          input.cells<int32_t>() + first, multipliers.data(),
+                          shifts.data(), nudges.data(), zero,
+                          std::min(run, cells - first)))
+      return false;
+  return true;
 }
 
 /// Visits, for each cell of `input`, the index of its scale and zero point.
@@ -96,7 +121,13 @@ void rescale(Call &call, In input, In multiplier, In shift, In inputZp,
   Integers out(call, ElementType::integer(outWidth, !outputUnsigned));
   Integers int32(call, 32);
   int64_t inZero = from.at(0), outZero = to.at(0), channel = 0;
-  call.generate(input.shape, [&](int64_t cell) {
+  if (!call.begin(input.shape) ||
+      (scale32 && !call.losses && !outputUnsigned && values.cells<int32_t>() &&
+       call.output.cells<int8_t>() &&
+       rescaleQuickly(values, call.output, multiplier, shift, outZero,
+                      doubleRound)))
+    return;
+  call.fill([&](int64_t cell) {
     int64_t value = values.at(cell) - inZero;
     int64_t times = multiplier.at(channel), by = shift.at(channel);
     channel = channel + 1 == channels ? 0 : channel + 1;

@@ -1,5 +1,6 @@
 // The operators that are dot products: the convolutions and matmul.
 #include "interp/tosa/Operators.h"
+#include "interp/tosa/Vectors.h"
 
 namespace bittrue::spec {
 namespace {
@@ -45,6 +46,11 @@ struct Centred {
     auto zero = zeroPoint.at<Value>(0);
     int64_t count = source.size();
     std::vector<Factor> result(count);
+    if constexpr (std::is_same_v<Factor, int16_t>)
+      if (const int8_t *bytes = source.cells<int8_t>()) {
+        vectors::centre(result.data(), bytes, zero, count);
+        return result;
+      }
     for (int64_t cell = 0; cell < count; ++cell)
       result[cell] = source.at<Value>(cell) - zero;
     return result;
@@ -80,6 +86,23 @@ bool addBias(Call &call, const auto &out, int64_t cell, auto sum, In bias,
   return call.write(cell,
                     out.add(out.convert(sum),
                             read(out, bias, bias.shape[0] == 1 ? 0 : channel)));
+}
+
+/// The bias of each channel, if the result is i32 and no sum can leave it. The
+/// order of adding then means nothing, and so the sums may start from these.
+std::optional<std::vector<int32_t>> safeBiases(Call &call, Centred a, Centred b,
+                                               In bias, int64_t terms) {
+  double room = INT32_MAX - a.reach() * b.reach() * static_cast<double>(terms);
+  if (!call.output.cells<int32_t>())
+    return std::nullopt;
+  std::vector<int32_t> biases(call.output.shape.back());
+  for (auto [channel, each] : llvm::enumerate(biases)) {
+    int64_t value = bias.at(bias.shape[0] == 1 ? 0 : channel);
+    if (std::abs(static_cast<double>(value)) > room)
+      return std::nullopt;
+    each = value;
+  }
+  return biases;
 }
 
 /// How the kernel meets the input along one spatial axis.
@@ -180,13 +203,30 @@ void convolve(Call &call, Windows windows, Centred input, Centred weight,
   auto run = [&]<class Accumulator>(Accumulator accumulator, auto out) {
     using Factor = Accumulator::Factor;
     auto inputs = input.factors<Factor>(), weights = weight.factors<Factor>();
-    std::vector<Factor> window(terms);
+    std::optional<std::vector<int32_t>> biases;
+    if (std::is_same_v<Accumulator, Unchecked>)
+      biases = safeBiases(call, input, weight, bias, terms);
+    std::vector<Factor> window(llvm::alignTo(terms, vectors::termsAtOnce)),
+        padded;
+    std::vector<int32_t> sums(llvm::alignTo(channels, vectors::rowsAtOnce));
+    padded.resize(biases ? sums.size() * window.size() : 0);
+    for (int64_t oc = 0; biases && oc < channels; ++oc)
+      std::copy_n(&weights[oc * terms], terms, &padded[oc * window.size()]);
     int64_t pixels = call.output.size() / channels;
     for (int64_t pixel = 0; pixel < pixels; ++pixel) {
       Factor *next = window.data();
       for (int64_t source : windows.sources(pixel))
         next = source < 0 ? std::fill_n(next, depth, 0)
                           : std::copy_n(&inputs[source * depth], depth, next);
+      if constexpr (std::is_same_v<Accumulator, Unchecked>)
+        if (biases) {
+          llvm::copy(*biases, sums.begin());
+          vectors::addProducts(sums.data(), padded.data(), window.data(),
+                               sums.size(), window.size());
+          std::copy_n(sums.begin(), channels,
+                      call.output.cells<int32_t>() + pixel * channels);
+          continue;
+        }
       for (int64_t oc = 0; oc < channels; ++oc)
         if (!addBias(
                 call, out, pixel * channels + oc,
@@ -246,9 +286,16 @@ void depthwiseConv2d(Call &call, In input, In weight, In bias, In inputZp,
     auto inputs = values.factors<Factor>(), weights = filter.factors<Factor>();
     std::vector<typename Accumulator::Sum> sums;
     std::vector<Factor> repeated(channels);
+    constexpr bool isUnchecked = std::is_same_v<Accumulator, Unchecked>;
+    auto biases = isUnchecked ? safeBiases(call, values, filter, bias,
+                                           weight.size() / channels)
+                              : std::nullopt;
     int64_t pixels = call.output.size() / channels;
     for (int64_t pixel = 0; pixel < pixels; ++pixel) {
-      sums.assign(channels, 0);
+      if (biases)
+        sums.assign(biases->begin(), biases->end());
+      else
+        sums.assign(channels, 0);
       for (auto [tap, source] : llvm::enumerate(windows.sources(pixel))) {
         if (source < 0)
           continue;
@@ -260,12 +307,17 @@ void depthwiseConv2d(Call &call, In input, In weight, In bias, In inputZp,
           under = repeated.data();
         }
         const Factor *row = &weights[tap * channels];
-        for (int64_t oc = 0; oc < channels; ++oc)
-          sums[oc] = accumulator.step(sums[oc], under[oc], row[oc]);
+        if constexpr (isUnchecked)
+          vectors::addEachProduct(sums.data(), under, row, channels);
+        else
+          for (int64_t oc = 0; oc < channels; ++oc)
+            sums[oc] = accumulator.step(sums[oc], under[oc], row[oc]);
       }
       if (call.violation)
         return;
-      for (int64_t oc = 0; oc < channels; ++oc)
+      if (biases)
+        llvm::copy(sums, call.output.cells<int32_t>() + pixel * channels);
+      for (int64_t oc = 0; !biases && oc < channels; ++oc)
         if (!addBias(call, out, pixel * channels + oc, sums[oc], bias, oc))
           return;
     }

@@ -1,5 +1,6 @@
 // The activation functions and the elementwise operators.
 #include "interp/tosa/Operators.h"
+#include "interp/tosa/Vectors.h"
 
 #include "llvm/ADT/bit.h"
 
@@ -83,6 +84,12 @@ void clamp(Call &call, In input, In minVal, In maxVal, NanMode nanMode) {
   withArithmetic(call, input.type, [&]<class Math>(Math math) {
     auto low = read(math, minVal, 0), high = read(math, maxVal, 0);
     call.errorIf(!(low <= high), "min_val must be at most max_val");
+    if (input.cells<int8_t>() && call.output.isInteger(8)) {
+      if (call.begin(input.shape))
+        vectors::clamp(call.output.withSign(true).cells<int8_t>(),
+                       input.cells<int8_t>(), low, high, input.size());
+      return;
+    }
     unary<typename Math::Value>(call, input, [=](auto value) {
       return Math::min(Math::max(value, low, nanMode), high, nanMode);
     });

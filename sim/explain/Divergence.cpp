@@ -119,6 +119,21 @@ public:
     return trace.ops[event.op].kind < OpKind::Load && !event.hasUnknownSource;
   }
 
+  /// An operand with the same bits, which the other engine holds with the other
+  /// sign.
+  EventNumber resignedSource(uint64_t number) const {
+    for (uint64_t source : trace.at(number)->sources)
+      if (const Event *event = trace.at(source);
+          event && theirs[source - trace.first]) {
+        ElementType type = trace.ops[event->op].type;
+        if (type.width > 1 && !type.isFloat() &&
+            Number::of(scalarOf(type, event->bits), 0) !=
+                Number::of(*theirs[source - trace.first], 0))
+          return source;
+      }
+    return std::nullopt;
+  }
+
   Step step(uint64_t number, llvm::StringRef name) const {
     Step made = stepOf(trace, *trace.at(number));
     // A store has no probe, so it shows the value that it was given.
@@ -189,6 +204,8 @@ stepsOfDivergence(const Kernel &kernel, const Trial &trial, OutputCell cell,
     if (!end && !both.isOrigin(path.front()) &&
         both.first(false) < path.front())
       path.push_front(*both.first(false));
+    if (EventNumber source = both.resignedSource(path.front()); source && !end)
+      path.push_front(*source);
     // Only the two ends of a long way are shown.
     for (auto [index, number] : llvm::enumerate(llvm::reverse(path)))
       if (steps.size() < mostSteps - 2 || index + 2 >= path.size())

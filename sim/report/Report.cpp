@@ -11,7 +11,9 @@ int exitStatus(const Report &report) {
     return 2;
   bool allOverBudget =
       report.trials && report.trials->overBudget && !report.trials->compared;
-  return !report.skipped.empty() || allOverBudget ? 3 : 0;
+  // A campaign warns of an engine that could not run some of its programs.
+  bool hasGaps = report.strict && report.programs && !report.warnings.empty();
+  return !report.skipped.empty() || allOverBudget || hasGaps ? 3 : 0;
 }
 
 } // namespace bittrue

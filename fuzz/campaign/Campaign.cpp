@@ -87,7 +87,12 @@ public:
       progress << '\n';
     if (failure)
       return std::move(*failure);
-    return folder.report(state);
+    Report report = folder.report(state);
+    if (interrupt)
+      report.skipped.push_back(
+          {"the rest of the campaign",
+           "it was stopped, and goes on if its command is given again"});
+    return report;
   }
 
 private:

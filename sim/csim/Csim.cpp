@@ -184,12 +184,15 @@ private:
 };
 
 llvm::Error checkHeaders(const CsimOptions &options) {
-  if (options.hlsInclude.empty() ||
-      llvm::sys::fs::exists(options.hlsInclude + "/ap_int.h"))
+  auto has = [&](const char *header) {
+    return llvm::sys::fs::exists(options.hlsInclude + header);
+  };
+  if (options.hlsInclude.empty() || has("/ap_int.h") || has("/ap_fixed.h"))
     return llvm::Error::success();
   return refuse({options.hlsInclude},
                 llvm::sys::fs::is_directory(options.hlsInclude)
-                    ? "this folder has no ap_int.h; name the one that does, "
+                    ? "this folder has no ap_int.h or ap_fixed.h; name the one "
+                      "that does, "
                       "often include/"
                     : "there is no such folder of headers");
 }

@@ -70,7 +70,7 @@ TEST(TextReport, ClaimsNoMoreThanWasCompared) {
   report.trials = {
       .compared = 250, .undefined = 5, .overBudget = 1, .exhaustive = true};
   EXPECT_THAT(written(report),
-              EndsWith("250 inputs (exhaustive); set aside 5 "
+              EndsWith("250 inputs; set aside 5 "
                        "undefined inputs and 1 input over budget\n"));
   report.findings.push_back(
       {Finding::Kind::Mismatch, Finding::Severity::Warning});

@@ -4,6 +4,7 @@
 #include "cli/Fuzz.h"
 #include "sim/Installation.h"
 #include "sim/OpTable.h"
+#include "sim/report/PortList.h"
 
 #include "llvm/Config/llvm-config.h"
 
@@ -61,6 +62,21 @@ int runRun(const RunRequest &request, const Output &output) {
   return output.finish(runFile(request));
 }
 
+void setUpPorts(CLI::App &command, KernelFile &file) {
+  addKernelFlags(command, file);
+  command.add_option("--format", "json, the only one")
+      ->check(CLI::IsMember({"json"}).description(""))
+      ->type_name("F");
+}
+
+int runPorts(const KernelFile &file, const Output &) {
+  llvm::Expected<Kernel> kernel = loadKernel(file);
+  if (!kernel)
+    return fail(kernel.takeError());
+  std::cout << listPorts(kernel->declared);
+  return 0;
+}
+
 int runEmit(const KernelFile &file, const Output &) {
   llvm::Expected<Kernel> kernel = loadKernel(file);
   llvm::Expected<std::string> text =
@@ -88,6 +104,9 @@ int main(int argc, char **argv) {
   addCommand(app, status, "run", "Run one engine and print the outputs",
              setUpRun, runRun);
   addFuzzCommands(app, status);
+  addCommand(app, status, "ports",
+             "Print the types and shapes of the arguments and outputs",
+             setUpPorts, runPorts, /*hasReport=*/false);
   addCommand(app, status, "emit-hls", "Print the C++ that C-sim runs",
              addKernelFlags, runEmit, /*hasReport=*/false);
   app.add_subcommand("hls-include",

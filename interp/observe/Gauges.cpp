@@ -14,7 +14,7 @@ using Int128 = __int128;
 
 /// A gauge as one machine has it, with an entry per lane.
 template <class T>
-struct Dial {
+struct alignas(64) Dial {
   /// `low` and `high` mean nothing until `count` is above 0.
   T low[laneCount], high[laneCount], ones[laneCount];
   uint64_t count[laneCount], outside[laneCount];
@@ -94,8 +94,8 @@ template <class T, unsigned L, bool Fits>
   } else {
     const Window<T> own(width, instr.k[1]),
         target(Fits ? instr.k[2] : 1, instr.k[3]);
-    auto showLane = [&](size_t lane) {
-      bool counts = lanes >> lane & 1;
+    auto showLane = [&](size_t lane,
+                        bool counts) __attribute__((always_inline)) {
       T value = own(std::is_same_v<T, int64_t> || width <= 64
                         ? T(read<uint64_t>(frame, from, lane))
                         : read<T>(frame, from, lane, width));
@@ -109,10 +109,12 @@ template <class T, unsigned L, bool Fits>
               isChanged ? std::abs(double(value) - double(kept)) : 0;
       }
     };
-    if constexpr (std::is_same_v<T, int64_t>)
-      eachLane<L>(showLane);
+    if constexpr (!std::is_same_v<T, int64_t>)
+      eachOf(lanes, [&](size_t lane) { showLane(lane, true); });
+    else if (lanes == llvm::maskTrailingOnes<uint64_t>(L))
+      eachLane<L>([&](size_t lane) { showLane(lane, true); });
     else
-      eachOf(lanes, showLane);
+      eachLane<L>([&](size_t lane) { showLane(lane, lanes >> lane & 1); });
   }
 }
 

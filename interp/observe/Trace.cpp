@@ -44,7 +44,8 @@ OperandRange steering(Operation *op) {
 class Tracer final : public Observer {
 public:
   Tracer(const Kernel &kernel, OutputCell target, uint64_t first, size_t count)
-      : top(topFunction(kernel)), target(target), count(count) {
+      : source(kernel.module->source()), top(topFunction(kernel)),
+        target(target), count(count) {
     trace.first = first;
   }
 
@@ -160,6 +161,21 @@ private:
     });
   }
 
+  /// The name that the text gives a loop's counter.
+  std::string spellingOf(Value counter) {
+    Location place = locate(counter.getLoc());
+    if (lines.empty())
+      source.split(lines, '\n');
+    StringRef text = place.line - 1 < lines.size()
+                         ? lines[place.line - 1].substr(place.column - 1)
+                         : "";
+    if (!text.starts_with("%"))
+      return "the counter of line " + std::to_string(place.line);
+    return text
+        .take_until([](char each) { return StringRef(" =:,)").contains(each); })
+        .str();
+  }
+
   /// Adds the op to the table, and gives the registers of its loops' counters.
   Regs describe(Compiler &c, Operation *op, TracedOp::Kind kind) {
     TracedOp traced{kind, userOpName(op), locate(op), sourceLocation(op)};
@@ -183,9 +199,7 @@ private:
       for (Value counter : llvm::reverse(own)) {
         counters.insert(counters.begin(), c.scalar(counter));
         traced.counters.insert(traced.counters.begin(),
-                               name ? name.str()
-                                    : "the counter of line " +
-                                          std::to_string(locate(loop).line));
+                               name ? name.str() : spellingOf(counter));
       }
     }
     trace.ops.push_back(std::move(traced));
@@ -314,6 +328,8 @@ private:
     });
   }
 
+  StringRef source;
+  SmallVector<StringRef, 0> lines;
   func::FuncOp top;
   OutputCell target;
   size_t count;

@@ -231,6 +231,15 @@ void explainAnswers(const Session &session, const Outcome &outcome,
   const Tensor &tensor = outcome.outputs[difference.output];
   OutputCell cell{difference.output, difference.cell};
   explanation.output = {readingOf("interp", tensor, cell.cell)};
+  // The answer has bits only if the type holds it.
+  if (Number answer = *answers.at(cell.cell); answer.isFinite()) {
+    Tensor held(tensor.type(), {});
+    held.setBits(0, tensor.type().isFloat()
+                        ? BigInt(answer.toFloat(tensor.type()))
+                        : answer.floor(tensor.type().fraction));
+    if (Number::of(held, 0) == answer)
+      explanation.output.push_back(readingOf("expected", held, 0));
+  }
   explanation.map = mapOf(tensor.shape(), tensor.size(), [&](size_t at) {
     return !answers.matches(at, tensor);
   });

@@ -9,31 +9,6 @@ namespace {
 constexpr const char *gemm = "bench/kernels/gemm.mlir";
 constexpr const char *small = "examples/filter.mlir";
 
-/// Per input, on one thread, against LLVM's interpreter.
-void interpreterOnGemm(benchmark::State &state) {
-  Kernel kernel = kernelAt(gemm);
-  std::vector<Trial> trials = trialsFor(kernel, state.range(0));
-  auto lli = [&](unsigned calls) {
-    std::string code =
-        outputOf({"mlir-translate-22", "--mlir-to-llvmir"},
-                 outputOf(lowering, withMain(kernel, trials.back(), calls)));
-    return secondsOf([&] { outputOf({"lli-22", "-force-interpreter"}, code); });
-  };
-  besidePeer(
-      state,
-      [&] {
-        return secondsOf([&] {
-                 for (const Outcome &outcome :
-                      must(Interpreter::compile(kernel)).run(trials))
-                   if (!outcome.finished())
-                     must(breakdown(*outcome.finding));
-               }) /
-               trials.size();
-      },
-      [&] { return lli(1) - lli(0); });
-}
-BENCHMARK(interpreterOnGemm)->Arg(1)->Arg(128)->Apply(rounds<3>);
-
 /// From a loaded kernel to code that is ready, in a worker that is.
 void jitCompile(benchmark::State &state) {
   Kernel kernel = kernelAt(gemm);
@@ -69,14 +44,6 @@ void jitRunOnGemm(benchmark::State &state) {
       });
 }
 BENCHMARK(jitRunOnGemm)->Apply(rounds<3>);
-
-/// The vendor's include folder; null, after skipping, if none is named.
-const char *vendorHeaders(benchmark::State &state) {
-  const char *folder = std::getenv("BITTRUE_VENDOR_HLS");
-  if (!folder)
-    state.SkipWithError("BITTRUE_VENDOR_HLS does not name the peer's headers");
-  return folder;
-}
 
 /// Per input at -O2, without the compile, against the vendor's headers.
 void csimRunOnGemm(benchmark::State &state) {

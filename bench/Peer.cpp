@@ -41,6 +41,13 @@ std::string outputOf(std::vector<std::string> command, llvm::StringRef input) {
   return ending.output;
 }
 
+const char *vendorHeaders(benchmark::State &state) {
+  const char *folder = std::getenv("BITTRUE_VENDOR_HLS");
+  if (!folder)
+    state.SkipWithError("BITTRUE_VENDOR_HLS does not name the peer's headers");
+  return folder;
+}
+
 std::string sourcePath(llvm::StringRef relative) {
   return (BITTRUE_SOURCE_DIR "/" + relative).str();
 }

@@ -27,6 +27,9 @@ void rounds(benchmark::internal::Benchmark *benchmark) {
 std::string outputOf(std::vector<std::string> command,
                      llvm::StringRef input = "");
 
+/// The vendor's include folder; null, after skipping, if none is named.
+const char *vendorHeaders(benchmark::State &state);
+
 std::string sourcePath(llvm::StringRef relative);
 Kernel kernelAt(llvm::StringRef relative);
 std::vector<Trial> trialsFor(const Kernel &kernel, size_t count);

@@ -203,17 +203,17 @@ Handler handlers::agree() { return step<agreeOnValue>; }
 Handler handlers::linear() { return step<sumTerms>; }
 
 Handler handlers::broadcast(unsigned width) {
-  return byWord<Broadcast>(width, true);
+  return byWords<Broadcast>(width, true);
 }
 Handler handlers::move(unsigned width, bool isVarying) {
-  return byWord<Move>(width, isVarying);
+  return byWords<Move>(width, isVarying);
 }
 Handler handlers::resize(unsigned from, unsigned to, bool isVarying) {
   return from <= 64 && to <= 64 ? byLanes<ResizeWord>(isVarying)
                                 : byLanes<ResizeWords>(isVarying);
 }
 Handler handlers::select(unsigned width, bool isVarying) {
-  return byWord<Select>(width, isVarying);
+  return byWords<Select>(width, isVarying);
 }
 Handler handlers::poisonIf(bool isVarying) {
   return byLanes<PoisonIf>(isVarying);

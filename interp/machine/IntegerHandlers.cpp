@@ -64,7 +64,10 @@ struct Binary {
 
 template <class Op>
 Handler handlers::integer(unsigned width, bool isVarying) {
-  return byWord<Binary<Op>>(width, isVarying);
+  if constexpr (std::is_base_of_v<semantics::Slow, Op>)
+    return byWord<Binary<Op>>(width, isVarying);
+  else
+    return byWords<Binary<Op>>(width, isVarying);
 }
 
 using namespace semantics;

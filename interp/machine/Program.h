@@ -25,6 +25,10 @@ constexpr unsigned wordsOf(unsigned width) {
   return width <= 64 ? 1 : storageBytes(width) / 8;
 }
 
+/// Registers of up to this many words are computed in Words, wider ones in
+/// BigInt.
+constexpr unsigned mostWords = 10;
+
 class Machine;
 struct Instr;
 /// Executes an instruction, then tail-calls the handler of the next.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "interp/machine/Machine.h"
-#include "interp/semantics/Word.h"
+#include "interp/semantics/Words.h"
 
 #include <cstring>
 
@@ -21,7 +21,8 @@ W read(const uint64_t *frame, uint32_t offset, unsigned lane = 0,
                 words * 8);
     value.backend().normalize();
   } else {
-    std::memcpy(&value, frame + offset + 1 + lane * (sizeof(W) / 8), sizeof(W));
+    std::memcpy(static_cast<void *>(&value),
+                frame + offset + 1 + lane * (sizeof(W) / 8), sizeof(W));
   }
   return value;
 }
@@ -151,6 +152,17 @@ Handler byWord(unsigned width, bool isVarying) {
                      : step<Family::template run<UInt128, 1>>;
   return isVarying ? step<Family::template run<BigInt, laneCount>>
                    : step<Family::template run<BigInt, 1>>;
+}
+
+/// The same, on Words where they hold `width`.
+template <class Family, unsigned N = 4>
+Handler byWords(unsigned width, bool isVarying) {
+  if (wordsOf(width) == N)
+    return isVarying ? step<Family::template run<Words<N>, laneCount>>
+                     : step<Family::template run<Words<N>, 1>>;
+  if constexpr (N < mostWords)
+    return byWords<Family, N + 2>(width, isVarying);
+  return byWord<Family>(width, isVarying);
 }
 
 } // namespace bittrue::interp

@@ -22,6 +22,9 @@ struct Trap {
   static auto name([[maybe_unused]] const W &a, [[maybe_unused]] const W &b,   \
                    [[maybe_unused]] const Width<W> &w)
 
+/// Divides, or goes bit by bit, and so gains nothing from Words.
+struct Slow {};
+
 struct Add {
   OF_TWO(apply) { return w.wrap(a + b); }
 };
@@ -92,7 +95,7 @@ struct ShrS : Shift {
   }
 };
 
-struct Division {
+struct Division : Slow {
   OF_TWO(traps) {
     return b == 0 ? Trap{"division-by-zero", "divides by zero"} : Trap{};
   }
@@ -107,7 +110,7 @@ struct CeilDivU : Division {
   OF_TWO(apply) { return a == 0 ? a : (a - 1) / b + 1; }
 };
 
-struct SignedDivision {
+struct SignedDivision : Slow {
   OF_TWO(traps) {
     if (a == w.sign && b == w.ones)
       return Trap{"division-overflow", "divides the least integer by -1"};
@@ -143,7 +146,7 @@ struct RemS : SignedDivision {
 };
 
 /// A negative power is a reciprocal, truncated toward zero.
-struct Power {
+struct Power : Slow {
   OF_TWO(traps) {
     return a == 0 && w.isNegative(b)
                ? Trap{"division-by-zero", "raises zero to a negative power"}
@@ -166,13 +169,13 @@ struct Power {
 struct Abs {
   OF_TWO(apply) { return w.magnitude(a); }
 };
-struct LeadingZeros {
+struct LeadingZeros : Slow {
   OF_TWO(apply) { return W(w.bits - activeBits(a)); }
 };
-struct TrailingZeros {
+struct TrailingZeros : Slow {
   OF_TWO(apply) { return W(a == 0 ? w.bits : activeBits(a & w.negate(a)) - 1); }
 };
-struct CountOnes {
+struct CountOnes : Slow {
   OF_TWO(apply) {
     unsigned count = 0;
     for (W rest = a; rest != 0; rest &= rest - 1)
@@ -180,7 +183,7 @@ struct CountOnes {
     return W(count);
   }
 };
-struct ReverseBits {
+struct ReverseBits : Slow {
   OF_TWO(apply) {
     W result = 0;
     for (unsigned bit = 0; bit < w.bits; ++bit)

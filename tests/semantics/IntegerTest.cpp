@@ -327,7 +327,8 @@ INSTANTIATE_TEST_SUITE_P(
     Semantics, WideIntegerOps,
     testing::Combine(everyEngine(),
                      testing::Values<size_t>(7, 8, 31, 32, 33, 63, 64, 65, 127,
-                                             128, 129, 300)),
+                                             128, 129, 256, 300, 500, 640,
+                                             641)),
     nameOf);
 
 } // namespace

@@ -112,6 +112,8 @@ public:
             followTypes(twin, {wasSigned, wasSigned});
           },
           opcode->twin);
+    if (llvm::any_of(op->getUsers(), llvm::IsaPred<allo::IntToFixedOp>))
+      addOtherMark(op);
     if (isa<arith::FloorDivSIOp, arith::CeilDivSIOp>(op))
       addOpcode(op, "rounded toward zero", "arith.divsi");
     if (isa<arith::DivSIOp>(op))
@@ -161,6 +163,19 @@ private:
           ahead.replace(ahead.make(name, twin->getOperands()));
         },
         name);
+  }
+
+  /// A cast to fixed point has no opcode, and goes by its operand's mark.
+  void addOtherMark(Operation *op) {
+    std::optional<Mend> mend = flipSign(linter, op->getResult(0));
+    if (!mend)
+      return;
+    add(op, isMarked(op) ? "were not marked unsigned" : "were marked unsigned",
+        [](Operation *twin) {
+          if (!twin->removeAttr("unsigned"))
+            twin->setAttr("unsigned", UnitAttr::get(twin->getContext()));
+        });
+    found.back().mend = std::move(mend);
   }
 
   Linter linter;

@@ -375,6 +375,10 @@ private:
         finding.fix =
             "if the kernel never gets such inputs, leave them out with --range";
     }
+    if (finding.rule == "out-of-bounds" || finding.rule == "bit-out-of-range") {
+      trials.push_back(trial);
+      blameIndexCast(session, trials, finding);
+    }
     if (finding.rule == "unwritten-read")
       finding.fix = "store to the cell before this read";
     findings.push_back(std::move(finding));

@@ -84,9 +84,9 @@ struct Verdict {
 /// The first hypothesis under which `holds`: about one op, that at `suspect`
 /// first, or else about all the ops of a name.
 std::optional<Verdict>
-testHypotheses(const Session &session, const Location &suspect,
+testHypotheses(const Session &session, llvm::ArrayRef<Hypothesis> all,
+               const Location &suspect,
                llvm::function_ref<bool(const Interpreter &)> holds) {
-  std::vector<Hypothesis> all = hypothesesFor(session.kernel);
   std::vector<std::vector<const Hypothesis *>> tries;
   std::map<std::string, std::vector<const Hypothesis *>> alike;
   size_t nearSuspect = 0;
@@ -195,7 +195,7 @@ void explainMismatch(const Session &session, const Rival &rival,
         });
   };
   if (auto verdict = testHypotheses(
-          session,
+          session, hypothesesFor(session.kernel),
           explanation.diverges ? explanation.steps[0].location : Location(),
           givesTheSame)) {
     // An op elsewhere was seen to agree, so it gives these outputs by chance.
@@ -244,11 +244,13 @@ void explainAnswers(const Session &session, const Outcome &outcome,
     return !answers.matches(at, tensor);
   });
   auto verdict =
-      testHypotheses(session, {}, [&](const Interpreter &interpreter) {
-        Outcome supposed = std::move(interpreter.run(*session.given).front());
-        return supposed.finished() &&
-               !session.comparer.compare(supposed, answers);
-      });
+      testHypotheses(session, hypothesesFor(session.kernel), {},
+                     [&](const Interpreter &interpreter) {
+                       Outcome supposed =
+                           std::move(interpreter.run(*session.given).front());
+                       return supposed.finished() &&
+                              !session.comparer.compare(supposed, answers);
+                     });
   if (!verdict)
     return findOrigins(session.kernel, *session.given, cell, explanation);
   explanation.cause = "the IR would give the expected " + answers.port().name +
@@ -260,6 +262,24 @@ void explainAnswers(const Session &session, const Outcome &outcome,
   finding.location = verdict->first.location;
   if (verdict->ops > 1 && explanation.diverges)
     finding.location = explanation.steps[0].location;
+}
+
+void blameIndexCast(const Session &session, llvm::ArrayRef<Trial> trials,
+                    Finding &finding) {
+  if (!session.explains)
+    return;
+  std::vector<Hypothesis> casts = hypothesesFor(session.kernel);
+  std::erase_if(casts, [](const Hypothesis &each) {
+    return each.op != "arith.index_cast";
+  });
+  if (auto verdict = testHypotheses(
+          session, casts, {}, [&](const Interpreter &interpreter) {
+            return llvm::all_of(interpreter.run(trials),
+                                std::mem_fn(&Outcome::finished));
+          }))
+    finding.notes.push_back(
+        {"the input would be defined " + verdict->condition(),
+         verdict->first.location});
 }
 
 void groupByCause(std::vector<Finding> &findings) {

@@ -27,6 +27,11 @@ void explainAnswers(const Session &session, const Outcome &outcome,
                     const Answers &answers, const Difference &difference,
                     Finding &finding);
 
+/// Notes a cast to `index` under whose other sign `trials`, which are
+/// undefined, would all be defined.
+void blameIndexCast(const Session &session, llvm::ArrayRef<Trial> trials,
+                    Finding &finding);
+
 /// Makes one finding of those that have one cause.
 void groupByCause(std::vector<Finding> &findings);
 

@@ -86,8 +86,8 @@ void convolve(Graph &graph, Bug bug, llvm::StringRef op, const Node &input,
   unsigned sum = accumulatorFor(input);
   unsigned width = bug == Bug::ConvolutionResultType ? input.width : sum;
   Node weight = graph.fresh(weights, sum == 32 && dice.chance(12) ? 4 : 8);
-  double reach = 4 * fullReach(input.width) * fullReach(weight.width) *
-                 static_cast<double>(weight.size() / shape.back());
+  int64_t terms = weight.size() / shape.back();
+  double reach = 4 * fullReach(input.width) * fullReach(weight.width) * terms;
   double biasReach = std::min(reach / 8, fullReach(width) - 1);
   Node bias = graph.fresh({dice.chance(20) ? 1 : shape.back()}, width,
                           -biasReach, biasReach, 60);

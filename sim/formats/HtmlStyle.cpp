@@ -3,8 +3,7 @@
 
 namespace bittrue::html {
 
-Markup styleSheet() {
-  return markup(R"css(
+constexpr llvm::StringLiteral styleRules = R"css(
 :root {
   color-scheme: light dark;
   --page: #f4f5f7; --card: #fff; --well: #f7f8fa; --rule: #dde1e7;
@@ -163,7 +162,8 @@ summary::marker { color: var(--dim); font-size: 11px }
   .index li { flex-wrap: wrap }
   .index .place { width: 100%; max-width: none }
 }
-)css");
-}
+)css";
+
+Markup styleSheet() { return markup(styleRules); }
 
 } // namespace bittrue::html

@@ -86,8 +86,8 @@ static Sum checkedIndex(Builder &builder, const Array &array, size_t axis,
   return value;
 }
 
-static void access(Builder &builder, const Array &array,
-                   llvm::ArrayRef<Sum> indices, Reg value, bool writes) {
+static Reg access(Builder &builder, const Array &array,
+                  llvm::ArrayRef<Sum> indices, Reg value, bool writes) {
   Sum cell = array.offset;
   for (auto [axis, index] : llvm::enumerate(indices))
     cell = cell + builder.multiply(checkedIndex(builder, array, axis, index),
@@ -99,7 +99,8 @@ static void access(Builder &builder, const Array &array,
   if (cell.isVarying()) {
     instr.run = writes ? handlers::scatter() : handlers::gather();
     instr.b = builder.evaluate(cell).offset;
-    return builder.emit(instr);
+    builder.emit(instr);
+    return value;
   }
 
   if (cell.terms.size() > 2) {
@@ -116,12 +117,12 @@ static void access(Builder &builder, const Array &array,
   instr.k[1] = cell.terms[0].second;
   instr.k[2] = cell.terms[1].second;
   builder.emit(instr);
+  return writes ? value : builder.recastable(value);
 }
 
 Reg load(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices) {
-  Reg value = builder.variable(array.width);
-  access(builder, array, indices, value, /*writes=*/false);
-  return value;
+  return access(builder, array, indices, builder.variable(array.width),
+                /*writes=*/false);
 }
 
 void store(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices,

@@ -184,6 +184,27 @@ Reg Builder::compute(llvm::function_ref<Handler(bool)> handler, unsigned width,
   return result;
 }
 
+static Recast recastOf(unsigned from, unsigned to, bool isSigned) {
+  if (from > 64 || to > 64)
+    return {};
+  return {uint64_t{isSigned} << (from - 1),
+          llvm::maskTrailingOnes<uint64_t>(to)};
+}
+
+Reg Builder::recastable(Reg result) const {
+  if (result.width <= 64)
+    result.maker = code.size() - 1;
+  return result;
+}
+
+Reg Builder::resizeInPlace(Reg value, unsigned width, bool isSigned) {
+  if (!value.maker || width > 64 || (width >= value.width && !isSigned) ||
+      width == value.width)
+    return resize(value, width, isSigned);
+  code[*value.maker].recast = recastOf(value.width, width, isSigned);
+  return {value.offset, width, value.isVarying};
+}
+
 Reg Builder::resize(Reg value, unsigned width, bool isSigned) {
   if (width == value.width)
     return value;
@@ -195,7 +216,10 @@ Reg Builder::resize(Reg value, unsigned width, bool isSigned) {
       [&](bool isVarying) {
         return handlers::resize(value.width, width, isVarying);
       },
-      width, {value}, {.width = width, .k = {value.width, isSigned}});
+      width, {value},
+      {.width = width,
+       .k = {value.width, isSigned},
+       .recast = recastOf(value.width, width, isSigned)});
 }
 
 Reg Builder::select(Reg condition, Reg ifTrue, Reg ifFalse) {

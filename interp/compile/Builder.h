@@ -26,6 +26,8 @@ struct Reg {
   bool isVarying = false;
   /// Known of some indices, which are then never poison.
   std::optional<Range> range = {};
+  /// The instruction that writes it, if that can recast its result.
+  std::optional<uint32_t> maker = {};
 
   std::optional<int64_t> constant() const {
     if (range && range->least == range->greatest)
@@ -84,6 +86,8 @@ public:
   /// All at once, in the active lanes.
   void assign(llvm::ArrayRef<Reg> variables, llvm::ArrayRef<Reg> values);
   void emit(const Instr &instr) { code.push_back(instr); }
+  /// Says that the last instruction writes `result`, and heeds its `recast`.
+  Reg recastable(Reg result) const;
   int64_t list(llvm::ArrayRef<Reg> regs);
 
   // Arithmetic.
@@ -97,12 +101,13 @@ public:
                          Op::traps(x, x, Width<uint64_t>(1));
                        })
       where = site();
-    return compute(
+    constexpr bool compares = std::is_base_of_v<semantics::Comparison, Op>;
+    Reg result = compute(
         [&](bool isVarying) {
           return handlers::integer<Op>(a.width, isVarying);
         },
-        std::is_base_of_v<semantics::Comparison, Op> ? 1 : a.width, {a, b},
-        {.width = a.width, .site = where});
+        compares ? 1 : a.width, {a, b}, {.width = a.width, .site = where});
+    return compares ? result : recastable(result);
   }
   template <class Op>
   Reg integer(Reg a, const BigInt &b) {
@@ -110,6 +115,9 @@ public:
   }
   /// Truncates or extends.
   Reg resize(Reg value, unsigned width, bool isSigned);
+  /// The same for a value that nothing else reads, which may be made at the new
+  /// width in the first place.
+  Reg resizeInPlace(Reg value, unsigned width, bool isSigned);
   Reg select(Reg condition, Reg ifTrue, Reg ifFalse);
   Reg poisonIf(Reg value, Reg condition, uint32_t site);
   /// Bits `high` down to `low`, which are indices.

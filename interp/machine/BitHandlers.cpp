@@ -51,12 +51,10 @@ bool agreeOnValue(const Instr &instr, Frame frame, Machine &machine) {
 struct ResizeWord {
   template <unsigned L>
   static void run(const Instr &instr, Frame frame, Machine &machine) {
-    uint64_t sign = static_cast<uint64_t>(instr.k[1]) << (instr.k[0] - 1);
-    uint64_t ones = ~uint64_t{0} >> (64 - instr.width);
+    const Recast recast = instr.recast;
     frame[instr.result] = merge<L>(machine, frame[instr.a], 0);
     eachLane<L>([&, to = instr.result, from = instr.a](size_t lane) {
-      uint64_t value = read<uint64_t>(frame, from, lane);
-      write(frame, to, lane, ((value ^ sign) - sign) & ones);
+      write(frame, to, lane, recast(read<uint64_t>(frame, from, lane)));
     });
   }
 };

@@ -37,9 +37,12 @@ struct Binary {
       poison = merge<L>(machine, poison, poisonIn<L>(made, instr));
     }
 
+    const Recast recast = instr.recast;
     eachLane<L>([&, to = instr.result](size_t lane) {
       if constexpr (std::is_base_of_v<semantics::Comparison, Op>)
         write<uint64_t>(frame, to, lane, Op::apply(a(lane), b(lane), w));
+      else if constexpr (std::is_same_v<W, uint64_t>)
+        write(frame, to, lane, recast(applyIfDefined(a(lane), b(lane), w)));
       else
         write<W>(frame, to, lane, applyIfDefined(a(lane), b(lane), w), w.bits);
     });

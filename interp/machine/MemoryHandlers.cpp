@@ -96,11 +96,17 @@ struct Load {
     uint64_t *to = frame + instr.result + 1;
     Poison poison =
         L > 1 ? buffer.laneShadow(cell).poison : buffer.shadow[cell];
-    to[-1] = L == 1 && poison == neverWritten ? instr.site : poison;
+    if (L == 1 && poison) [[unlikely]]
+      poison = poison == neverWritten     ? instr.site
+               : instr.recast == Recast() ? poison
+                                          : machine.whole(poison);
+    to[-1] = poison;
     if constexpr (IsWide)
       std::copy_n(from, L * words, to);
     else
-      eachLane<L>([&](size_t lane) { to[lane] = from[lane]; });
+      eachLane<L>([&, recast = instr.recast](size_t lane) {
+        to[lane] = recast(from[lane]);
+      });
     return true;
   }
 };
@@ -128,12 +134,14 @@ struct Store {
                   {static_cast<Lanes>(from[-1]), 0});
     else
       buffer.shadow[cell] = from[-1];
-    if (!IsWide && (L == 1 || lanes == ~Lanes{0}))
-      eachLane<L>([&](size_t lane) { to[lane] = from[lane]; });
-    else
+    if (L > 1 && lanes != ~Lanes{0})
       eachOf(lanes, [&](size_t lane) {
         std::copy_n(from + lane * words, words, to + lane * words);
       });
+    else if constexpr (IsWide)
+      std::copy_n(from, L * words, to);
+    else
+      eachLane<L>([&](size_t lane) { to[lane] = from[lane]; });
     return true;
   }
 };

@@ -34,6 +34,17 @@ struct Instr;
 /// Executes an instruction, then tail-calls the handler of the next.
 using Handler = void (*)(const Instr *, Frame, Machine &);
 
+/// A change of width within one word: extends from the bit `sign`, if any, and
+/// keeps `ones`.
+struct Recast {
+  uint64_t sign = 0, ones = ~uint64_t{0};
+
+  uint64_t operator()(uint64_t value) const {
+    return ((value ^ sign) - sign) & ones;
+  }
+  bool operator==(const Recast &) const = default;
+};
+
 /// What the fields mean is told where each handler is declared.
 struct Instr {
   Handler run = nullptr;
@@ -42,6 +53,8 @@ struct Instr {
   uint32_t width = 0;
   uint32_t site = 0;
   int64_t k[4] = {};
+  /// What `integer`, `load` and `resize` do last to a result of one word.
+  Recast recast = {};
 };
 
 /// The op behind an instruction that can fail or make poison.

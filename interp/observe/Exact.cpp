@@ -60,6 +60,8 @@ public:
     using namespace semantics;
     using namespace allo;
     unsigned width = type.width;
+    if (hasRoom())
+      return {.isResult = true};
     return TypeSwitch<Operation *, Exact>(op)
         .Case<arith::AddIOp, AddFixedOp>(
             [&](auto) -> Exact { return {both<Add>(width + 2)}; })
@@ -111,6 +113,21 @@ public:
   }
 
 private:
+  /// Whether both operands were extended far enough for any result to fit.
+  bool hasRoom() const {
+    auto bitsOf = [&](unsigned index) {
+      Operation *maker = op->getOperand(index).getDefiningOp();
+      return (type.isSigned ? isa_and_present<arith::ExtSIOp>(maker)
+                            : isa_and_present<arith::ExtUIOp>(maker))
+                 ? typeOf(maker->getOperand(0)).width
+                 : type.width;
+    };
+    if (isa<arith::MulIOp>(op))
+      return bitsOf(0) + bitsOf(1) <= type.width;
+    return (isa<arith::AddIOp>(op) ||
+            (isa<arith::SubIOp>(op) && type.isSigned)) &&
+           std::max(bitsOf(0), bitsOf(1)) < type.width;
+  }
   /// An opcode that has a sign decides.
   ElementType typeAt(Value value) const {
     ElementType found = likelyType(c.unit.signedness, value);

@@ -16,6 +16,9 @@ struct Exact {
   std::optional<Reg> unwrapped = {};
   /// What rounding took, as an f64. None for an op that does not round.
   std::optional<Reg> error = {};
+  /// Whether the operands are too narrow to wrap the result, which thus is the
+  /// unwrapped number.
+  bool isResult = false;
 };
 
 /// Emits the arithmetic, after that of the op itself.

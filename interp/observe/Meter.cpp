@@ -7,6 +7,7 @@
 #include "ir/dialect/AlloDialect.h"
 #include "ir/tosa/Values.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
@@ -135,6 +136,28 @@ private:
     return entry == ids.end() ? Seen() : gauges[entry->second];
   }
 
+  /// Lets the gauge of `user`'s first operand serve as `owner`'s too, if it
+  /// sees the same numbers as often.
+  bool shareGauge(auto owner, Operation *user, bool isSigned) {
+    Value operand = user->getOperand(0);
+    auto known = signs.find(operand);
+    if (known == signs.end() || known->second != isSigned ||
+        operand.getParentBlock() != user->getBlock())
+      return false;
+    ids[{keyOf(owner), Role::Values}] = ids.at({keyOf(operand), Role::Values});
+    return true;
+  }
+
+  void showNumber(Compiler &c, Value value, ElementType type) {
+    Operation *op = value.getDefiningOp();
+    bool keepsNumber = isa_and_present<arith::ExtUIOp>(op) ||
+                       (isa_and_present<arith::ExtSIOp>(op) && type.isSigned);
+    if (!keepsNumber || !shareGauge(value, op, isa<arith::ExtSIOp>(op)))
+      gauges.show(c.builder, gaugeFor(value, Role::Values, type),
+                  c.scalar(value));
+    signs[value] = type.isSigned;
+  }
+
   /// Indices and truth values have no width to choose.
   bool showValue(Compiler &c, Value value) {
     Type element = getElementTypeOrSelf(value.getType());
@@ -144,16 +167,18 @@ private:
         isa_and_present<tensor::EmptyOp>(value.getDefiningOp()))
       return false;
     shown.insert(value);
-    Gauges::Id gauge =
-        gaugeFor(value, Role::Values, likelyType(signedness, value));
+    ElementType type = likelyType(signedness, value);
     if (isTensor)
-      gauges.show(c.builder, gauge, c.array(value));
+      gauges.show(c.builder, gaugeFor(value, Role::Values, type),
+                  c.array(value));
     else
-      gauges.show(c.builder, gauge, c.scalar(value));
+      showNumber(c, value, type);
     return true;
   }
 
   void showLosses(Compiler &c, Value result, const Exact &exact) {
+    if (exact.isResult)
+      ids[{keyOf(result), Role::Exact}] = ids.at({keyOf(result), Role::Values});
     if (exact.unwrapped)
       gauges.show(c.builder,
                   gaugeFor(result, Role::Exact,
@@ -181,10 +206,11 @@ private:
     Value value = isStore ? op->getOperand(0) : op->getResult(0);
     ElementType type = likelyType(signedness, buffer),
                 own = likelyType(signedness, value);
-    gauges.show(c.builder, gaugeFor(buffer, Role::Values, type),
-                c.scalar(value));
+    accesses[buffer].insert(isStore ? keyOf(op) : keyOf(value));
     if (!isStore)
-      return;
+      return showNumber(c, value, type);
+    if (!shareGauge(op, op, type.isSigned))
+      gauges.show(c.builder, gaugeFor(op, Role::Values, type), c.scalar(value));
     writers.insert(value);
     // A cast between equal widths leaves no op.
     if (own.isSigned != type.isSigned && !matchPattern(value, m_Constant()))
@@ -269,6 +295,8 @@ private:
         if (buffer.type != likelyType(signedness, view))
           continue;
         buffer.values.add(seen(view, Role::Values));
+        for (const void *access : accesses.lookup(view))
+          buffer.values.add(seen(access, Role::Values));
         buffer.exact.add(seen(view, Role::Exact));
         for (Value value : writers)
           addLosses(buffer, value, counted);
@@ -288,6 +316,10 @@ private:
   Gauges gauges;
   std::map<std::pair<const void *, Role>, Gauges::Id> ids;
   llvm::SetVector<Value> shown;
+  /// Whether the gauge of each scalar reads it as signed.
+  DenseMap<Value, bool> signs;
+  /// Whose gauges see the loads and stores of each buffer or view.
+  DenseMap<Value, llvm::SetVector<const void *>> accesses;
   /// Each buffer or view that is used, with the values that are stored to it.
   llvm::MapVector<Value, llvm::SetVector<Value>> stored;
 };

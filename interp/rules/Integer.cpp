@@ -150,14 +150,30 @@ void extended(Compiler &c, Operation *op) {
                             widthOf(op->getResult(1)), false));
 }
 
+/// Whether the op alone reads its operand's register. Other ops than these may
+/// hand on a register that stands for another value too.
+bool ownsOperand(const Compiler &c, Operation *op) {
+  Value operand = op->getOperand(0);
+  Operation *maker = operand.getDefiningOp();
+  auto cut = dyn_cast<arith::TruncIOp>(op);
+  return !c.unit.observer && operand.hasOneUse() &&
+         !(cut &&
+           cut.getOverflowFlags() != arith::IntegerOverflowFlags::none) &&
+         maker && !isa<ShapedType>(operand.getType()) &&
+         (accessedBuffer(maker) ||
+          isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(maker));
+}
+
 template <bool IsSigned>
 void resize(Compiler &c, Operation *op) {
   if (isa<MemRefType>(op->getResult(0).getType()))
     return c.unit.reject(op,
                          "casting the elements of a memref is not supported");
+  Reg value = c.scalar(op->getOperand(0));
+  unsigned width = widthOf(op->getResult(0));
   c.define(op->getResult(0),
-           c.builder.resize(c.scalar(op->getOperand(0)),
-                            widthOf(op->getResult(0)), IsSigned));
+           ownsOperand(c, op) ? c.builder.resizeInPlace(value, width, IsSigned)
+                              : c.builder.resize(value, width, IsSigned));
 }
 
 void truncate(Compiler &c, arith::TruncIOp op) {

@@ -7,6 +7,7 @@ find_package(MLIR 22.1 REQUIRED CONFIG)
 find_package(Boost 1.74 REQUIRED)
 find_package(rapidcheck REQUIRED CONFIG)
 find_package(CLI11 REQUIRED CONFIG)
+find_package(benchmark REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 
 include(cmake/Build.cmake)

@@ -26,16 +26,23 @@ int Output::finish(llvm::Expected<Report> report) const {
   if (!report)
     return fail(report.takeError());
   report->strict = strict;
+  return printReport(exitStatus(*report), [&](llvm::raw_ostream &out) {
+    writers.at(format)(*report, out);
+  });
+}
+
+int printReport(int status,
+                llvm::function_ref<void(llvm::raw_ostream &)> write) {
   llvm::raw_fd_ostream &out = llvm::outs();
   out.enable_colors(out.has_colors() && !std::getenv("NO_COLOR"));
-  writers.at(format)(*report, out);
+  write(out);
   out.flush();
   std::error_code error = out.error();
   out.clear_error();
   // A reader that has seen enough, such as `head`, is no failure.
   if (error && error != std::errc::broken_pipe)
     return fail(couldNotRun({}, "cannot write the report: " + error.message()));
-  return exitStatus(*report);
+  return status;
 }
 
 CLI::Validator engineName() {
@@ -59,6 +66,17 @@ CLI::Validator atLeast(uint64_t least) {
                      std::to_string(least) + " up";
             text = std::to_string(value);
             return {};
+          },
+          ""};
+}
+
+CLI::Validator notNegative() {
+  return {[](const std::string &text) -> std::string {
+            double value = -1;
+            llvm::to_float(text, value);
+            return std::isfinite(value) && value >= 0
+                       ? ""
+                       : "'" + text + "' is not a number from 0 up";
           },
           ""};
 }
@@ -200,13 +218,7 @@ void addCheckFlags(CLI::App &command, CheckRequest &request) {
               *options.tolerance.*part = value;
             },
             help)
-        ->check([](const std::string &text) -> std::string {
-          double value = -1;
-          llvm::to_float(text, value);
-          return std::isfinite(value) && value >= 0
-                     ? ""
-                     : "'" + text + "' is not a number from 0 up";
-        })
+        ->check(notNegative())
         ->type_name("X");
   };
   addTolerance("--rtol", &Tolerance::relative,

@@ -22,10 +22,16 @@ struct Output {
 /// Writes the errors and gives the exit status.
 int fail(llvm::Error error);
 
+/// Has `write` fill standard output. Gives `status`, unless that fails.
+int printReport(int status,
+                llvm::function_ref<void(llvm::raw_ostream &)> write);
+
 /// The names of the engines, for `--engine` and `--engines`.
 CLI::Validator engineName();
 /// A whole number from `least` up.
 CLI::Validator atLeast(uint64_t least);
+/// A finite number from 0 up.
+CLI::Validator notNegative();
 
 void addOutputFlags(CLI::App &command, Output &output);
 void addTopFlag(CLI::App &command, KernelFile &file);

@@ -1,4 +1,5 @@
 // The bittrue program: flags in, one library call, exit status out.
+#include "cli/Bench.h"
 #include "cli/Check.h"
 #include "cli/Flags.h"
 #include "cli/Fuzz.h"
@@ -103,6 +104,7 @@ int main(int argc, char **argv) {
   addCheckCommands(app, status);
   addCommand(app, status, "run", "Run one engine and print the outputs",
              setUpRun, runRun);
+  addBenchCommand(app, status);
   addFuzzCommands(app, status);
   addCommand(app, status, "ports",
              "Print the types and shapes of the arguments and outputs",

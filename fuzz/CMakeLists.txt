@@ -6,3 +6,9 @@ bittrue_sources(bittrue-fuzzer pch_plain campaign/Main.cpp)
 target_link_libraries(bittrue-fuzzer PRIVATE bittrue_fuzz)
 set_target_properties(bittrue-fuzzer PROPERTIES OUTPUT_NAME fuzzer
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/bittrue)
+
+# Google Benchmark, behind a library that only `bench` loads.
+add_library(bittrue-harness MODULE timing/harness/Main.cpp)
+target_link_libraries(bittrue-harness PRIVATE benchmark::benchmark)
+set_target_properties(bittrue-harness PROPERTIES OUTPUT_NAME harness PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/bittrue)

@@ -97,20 +97,7 @@ private:
     for (EngineKind kind : {EngineKind::Csim, EngineKind::Jit}) {
       if (!llvm::is_contained(options.engines, kind))
         continue;
-      const CsimOptions &csim = engineOptions.csim;
-      Rival rival{.name = toString(kind).str(),
-                  .engine = nullptr,
-                  .readsByTypes = kind == EngineKind::Csim};
-      if (rival.readsByTypes)
-        rival.library = !csim.hlsInclude.empty() ? MathLibrary::Other
-                        : csim.hlsSource.empty() ? MathLibrary::Same
-                                                 : MathLibrary::Promoted;
-      if (rival.readsByTypes && !csim.hlsSource.empty())
-        rival.usersCpp = csim;
-      else
-        rival.remake = [=](const Kernel &kernel) {
-          return makeEngine(kind, kernel, engineOptions);
-        };
+      Rival rival = nativeRival(kind, engineOptions);
       if (llvm::Error error = makeEngine(kind, session.kernel, engineOptions)
                                   .moveInto(rival.engine)) {
         if (llvm::Error refusal =
@@ -296,6 +283,24 @@ private:
 };
 
 } // namespace
+
+Rival nativeRival(EngineKind kind, const EngineOptions &options) {
+  const CsimOptions &csim = options.csim;
+  Rival rival{.name = toString(kind).str(),
+              .engine = nullptr,
+              .readsByTypes = kind == EngineKind::Csim};
+  if (rival.readsByTypes)
+    rival.library = !csim.hlsInclude.empty() ? MathLibrary::Other
+                    : csim.hlsSource.empty() ? MathLibrary::Same
+                                             : MathLibrary::Promoted;
+  if (rival.readsByTypes && !csim.hlsSource.empty())
+    rival.usersCpp = csim;
+  else
+    rival.remake = [=](const Kernel &kernel) {
+      return makeEngine(kind, kernel, options);
+    };
+  return rival;
+}
 
 uint64_t trialSteps(uint64_t estimate, uint64_t spare) {
   return std::min(llvm::SaturatingMultiplyAdd<uint64_t>(estimate, 16, spare),

@@ -44,6 +44,9 @@ uint64_t plannedTrials(const CheckInputs &inputs, uint64_t estimate);
 /// loops many times over, and `spare` for those whose length the data decides.
 uint64_t trialSteps(uint64_t estimate, uint64_t spare);
 
+/// How the JIT or C-sim is held against the interpreter. It has no engine yet.
+Rival nativeRival(EngineKind kind, const EngineOptions &options);
+
 /// Lints the kernel's module and compares the engines, and `others` with them.
 /// An error is a Refusal; all else is in the report.
 llvm::Expected<Report> check(const Kernel &kernel, const CheckOptions &options,

@@ -86,10 +86,11 @@ private:
   llvm::Error startHost() {
     if (llvm::Error error = waitForBuild())
       return error;
-    if (llvm::Error error =
-            Process::start({{installedPath("libexec/bittrue/csim"),
-                             build->library(), std::to_string(number)}})
-                .moveInto(host))
+    Command command{{installedPath("libexec/bittrue/csim"), build->library(),
+                     std::to_string(number)}};
+    if (options.elapsed)
+      command.arguments.emplace_back("timed");
+    if (llvm::Error error = Process::start(command).moveInto(host))
       return error;
     Deadline deadline = deadlineAfter(options.trialLimit);
     std::optional<llvm::StringRef> message = receive(deadline);
@@ -119,6 +120,12 @@ private:
     std::optional<llvm::StringRef> reply = receive(deadline);
     if (!reply)
       return {.status = Outcome::Status::Failed, .finding = endHost(deadline)};
+    if (std::chrono::nanoseconds time;
+        options.elapsed && reply->size() >= sizeof time) {
+      std::memcpy(&time, reply->end() - sizeof time, sizeof time);
+      *options.elapsed += time;
+      reply = reply->drop_back(sizeof time);
+    }
     if (std::optional<Outcome> outcome = ports->decode(*reply))
       return std::move(*outcome);
     host.reset();

@@ -18,6 +18,8 @@ struct CsimOptions {
   bool optimize = false;
   TimeLimit compileLimit = std::chrono::minutes(5);
   TimeLimit trialLimit = std::chrono::seconds(10);
+  /// If set, the time of each call is added to it, as taken inside the host.
+  std::shared_ptr<std::chrono::nanoseconds> elapsed = {};
 };
 
 /// Emits the kernel, starts the compiler and returns at once. C++ that does not

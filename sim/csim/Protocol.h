@@ -3,7 +3,8 @@
 // The host opens with a message that holds the testbench's Parameters. Then for
 // each trial it reads a PortRequest for each of them, and answers with one
 // message: a Record for each print, then one for each port that was wanted. A
-// message is its length, as a uint64_t, and its bytes.
+// message is its length, as a uint64_t, and its bytes. A host that is `timed`
+// ends each answer with the nanoseconds of the call, as an int64_t.
 #pragma once
 
 #include "sim/csim/runtime/abi.h"

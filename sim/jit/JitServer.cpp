@@ -132,9 +132,15 @@ llvm::Expected<std::string> JitServer::time(wire::Reader &request) {
   request.read(trial, calls);
   std::chrono::nanoseconds total{};
   // The empty reports tell bittrue that no call has hung.
-  for (Reporter reporter; calls; --calls, reporter.flushIfDue())
-    if (llvm::Error error = callOnce(callee, trial, &total).takeError())
+  for (Reporter reporter; calls; --calls, reporter.flushIfDue()) {
+    // The CPU clock is slow to read, but leaves out the turns of other
+    // processes.
+    CpuStopwatch cpu;
+    std::chrono::nanoseconds elapsed{};
+    if (llvm::Error error = callOnce(callee, trial, &elapsed).takeError())
       return error;
+    total += std::min(elapsed, cpu.lap());
+  }
   return wire::encode(total);
 }
 

@@ -139,6 +139,10 @@ Value toJson(const Finding &finding) {
 }
 
 void writeJson(const Report &report, llvm::raw_ostream &out) {
+  writeJsonWith(report, {}, out);
+}
+
+void writeJsonWith(const Report &report, Object more, llvm::raw_ostream &out) {
   Object object{{"version", 1},
                 {"status", exitStatus(report)},
                 {"findings", findings(report)}};
@@ -172,6 +176,8 @@ void writeJson(const Report &report, llvm::raw_ostream &out) {
                                 engine.location));
   if (!skipped.empty())
     object["skipped"] = std::move(skipped);
+  for (auto &[key, value] : more)
+    object[key] = std::move(value);
 
   llvm::json::OStream stream(out, 2);
   print(std::move(object), stream);

@@ -80,6 +80,9 @@ void writeText(const Report &report, llvm::raw_ostream &out);
 void writeError(const LocatedError &error, llvm::raw_ostream &out);
 
 void writeJson(const Report &report, llvm::raw_ostream &out);
+/// The same, with the keys of `more` beside its own or in their place.
+void writeJsonWith(const Report &report, llvm::json::Object more,
+                   llvm::raw_ostream &out);
 /// One finding as `writeJson` gives it.
 llvm::json::Value toJson(const Finding &finding);
 

@@ -1,4 +1,4 @@
-// `csim LIBRARY NUMBER`: hosts one kernel of a compiled library, and
+// `csim LIBRARY NUMBER [timed]`: hosts one kernel of a compiled library, and
 // runs the trials that come on standard input. See sim/csim/Protocol.h.
 #include "sim/csim/Protocol.h"
 #include "sim/csim/host/Library.h"
@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 #include <fcntl.h>
 #include <memory>
 #include <unistd.h>
@@ -61,10 +62,16 @@ void sendReply() {
   reply.clear();
 }
 
+int64_t nanosecondsOn(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
 class Trials {
 public:
-  explicit Trials(const Testbench &bench)
-      : bench(bench), ports(bench.count), wanted(bench.count),
+  Trials(const Testbench &bench, bool isTimed)
+      : bench(bench), isTimed(isTimed), ports(bench.count), wanted(bench.count),
         memory(bench.count) {}
 
   void readNext() {
@@ -73,18 +80,27 @@ public:
   }
 
   void run() {
-    runTasks(
-        [](void *trials) {
-          auto &self = *static_cast<Trials *>(trials);
-          self.bench.call(self.bench.function, self.ports.data());
-        },
-        this);
+    runTasks([](void *trials) { static_cast<Trials *>(trials)->call(); }, this);
     for (int index = 0; index < bench.count; ++index)
       if (wanted[index])
         append(Record::Output, bench.parameters[index].element, ports[index]);
+    if (isTimed)
+      append(&elapsed, sizeof elapsed);
   }
 
 private:
+  void call() {
+    if (!isTimed)
+      return bench.call(bench.function, ports.data());
+    // The CPU clock is slow to read, but leaves out the turns of other
+    // processes.
+    int64_t cpu = nanosecondsOn(CLOCK_THREAD_CPUTIME_ID);
+    int64_t start = nanosecondsOn(CLOCK_MONOTONIC);
+    bench.call(bench.function, ports.data());
+    elapsed = nanosecondsOn(CLOCK_MONOTONIC) - start;
+    elapsed = std::min(elapsed, nanosecondsOn(CLOCK_THREAD_CPUTIME_ID) - cpu);
+  }
+
   void readPort(int index) {
     PortRequest request;
     read(&request, sizeof request);
@@ -105,6 +121,8 @@ private:
   }
 
   const Testbench &bench;
+  bool isTimed;
+  int64_t elapsed = 0;
   std::vector<Layout> ports;
   std::vector<bool> wanted;
   std::vector<std::unique_ptr<Fenced>> memory;
@@ -126,7 +144,7 @@ void printValue(const Element &element, const Layout &value) {
 
 int main(int count, char **arguments) {
   using namespace csim::host;
-  if (count != 3) {
+  if (count != 3 && count != 4) {
     std::fputs("bittrue starts this program; it is not for direct use\n",
                stderr);
     return 2;
@@ -138,7 +156,7 @@ int main(int count, char **arguments) {
   const csim::Testbench &bench = library.testbench();
   append(bench.parameters, bench.count * sizeof(csim::Parameter));
   sendReply();
-  for (Trials trials(bench);;) {
+  for (Trials trials(bench, count == 4);;) {
     trials.readNext();
     trials.run();
     sendReply();

@@ -47,7 +47,8 @@ llvm::Expected<double> paceOf(const Work &work) {
         std::chrono::steady_clock::now() - start;
     spent += took.count();
     best = std::min(best, took.count() / iterations);
-    if (best > 2 * patience)
+    // The first try is cold, but one this long is not worth a second.
+    if (best > secondsPerBenchmark)
       break;
     iterations = std::min(iterationsFor(best), 10 * iterations);
   }

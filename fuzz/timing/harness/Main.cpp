@@ -17,18 +17,18 @@ public:
           run.run_name.time_type = "";
       // That of this process says nothing of work that is done in another.
       run.cpu_accumulated_time = run.real_accumulated_time;
-      held.push_back(std::move(run));
+      held[run.family_index].push_back(run);
     }
   }
 
   void Finalize() override {
-    std::ranges::stable_sort(held, {}, &Run::family_index);
-    JSONReporter::ReportRuns(held);
+    for (const auto &[family, runs] : held)
+      JSONReporter::ReportRuns(runs);
     JSONReporter::Finalize();
   }
 
 private:
-  std::vector<Run> held;
+  std::map<int64_t, std::vector<Run>> held;
 };
 
 void repeatOnce(benchmark::State &state, const Benchmark &timed) {

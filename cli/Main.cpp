@@ -3,6 +3,7 @@
 #include "cli/Check.h"
 #include "cli/Flags.h"
 #include "cli/Fuzz.h"
+#include "cli/Surroundings.h"
 #include "sim/Installation.h"
 #include "sim/OpTable.h"
 #include "sim/report/PortList.h"
@@ -88,9 +89,7 @@ int runEmit(const KernelFile &file, const Output &) {
   return 0;
 }
 
-} // namespace
-
-int main(int argc, char **argv) {
+int runCommand(int argc, char **argv) {
   CLI::App app(
       "Runs HeteroCL and Allo IR on an exact interpreter, an LLVM JIT and HLS "
       "C-sim, and says where they disagree.",
@@ -129,4 +128,11 @@ int main(int argc, char **argv) {
     return wrongCall;
   }
   return status;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  prepareForFailures();
+  return closeStreams(runCommand(argc, argv));
 }

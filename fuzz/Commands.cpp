@@ -137,7 +137,9 @@ runOnce(const Kernel &kernel, const RunRequest &request, Report &report) {
   if (llvm::Error error = checkCsimFlags(
           request.options.csim, request.engine == EngineKind::Csim, "--engine"))
     return error;
-  auto engine = makeEngine(request.engine, kernel, request.options);
+  EngineOptions options = request.options;
+  options.interp.useLanes = false;
+  auto engine = makeEngine(request.engine, kernel, options);
   if (!engine)
     return engine.takeError();
   llvm::Expected<Trial> trial =

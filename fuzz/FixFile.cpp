@@ -1,10 +1,10 @@
 // `check --fix`: mends what inputs prove wrong, round by round, since one fault
 // can hide the next.
 #include "fuzz/Commands.h"
-#include "fuzz/campaign/Files.h"
 #include "fuzz/reduce/Reproducer.h"
 #include "ir/Explanation.h"
 #include "sim/data/Json.h"
+#include "sim/data/ReplaceFile.h"
 #include "sim/data/Text.h"
 
 namespace bittrue {

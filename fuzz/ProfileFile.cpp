@@ -1,6 +1,6 @@
 // The command `profile`.
 #include "fuzz/Commands.h"
-#include "fuzz/campaign/Files.h"
+#include "sim/data/ReplaceFile.h"
 #include "sim/profile/Profiler.h"
 #include "sim/report/ProfileWriter.h"
 
@@ -24,8 +24,9 @@ void tallyOutcomes(llvm::ArrayRef<Outcome> outcomes, Finding::Severity severity,
   }
 }
 
-llvm::Error runGenerated(Interpreter &interpreter, const CheckRequest &request,
-                         const CheckInputs &inputs, Report &report) {
+llvm::Error runGenerated(Interpreter &interpreter, const Signature &signature,
+                         const CheckRequest &request, const CheckInputs &inputs,
+                         Report &report) {
   uint64_t estimate = std::max<uint64_t>(interpreter.estimatedSteps(), 1);
   uint64_t planned = plannedTrials(inputs, estimate);
   if (planned == 0)
@@ -35,7 +36,9 @@ llvm::Error runGenerated(Interpreter &interpreter, const CheckRequest &request,
     return source.takeError();
   interpreter.options.maxSteps =
       request.options.maxSteps.value_or(trialSteps(estimate, 1 << 23));
-  size_t chunk = size_t{Interpreter::batchSize} * interpreter.options.threads;
+  size_t chunk = std::clamp<size_t>(
+      (uint64_t{64} << 20) / trialBytes(signature), 1,
+      size_t{Interpreter::batchSize} * interpreter.options.threads);
   for (std::vector<Trial> trials; !(trials = (*source)->next(chunk)).empty();)
     tallyOutcomes(interpreter.run(trials), Finding::Severity::Warning, report);
   report.trials->exhaustive = (*source)->coveredEverything();
@@ -71,7 +74,8 @@ llvm::Expected<Report> profileFile(const ProfileRequest &whole) {
     given = std::move(interpreter.run(*inputs->given).front());
     tallyOutcomes(given, Finding::Severity::Error, report);
   }
-  if (llvm::Error error = runGenerated(interpreter, request, *inputs, report))
+  if (llvm::Error error =
+          runGenerated(interpreter, kernel->declared, request, *inputs, report))
     return error;
   if (report.trials->compared == 0 && report.trials->overBudget == 0)
     report.findings.front().severity = Finding::Severity::Error;

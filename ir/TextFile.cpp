@@ -39,7 +39,12 @@ llvm::Expected<std::string> readFile(llvm::StringRef path) {
   llvm::scope_exit closing([&] { std::ignore = fs::closeFile(*file); });
 
   // A pipe has no size to check beforehand, and may have no end.
+  fs::file_status status;
+  uint64_t size = fs::status(*file, status) ? 0 : status.getSize();
+  if (size > limits::fileBytes)
+    return tooLarge(path);
   std::string bytes;
+  bytes.reserve(size);
   std::array<char, 1 << 16> chunk;
   while (bytes.size() <= limits::fileBytes) {
     llvm::Expected<size_t> count = fs::readNativeFile(*file, chunk);

@@ -1,8 +1,8 @@
 #include "fuzz/campaign/Folder.h"
 
-#include "fuzz/campaign/Files.h"
 #include "fuzz/campaign/Stored.h"
 #include "ir/TextFile.h"
+#include "sim/data/ReplaceFile.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -26,27 +26,6 @@ static void fields(CampaignState &state, auto &&field) {
 
 static std::string stateFile(StringRef folder) {
   return (folder.rtrim('/') + "/campaign.json").str();
-}
-
-llvm::Error replaceFile(StringRef path, StringRef text) {
-  // A device, a pipe or a link must be written to, not replaced.
-  fs::file_status status;
-  bool isSpecial = !fs::status(path, status, /*follow=*/false) &&
-                   !fs::is_regular_file(status);
-  std::string draft = isSpecial ? path.str() : (path + ".part").str();
-  std::error_code failure;
-  llvm::raw_fd_ostream out(draft, failure);
-  if (!failure) {
-    out << text;
-    out.close();
-    failure = out.error();
-    out.clear_error();
-  }
-  if (!failure && !isSpecial)
-    failure = fs::rename(draft, path);
-  if (failure)
-    return refuse({path.str()}, "cannot write the file: " + failure.message());
-  return llvm::Error::success();
 }
 
 Tally CampaignState::total() const {

@@ -1,8 +1,8 @@
 #include "fuzz/many/Baseline.h"
 
-#include "fuzz/campaign/Files.h"
 #include "fuzz/campaign/Stored.h"
 #include "ir/TextFile.h"
+#include "sim/data/ReplaceFile.h"
 #include "sim/report/Excerpt.h"
 
 #include "llvm/Support/Regex.h"

@@ -2,10 +2,10 @@
 // that to a reproducer.
 #include "fuzz/reduce/Reducer.h"
 
-#include "fuzz/campaign/Files.h"
 #include "fuzz/inputs/Inputs.h"
 #include "fuzz/reduce/Reproducer.h"
 #include "sim/data/Json.h"
+#include "sim/data/ReplaceFile.h"
 #include "sim/data/Text.h"
 
 #include "llvm/ADT/StringExtras.h"

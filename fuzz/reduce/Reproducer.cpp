@@ -3,6 +3,7 @@
 #include "ir/lint/Lint.h"
 #include "sim/data/Json.h"
 #include "sim/data/JsonFile.h"
+#include "sim/transform/Transform.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -44,9 +45,17 @@ std::string uncommented(StringRef text, StringRef record) {
 
 /// Whether the pipeline may name a pass that starts a program or opens a file.
 bool reachesOutside(StringRef pipeline) {
-  return llvm::any_of(
-      std::array{"gpu", "xevm", "sparsifier", "snapshot", "transform-"},
-      [&](StringRef word) { return pipeline.contains(word); });
+  // Splitting takes away the quotes of flags, which could hide a name. A
+  // pipeline that cannot be split is refused when it is to run.
+  std::vector<PipelineStep> steps =
+      llvm::expectedToOptional(splitPipeline(pipeline))
+          .value_or(std::vector<PipelineStep>());
+  for (const PipelineStep &step : steps)
+    for (StringRef word :
+         {"gpu", "xevm", "sparsifier", "snapshot", "transform-"})
+      if (StringRef(step.pipeline).contains(word))
+        return true;
+  return false;
 }
 
 /// Reads the options of a record into a task.

@@ -1,6 +1,6 @@
 // The report of `bench` as JSON: that of the check and that of Google Benchmark
 // in one object, so that the readers of either can read it.
-#include "fuzz/campaign/Files.h"
+#include "sim/data/ReplaceFile.h"
 #include "fuzz/timing/Bench.h"
 
 namespace bittrue::timing {

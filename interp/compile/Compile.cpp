@@ -2,6 +2,7 @@
 #include "interp/compile/Compile.h"
 
 #include "interp/compile/Compiler.h"
+#include "interp/compile/Demands.h"
 #include "ir/Functions.h"
 #include "ir/Limits.h"
 #include "ir/dialect/AlloDialect.h"
@@ -149,7 +150,10 @@ static Function compileEntry(Unit &unit, const Kernel &kernel) {
   return builder.finish({});
 }
 
-static void compileProgram(Unit &unit, const Kernel &kernel) {
+static void compileProgram(Unit &unit, const Kernel &kernel,
+                           const Demands &demands) {
+  unit.program.leastSteps = demands.steps;
+  unit.program.leastBytes = demands.bytes;
   unit.program.functions.emplace_back();
   Function entry = compileEntry(unit, kernel);
   unit.program.functions.front() = std::move(entry);
@@ -157,15 +161,18 @@ static void compileProgram(Unit &unit, const Kernel &kernel) {
 
 llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
                                  Observer *observer) {
+  llvm::Expected<Demands> demands = demandsOf(kernel);
+  if (!demands)
+    return demands.takeError();
   Unit single(kernel.module->op(), 1, observer);
-  compileProgram(single, kernel);
+  compileProgram(single, kernel, *demands);
   if (single.rejection)
     return unsupported(single.rejection->location, single.rejection->message);
   Programs programs{std::move(single.program), std::nullopt};
   if (withLanes && single.streamUsers.empty() &&
       !usesTosaOrQuant(kernel.module->op())) {
     Unit many(kernel.module->op(), laneCount, observer);
-    compileProgram(many, kernel);
+    compileProgram(many, kernel, *demands);
     programs.many = std::move(many.program);
   }
   return programs;

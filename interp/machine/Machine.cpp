@@ -9,6 +9,12 @@ namespace bittrue::interp {
 
 /// Past this, the trials of a batch run one at a time.
 constexpr uint64_t batchMemoryBytes = uint64_t{96} << 20;
+/// A run that is bound to pass a limit gets this far, in which it may yet show
+/// undefined behaviour.
+constexpr int64_t doomedSteps = 1 << 22;
+constexpr uint64_t doomedBytes = 1 << 20;
+/// For the registers of a task's calls in progress, and for a run's prints.
+constexpr uint64_t sideMemoryBytes = limits::memoryBytes / 2;
 
 Lanes Machine::run(llvm::ArrayRef<Trial> batch,
                    llvm::MutableArrayRef<Outcome> results, uint64_t maxSteps) {
@@ -16,7 +22,10 @@ Lanes Machine::run(llvm::ArrayRef<Trial> batch,
   outcomes = results;
   active = alive = llvm::maskTrailingOnes<Lanes>(batch.size());
   stepLimit = std::min<uint64_t>(maxSteps, INT64_MAX);
-  fuel = stepLimit;
+  fuel = program.leastSteps > stepLimit
+             ? std::min<int64_t>(stepLimit, doomedSteps)
+             : stepLimit;
+  printedBytes = 0;
   isStopped = false;
 
   tasks.resize(std::min<size_t>(tasks.size(), 1));
@@ -155,13 +164,21 @@ void Machine::collect() {
 Buffer *Machine::allocate(uint32_t site, uint64_t cells, unsigned width) {
   uint64_t limit = program.lanes == 1 ? limits::memoryBytes : batchMemoryBytes;
   uint64_t bytes = Buffer::bytesFor(cells, width, program.lanes);
-  auto fits = [&] { return bytes <= limit - heap.bytes(); };
+  uint64_t room = program.leastBytes > limit ? doomedBytes : limit;
+  auto fits = [&] { return bytes <= room - heap.bytes(); };
   if (heap.isDueForSweep() || !fits())
     collect();
   if (fits())
     return heap.allocate(cells, width, program.lanes);
   exceed(site, "memory-limit", llvm::Twine(limit >> 20) + " MiB of buffers");
   return nullptr;
+}
+
+bool Machine::chargePrint(uint32_t site, uint64_t bytes) {
+  printedBytes += bytes * program.lanes;
+  return printedBytes <= sideMemoryBytes ||
+         exceed(site, "memory-limit",
+                llvm::Twine(sideMemoryBytes >> 20) + " MiB of prints");
 }
 
 Buffer *Machine::global(uint32_t site, size_t index) {
@@ -186,6 +203,14 @@ Frame Machine::push(Task &onto, const Function &function, const Instr *caller) {
            llvm::Twine(limit) + " nested calls");
     return nullptr;
   }
+  uint64_t stackBytes = (onto.depth ? onto.top().stackBytes : 0) +
+                        function.frameWords * sizeof(uint64_t);
+  if (caller && stackBytes > sideMemoryBytes) {
+    exceed(caller->site, "memory-limit",
+           llvm::Twine(sideMemoryBytes >> 20) +
+               " MiB of values in calls in progress");
+    return nullptr;
+  }
   if (onto.depth++ == onto.calls.size())
     onto.calls.emplace_back();
   Task::Call &call = onto.top();
@@ -193,6 +218,7 @@ Frame Machine::push(Task &onto, const Function &function, const Instr *caller) {
     call.storage.resize(function.frameWords + 8);
   call.function = &function;
   call.caller = caller;
+  call.stackBytes = stackBytes;
   call.frame = std::bit_cast<Frame>(
       llvm::alignAddr(call.storage.data(), llvm::Align(64)));
   for (uint32_t handle : function.handles)

@@ -25,6 +25,8 @@ struct Task {
     /// The instruction that made the call, in the frame below.
     const Instr *caller = nullptr;
     Frame frame = nullptr;
+    /// Of this frame and those below it.
+    uint64_t stackBytes = 0;
     /// Kept after the call returns, for the next at this depth.
     std::vector<uint64_t> storage;
   };
@@ -76,6 +78,8 @@ public:
   bool charge(uint32_t site, int64_t steps) {
     return (fuel -= steps) >= 0 || exceedSteps(site);
   }
+  /// Counts what each lane keeps of a print against the limit.
+  bool chargePrint(uint32_t site, uint64_t bytes);
   /// Null, after stopping, if that would pass the limit of memory.
   Buffer *allocate(uint32_t site, uint64_t cells, unsigned width);
   Buffer *global(uint32_t site, size_t index);
@@ -120,7 +124,7 @@ private:
   void collect();
 
   int64_t fuel = 0;
-  uint64_t stepLimit = 0;
+  uint64_t stepLimit = 0, printedBytes = 0;
   bool isStopped = false;
   Heap heap;
   std::vector<Buffer *> globals;

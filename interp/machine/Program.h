@@ -97,6 +97,8 @@ struct Global {
 /// Instructions refer to the entries of these tables by index.
 struct Program {
   unsigned lanes = 1;
+  /// What every run needs to get to its end.
+  uint64_t leastSteps = 0, leastBytes = 0;
   /// The first reads the trial, calls the kernel and writes the outcome.
   std::vector<Function> functions;
   /// The first is unused, so that no Poison is 0.

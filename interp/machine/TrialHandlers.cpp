@@ -78,10 +78,18 @@ bool startPrint(const Instr &instr, Frame, Machine &machine) {
     if (instr.k[0] >= 0)
       printed.format = machine.program.formats[instr.k[0]];
   });
-  return machine.charge(instr.site, printSteps);
+  size_t formatBytes =
+      instr.k[0] < 0 ? 0 : machine.program.formats[instr.k[0]].size();
+  return machine.charge(instr.site, printSteps) &&
+         machine.chargePrint(instr.site, sizeof(Printed) + formatBytes);
 }
 
 bool printValue(const Instr &instr, Frame frame, Machine &machine) {
+  const Layout &layout = machine.program.layouts[instr.k[0]];
+  if (!machine.chargePrint(instr.site, sizeof(Tensor) +
+                                           Cells(layout, frame).count *
+                                               storageBytes(layout.type.width)))
+    return false;
   return extract(instr, frame, machine, [](Outcome &outcome) -> auto & {
     return outcome.printed.back().values;
   });

@@ -254,6 +254,13 @@ void Gauges::takeLosses(Builder &builder, Id exact, Id error) const {
                       static_cast<int64_t>(specs[error.index].slot)}});
 }
 
+size_t Gauges::panelBytes() const {
+  size_t bytes = 0;
+  for (const Spec &spec : specs)
+    bytes += withForm(spec.form, []<class T>(T) { return sizeof(Dial<T>); });
+  return bytes;
+}
+
 void Gauges::reset(Machine &machine) const {
   if (!machine.notes)
     machine.notes = std::make_shared<Panel>();

@@ -26,6 +26,8 @@ public:
   /// Moves what the last TOSA operator lost to an i64 and an f64 gauge.
   void takeLosses(Builder &builder, Id exact, Id error) const;
 
+  /// What each machine keeps.
+  size_t panelBytes() const;
   void reset(Machine &machine) const;
   /// Adds what these lanes have seen to the totals.
   void collect(Machine &machine, Lanes lanes);

@@ -79,6 +79,7 @@ public:
   std::vector<Metered> values() const override {
     std::vector<Metered> all = buffers();
     size_t firstOp = all.size();
+    all.reserve(firstOp + shown.size());
     for (Value value : shown) {
       Operation *op = value.getDefiningOp();
       Metered &made = all.emplace_back(describe(value));
@@ -115,6 +116,12 @@ public:
       });
     }
     return made;
+  }
+
+  /// Each thread has gauges of its own.
+  unsigned affordableThreads() const {
+    constexpr size_t allPanelsBytes = size_t{256} << 20;
+    return std::max<size_t>(allPanelsBytes / gauges.panelBytes(), 1);
   }
 
   std::optional<Interpreter> running;
@@ -333,5 +340,7 @@ bittrue::Meter::make(const Kernel &kernel, InterpreterOptions options) {
   if (llvm::Error error = Interpreter::compile(kernel, options, meter.get())
                               .moveInto(meter->running))
     return error;
+  meter->running->options.threads =
+      std::min(options.threads, meter->affordableThreads());
   return meter;
 }

@@ -137,10 +137,7 @@ private:
 
   /// How many trials to hold at once.
   size_t chunkSize(bool isFirst) const {
-    uint64_t bytes = 1;
-    for (const Port &port :
-         llvm::concat<const Port>(session.kernel.declared.arguments, outputs))
-      bytes += cellCount(port).value_or(64) * storageBytes(port.type.width);
+    uint64_t bytes = trialBytes(session.kernel.declared);
     uint64_t batches = std::min(totalSteps / 8 / session.stepsPerTrial,
                                 (uint64_t{16} << 20) / bytes) /
                        Interpreter::batchSize;
@@ -305,6 +302,15 @@ Rival nativeRival(EngineKind kind, const EngineOptions &options) {
 uint64_t trialSteps(uint64_t estimate, uint64_t spare) {
   return std::min(llvm::SaturatingMultiplyAdd<uint64_t>(estimate, 16, spare),
                   InterpreterOptions().maxSteps);
+}
+
+uint64_t trialBytes(const Signature &signature) {
+  std::vector<Port> outputs = signature.outputs();
+  uint64_t bytes = 1;
+  for (const Port &port :
+       llvm::concat<const Port>(signature.arguments, outputs))
+    bytes += cellCount(port).value_or(64) * storageBytes(port.type.width);
+  return bytes;
 }
 
 uint64_t plannedTrials(const CheckInputs &inputs, uint64_t estimate) {

@@ -43,6 +43,8 @@ uint64_t plannedTrials(const CheckInputs &inputs, uint64_t estimate);
 /// The steps after which a generated trial is set aside: room for its static
 /// loops many times over, and `spare` for those whose length the data decides.
 uint64_t trialSteps(uint64_t estimate, uint64_t spare);
+/// About what the input and the outputs of one trial take.
+uint64_t trialBytes(const Signature &signature);
 
 /// How the JIT or C-sim is held against the interpreter. It has no engine yet.
 Rival nativeRival(EngineKind kind, const EngineOptions &options);

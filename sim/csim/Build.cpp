@@ -1,12 +1,15 @@
 #include "sim/csim/Build.h"
 
+#include "ir/TextFile.h"
 #include "sim/Installation.h"
 #include "sim/csim/HeaderCache.h"
+#include "sim/data/ReplaceFile.h"
 #include "sim/worker/Process.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 
+#include <csignal>
 #include <fstream>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -41,10 +44,25 @@ BuildResult firstError(const Ending &ending, llvm::StringRef tool,
     break;
   }
   if (result.message.empty())
-    result.message = (tool + " " + toString(ending) + ": " +
-                      llvm::StringRef(ending.errors).split('\n').first)
-                         .str();
+    result.message =
+        (tool + " " + toString(ending) + (ending.errors.empty() ? "" : ": ") +
+         llvm::StringRef(ending.errors).split('\n').first)
+            .str();
   return result;
+}
+
+/// Whether the tool was killed or ran out of room, which says nothing of the
+/// C++.
+bool wasCutShort(const Ending &ending) {
+  if (ending.how == Ending::How::Signalled &&
+      llvm::is_contained({SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGXCPU, SIGXFSZ},
+                         ending.code))
+    return true;
+  return llvm::any_of(
+      std::array{"IO failure on output stream", "LLVM ERROR: out of memory"},
+      [&](const char *words) {
+        return llvm::StringRef(ending.errors).contains(words);
+      });
 }
 
 } // namespace
@@ -110,15 +128,28 @@ BuildResult Build::runTool(std::vector<std::string> arguments) {
     return {};
   if (ending.how == Ending::How::TimedOut)
     return {Status::TimedOut, tool + " " + toString(ending)};
-  return firstError(ending, tool, includeFolders());
+  BuildResult failure = firstError(ending, tool, includeFolders());
+  if (wasCutShort(ending))
+    failure.status = Status::NoTool;
+  return failure;
 }
 
 BuildResult Build::precompile(const std::string &header,
                               const std::string &output) {
   std::vector<std::string> command = compilerCommand();
-  command.insert(command.end(), {"-fpch-instantiate-templates", "-x",
-                                 "c++-header", header, "-o", output});
-  return runTool(std::move(command));
+  // A compiler that is stopped would leave its own temporary file in the cache.
+  ScratchFile draft;
+  command.insert(command.end(),
+                 {"-fpch-instantiate-templates", "-fno-temp-file", "-x",
+                  "c++-header", header, "-o", draft.path()});
+  BuildResult compiled = runTool(std::move(command));
+  if (compiled.status != Status::Built)
+    return compiled;
+  llvm::Expected<std::string> bytes = readFile(draft.path());
+  if (llvm::Error error =
+          bytes ? replaceFile(output, *bytes) : bytes.takeError())
+    return {Status::NoTool, toString(std::move(error))};
+  return compiled;
 }
 
 BuildResult Build::compile(llvm::ArrayRef<std::string> more) {

@@ -1,12 +1,13 @@
 #include "sim/csim/HeaderCache.h"
 
+#include "sim/data/ReplaceFile.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
 
 namespace fs = llvm::sys::fs;
@@ -72,12 +73,7 @@ precompiledHeader(llvm::StringRef prologue, llvm::ArrayRef<std::string> command,
   policy.Expiration = std::chrono::days(90);
   policy.MaxSizeBytes = cacheBytes;
   llvm::pruneCache(folder, policy);
-  // Both this and the compiler write a temporary file and rename it.
-  if (llvm::errorToBool(llvm::writeToOutput(header,
-                                            [&](llvm::raw_ostream &out) {
-                                              out << prologue;
-                                              return llvm::Error::success();
-                                            })) ||
+  if (llvm::errorToBool(replaceFile(header, prologue)) ||
       !precompile(header, output))
     return std::nullopt;
   return output;

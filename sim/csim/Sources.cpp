@@ -42,6 +42,11 @@ extern "C" {
 }
 )";
 
+/// C++ that bittrue wrote is made of a file that the user may not trust.
+constexpr const char *confining = R"(
+[[gnu::constructor(101)]] static void csim_confine() { csim::host::confine(); }
+)";
+
 /// The includes with which the file opens, as far as they are those of the
 /// frontends: headers that may be included twice.
 std::string standardPrologue(llvm::StringRef text) {
@@ -79,7 +84,7 @@ Unit unitOfKernels(llvm::ArrayRef<EmittedKernel> kernels) {
   for (const EmittedKernel &kernel : kernels)
     width = std::max(width, kernel.width);
   Unit unit{"#define BITTRUE_AP_LEAN\n" + includesForWidth(width)};
-  unit.text = unit.prologue + unloading;
+  unit.text = unit.prologue + unloading + confining;
   for (auto [number, kernel] : llvm::enumerate(kernels)) {
     // No list could hold the macros of every set of headers.
     for (const std::string &name : kernel.names)

@@ -2,6 +2,7 @@
 
 #include "sim/data/Json.h"
 #include "sim/data/Npy.h"
+#include "sim/data/ReplaceFile.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
@@ -62,22 +63,7 @@ llvm::Expected<std::string> formatFile(llvm::StringRef path,
 
 llvm::Error writeTensor(llvm::StringRef path, const Tensor &tensor) {
   llvm::Expected<std::string> bytes = formatFile(path, tensor);
-  if (!bytes)
-    return bytes.takeError();
-  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
-    out << *bytes;
-    // Left in the stream, a full disk would abort the program.
-    auto &file = static_cast<llvm::raw_fd_ostream &>(out);
-    file.flush();
-    std::error_code failure = file.error();
-    file.clear_error();
-    return llvm::errorCodeToError(failure);
-  });
-  if (!error)
-    return error;
-  return refuse({path.str()},
-                "cannot write the file: " +
-                    llvm::errorToErrorCode(std::move(error)).message());
+  return bytes ? replaceFile(path, *bytes) : bytes.takeError();
 }
 
 } // namespace bittrue

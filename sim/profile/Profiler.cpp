@@ -75,7 +75,9 @@ ValueProfile profileOf(const Metered &value) {
 
 Profile summarize(const Meter &meter, llvm::StringRef file) {
   Profile profile{.file = file.str(), .coverage = meter.coverage()};
-  for (const Metered &value : meter.values()) {
+  std::vector<Metered> values = meter.values();
+  profile.values.reserve(values.size());
+  for (const Metered &value : values) {
     if (value.values.count == 0)
       continue;
     if (profile.values.emplace_back(profileOf(value)).lost > 0 &&

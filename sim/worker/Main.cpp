@@ -3,6 +3,7 @@
 #include "sim/jit/JitServer.h"
 #include "sim/tosa/Lowering.h"
 #include "sim/worker/Channel.h"
+#include "sim/worker/Confine.h"
 #include "sim/worker/Passes.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -69,5 +70,6 @@ extern "C" const char *__asan_default_options() {
 
 int main() {
   channel::open();
+  confine();
   llvm::thread(std::optional(stackBytes), serve).join();
 }

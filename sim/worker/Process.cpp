@@ -139,9 +139,10 @@ void killOnHangup(const Descriptor &reader, pid_t group) {
 }
 
 void limitResources(pid_t id, uint64_t memoryBytes) {
-  rlimit noCore{0, 0}, memory{memoryBytes, memoryBytes};
+  rlimit noCore{0, 0}, memory{memoryBytes, memoryBytes}, inherited{};
   prlimit(id, RLIMIT_CORE, &noCore, nullptr);
-  if (memoryBytes)
+  getrlimit(RLIMIT_AS, &inherited);
+  if (memoryBytes && memoryBytes < inherited.rlim_cur)
     prlimit(id, RLIMIT_AS, &memory, nullptr);
 }
 

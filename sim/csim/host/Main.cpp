@@ -4,12 +4,14 @@
 #include "sim/csim/host/Library.h"
 #include "sim/csim/host/Memory.h"
 #include "sim/csim/host/Tasks.h"
+#include "sim/worker/Confine.h"
 
 #include <cstdio>
 #include <cstring>
 #include <ctime>
 #include <fcntl.h>
 #include <memory>
+#include <mutex>
 #include <unistd.h>
 
 namespace csim::host {
@@ -129,6 +131,12 @@ private:
 };
 
 } // namespace
+
+void confine() {
+  // A library that is loaded anew asks again.
+  static std::once_flag once;
+  std::call_once(once, bittrue::confine);
+}
 
 void print(const char *format, int64_t length) {
   Record record{format ? Record::FormattedPrint : Record::Print, {}, 0, length};

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <deque>
 #include <list>
+#include <sys/resource.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -21,8 +22,18 @@ struct Fifo {
 
 namespace {
 
+/// Room for all of a trial's buffers. Under `ulimit -v` the tasks must share
+/// the address space, and the first, which is the top function, gets most.
+size_t nextStackBytes() {
+  static size_t stacks = 0;
+  rlimit limit;
+  getrlimit(RLIMIT_AS, &limit);
+  return std::min<size_t>(bittrue::limits::memoryBytes / 4 * 5,
+                          limit.rlim_max / (stacks++ ? 256 : 2));
+}
+
 struct Task {
-  Fenced stack{bittrue::limits::memoryBytes / 4 * 5};
+  Fenced stack{nextStackBytes()};
   ucontext_t context;
   void (*body)(void *);
   void *argument;

@@ -104,6 +104,9 @@ void join(const int *running);
 void print(const char *format, int64_t length);
 void printValue(const Element &element, const Layout &value);
 
+/// Gives up the right to start programs and to write files, for good.
+void confine();
+
 [[noreturn]] void fail(const char *why);
 
 #pragma GCC visibility pop

@@ -2,10 +2,6 @@
 
 #include "tests/sim/jit/Running.h"
 
-#include "llvm/Support/FileUtilities.h"
-
-#include <sys/stat.h>
-
 namespace bittrue::running {
 namespace {
 
@@ -85,16 +81,15 @@ TEST(ApplyPipeline, NamesThePassThatDies) {
 }
 
 TEST(ApplyPipeline, NamesThePassThatHangs) {
-  // The pass waits for ever to write to a pipe that nobody reads.
-  llvm::SmallString<128> fifo;
-  llvm::sys::fs::createUniquePath("bittrue-%%%%%%%%", fifo,
-                                  /*MakeAbsolute=*/true);
-  ASSERT_EQ(mkfifo(fifo.c_str(), 0600), 0);
-  llvm::FileRemover remover(fifo);
-  Finding finding = breakdownOf(piped(
-      loop, ("snapshot-op-locations{filename=" + fifo + "}").str(), 1500ms));
+  // Two billion copies of the body take minutes.
+  constexpr llvm::StringLiteral longLoop = R"(func.func @f() {
+    affine.for %i = 0 to 2000000000 { %twice = arith.addi %i, %i : index }
+    return
+  })";
+  Finding finding = breakdownOf(
+      piped(longLoop, "affine-loop-unroll{unroll-factor=2000000000}", 1500ms));
   EXPECT_EQ(finding.kind, Finding::Kind::Timeout);
-  EXPECT_EQ(finding.pass, "snapshot-op-locations");
+  EXPECT_EQ(finding.pass, "affine-loop-unroll");
 }
 
 TEST(ApplyPipeline, NamesThePassThatLeavesInvalidIr) {

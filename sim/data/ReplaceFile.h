@@ -1,0 +1,13 @@
+// The one way in which bittrue writes a file.
+#pragma once
+
+#include "ir/Error.h"
+
+namespace bittrue {
+
+/// Leaves the old file or the new one, and nothing beside it, whether the disk
+/// is full, a signal comes or another process writes the same path. A link is
+/// followed. A device or a pipe is written to.
+llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef bytes);
+
+} // namespace bittrue

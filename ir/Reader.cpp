@@ -33,17 +33,10 @@ std::string unknown(StringRef name) {
   return ("'" + name + "' is not an op or type that bittrue reads").str();
 }
 
-/// Reports the first op that is unknown, or has a type past a limit.
+/// Reports the first op that is unknown, or has too large a shape.
 LogicalResult checkOps(ModuleOp module) {
   Operation *current = nullptr;
   AttrTypeWalker walker;
-  walker.addWalk([&](IntegerType type) -> WalkResult {
-    if (type.getWidth() <= limits::width)
-      return WalkResult::advance();
-    return emitError(current->getLoc())
-           << type << " is wider than the limit of " << limits::width
-           << " bits";
-  });
   walker.addWalk([&](ShapedType type) -> WalkResult {
     if (!hasTooManyElements(type))
       return WalkResult::advance();

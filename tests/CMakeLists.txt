@@ -19,4 +19,5 @@ add_test(NAME Cli COMMAND ${LIT} --succinct --verbose
          ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 
 add_subdirectory(install)
+add_subdirectory(readers)
 add_subdirectory(slurm)

@@ -36,8 +36,16 @@ Tally CampaignState::total() const {
 }
 
 static bool isSound(const CampaignState &state) {
+  // A shard that stood twice would be counted twice.
+  if (std::ranges::adjacent_find(state.ledgers, std::greater_equal(),
+                                 &Ledger::shard) != state.ledgers.end())
+    return false;
   for (const Ledger &ledger : state.ledgers) {
-    if (ledger.shard >= state.shards)
+    auto isBegun = [&](uint64_t index) {
+      return index % state.shards == ledger.shard &&
+             index / state.shards < ledger.begun;
+    };
+    if (ledger.shard >= state.shards || !llvm::all_of(ledger.open, isBegun))
       return false;
     // The endings become parts of paths.
     for (const auto &[key, failures] : ledger.tally.failures)
@@ -58,7 +66,7 @@ llvm::Expected<std::optional<CampaignState>> readCampaign(StringRef folder) {
       bytes ? asText(*bytes, path) : bytes.takeError();
   if (!text)
     return text.takeError();
-  auto json = llvm::expectedToOptional(llvm::json::parse(*text));
+  auto json = parseJson(*text);
   std::optional<int64_t> version =
       json && json->getAsObject() ? json->getAsObject()->getInteger("version")
                                   : std::nullopt;

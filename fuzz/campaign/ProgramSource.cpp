@@ -7,6 +7,7 @@
 #include "fuzz/reduce/Experiment.h"
 #include "fuzz/reduce/Reproducer.h"
 #include "ir/ast/AlloSource.h"
+#include "sim/data/Json.h"
 #include "sim/transform/Transform.h"
 
 namespace bittrue {
@@ -22,7 +23,7 @@ struct Route {
 /// Reads the frontend's reply into the case.
 llvm::Error readReply(llvm::StringRef reply, const Program &program,
                       Case &made) {
-  auto json = llvm::expectedToOptional(llvm::json::parse(reply));
+  auto json = parseJson(reply);
   const llvm::json::Object *object = json ? json->getAsObject() : nullptr;
   std::optional<llvm::StringRef> ir =
       object ? object->getString("ir") : std::nullopt;

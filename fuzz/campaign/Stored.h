@@ -145,7 +145,9 @@ bool decode(const Value &json, T &value) {
   bool isRead = true;
   if constexpr (std::is_same_v<T, Value>) {
     auto text = json.getAsString();
-    return text && !errorToBool(llvm::json::parse(*text).moveInto(value));
+    std::optional<Value> parsed = text ? parseJson(*text) : std::nullopt;
+    isRead = parsed.has_value();
+    value = std::move(parsed).value_or(nullptr);
   } else if constexpr (std::is_same_v<T, std::string> ||
                        std::is_arithmetic_v<T>) {
     llvm::json::Path::Root root;
@@ -198,7 +200,7 @@ std::string toText(const T &value) {
 
 template <class T>
 bool fromText(llvm::StringRef text, T &value) {
-  auto json = llvm::expectedToOptional(llvm::json::parse(text));
+  auto json = parseJson(text);
   return json && decode(*json, value);
 }
 

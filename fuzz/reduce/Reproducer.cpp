@@ -8,6 +8,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
+
 namespace bittrue {
 namespace {
 
@@ -57,6 +59,8 @@ bool reachesOutside(StringRef pipeline) {
         return true;
   return false;
 }
+
+bool isTolerance(double part) { return std::isfinite(part) && part >= 0; }
 
 /// Reads the options of a record into a task.
 class RecordReader {
@@ -147,7 +151,8 @@ private:
                                                : Transformation::Kind::Text,
                                            text});
     } else if (std::vector<double> parts;
-               key == "tolerance" && get(value, parts) && parts.size() == 2) {
+               key == "tolerance" && get(value, parts) && parts.size() == 2 &&
+               llvm::all_of(parts, isTolerance)) {
       options.tolerance =
           options.tolerance.value_or(Tolerance{parts[0], parts[1]});
     } else {

@@ -46,8 +46,10 @@ std::string Editor::text(size_t first, size_t last) const {
 }
 
 void Editor::replace(size_t first, size_t last, const llvm::Twine &text) {
-  if (first <= last && last < size())
-    replacements[first] = {last, text.str()};
+  if (first > last || last >= size())
+    return;
+  replacements[first] = {last, text.str()};
+  written += replacements[first].text.size();
 }
 
 EditedText Editor::finish() const {

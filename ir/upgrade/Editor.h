@@ -57,6 +57,8 @@ public:
     replace(first, last, text(first, last) + suffix);
   }
 
+  /// Of all replacements so far, those that were overridden too.
+  size_t bytesWritten() const { return written; }
   EditedText finish() const;
 
 private:
@@ -73,6 +75,7 @@ private:
   llvm::StringRef source;
   std::vector<Token> tokens;
   std::map<size_t, Edit> replacements;
+  size_t written = 0;
 };
 
 } // namespace bittrue::upgrade

@@ -23,6 +23,20 @@ ArrayRef<int64_t> sizesOf(Type type, int64_t rank) {
                                             : ArrayRef<int64_t>();
 }
 
+/// The integers of a list. A splat of a few bytes can stand for any number of
+/// them, so a long one is no list.
+std::optional<Integers> listOf(Attribute list) {
+  constexpr uint64_t longestSplat = 1 << 16;
+  if (auto splat = dyn_cast_if_present<SplatElementsAttr>(list)) {
+    uint64_t count = 1;
+    for (uint64_t size : splat.getType().getShape())
+      count = llvm::SaturatingMultiply(count, size);
+    if (count > longestSplat)
+      return std::nullopt;
+  }
+  return integersOf(list);
+}
+
 /// Makes the ops that stand for what once was an attribute, or was implied.
 class Maker : public ImplicitLocOpBuilder {
 public:
@@ -144,7 +158,7 @@ private:
 
   /// Empty unless the attribute is a list of integers within 32 bits.
   Integers peek(StringRef key) const {
-    Integers list = integersOf(attributes.get(key)).value_or(Integers());
+    Integers list = listOf(attributes.get(key)).value_or(Integers());
     return llvm::all_of(list, llvm::isInt<32>) ? list : Integers();
   }
   Integers take(StringRef key) {
@@ -384,7 +398,11 @@ private:
 
   /// The integers of the second operand, which today are known statically.
   std::optional<Integers> constantOperand(StringRef what) {
-    std::optional<Integers> list = integersOf(operands[1]);
+    Operation *source = operands[1].getDefiningOp();
+    std::optional<Integers> list;
+    if (source && source->hasTrait<OpTrait::ConstantLike>())
+      list =
+          listOf(source->getAttr(isTosaOrQuant(source) ? "values" : "value"));
     if (!list)
       complain() << "must have a constant for its " << what;
     return list;

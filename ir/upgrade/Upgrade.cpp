@@ -1,5 +1,6 @@
 #include "ir/upgrade/Upgrade.h"
 
+#include "ir/TextFile.h"
 #include "ir/upgrade/Syntax.h"
 #include "ir/upgrade/Tosa.h"
 
@@ -9,6 +10,9 @@ using llvm::StringRef;
 
 namespace bittrue::upgrade {
 namespace {
+
+/// No rule makes a sound op this many times as long.
+constexpr size_t mostGrowth = 32;
 
 /// Ops that have only changed their name. Those of the former `std` dialect are
 /// listed without that prefix, as they were mostly written.
@@ -131,6 +135,10 @@ llvm::Expected<Upgraded> upgradeText(StringRef text, StringRef name) {
       renameOp(tokens, index);
     upgradeSyntax(tokens, index);
     upgradeTosaSyntax(tokens, index);
+    // Some rules repeat a type, so ops within types would double it each time.
+    if (tokens.bytesWritten() > mostGrowth * text.size())
+      return refuse(locationAt(text, word.data() - text.data(), name),
+                    "this op is malformed");
   }
   result.edited = tokens.finish();
   return result;

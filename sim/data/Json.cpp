@@ -1,5 +1,7 @@
 #include "sim/data/Json.h"
 
+#include "ir/Limits.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
@@ -58,6 +60,23 @@ llvm::json::Value toJson(const Tensor &tensor, size_t cell) {
 llvm::json::Value toJson(const Tensor &tensor) {
   size_t cell = 0;
   return nest(tensor, tensor.shape(), cell);
+}
+
+std::optional<llvm::json::Value> parseJson(llvm::StringRef text) {
+  int64_t depth = 0;
+  bool isInString = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    char next = text[at];
+    if (next == '\\')
+      ++at;
+    else if (next == '"')
+      isInString = !isInString;
+    else if (!isInString)
+      depth += (next == '[' || next == '{') - (next == ']' || next == '}');
+    if (depth > limits::nesting)
+      return std::nullopt;
+  }
+  return llvm::expectedToOptional(llvm::json::parse(text));
 }
 
 std::string formatJson(const llvm::json::Value &value) {

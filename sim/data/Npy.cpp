@@ -104,7 +104,7 @@ struct NpyCells final : Cells {
   llvm::StringRef data;
   Dtype dtype;
   bool columnMajor = false;
-  /// As the file gives them.
+  /// As the file gives them, but for those of 1, which may be thousands.
   Shape sizes;
 };
 
@@ -214,6 +214,7 @@ llvm::Expected<SharedCells> readNpy(std::string bytes, llvm::StringRef name,
   cells->dtype = *dtype;
   cells->columnMajor = *order == "True";
   cells->sizes = *sizes;
+  llvm::erase(cells->sizes, 1);
   return cells;
 }
 

@@ -85,9 +85,53 @@ TEST(Module, RefusesWhatIsPastALimit) {
   };
   EXPECT_THAT(taking("i16384"), StartsWith("module {"));
   EXPECT_THAT(taking("memref<2xi16385>"),
-              AllOf(StartsWith("k.mlir:2:1:"), HasSubstr("wider than")));
+              AllOf(StartsWith("k.mlir:2:30:"), HasSubstr("wider than")));
   EXPECT_THAT(taking("memref<4294967296x4294967296xi8>"),
               HasSubstr("more elements"));
+}
+
+TEST(Module, RefusesAShortTextThatStandsForAHugeOne) {
+  std::string doubling = "!a0 = i8\n";
+  for (unsigned depth = 0; depth < 60; ++depth)
+    doubling +=
+        llvm::formatv("!a{0} = tuple<!a{1}, !a{1}>\n", depth + 1, depth);
+  EXPECT_THAT(readBack(doubling + "func @f(%a: !a60) -> i8 { return %a : i8 }"),
+              HasSubstr("more bytes from other aliases"));
+  EXPECT_THAT(readBack("#a = dense<[" + repeat("0, ", 2999) +
+                       "1]> : tensor<3000xui16777215>"),
+              HasSubstr("wider than"));
+  EXPECT_THAT(readBack(repeat("bufferization.to_tensor %m : memref<", 60) +
+                       "i8" + repeat(">", 60)),
+              HasSubstr("this op is malformed"));
+  EXPECT_THAT(
+      readBack(inFunction(
+          R"(%r = "tosa.tile"(%t) {multiples = dense<1> : tensor<99999999999xi8>}
+                     : (tensor<4xf32>) -> tensor<4xf32>)")),
+      HasSubstr("needs integers of up to 32 bits for 'multiples'"));
+}
+
+TEST(Module, RefusesAWordThatMlirReadsInQuadraticTime) {
+  EXPECT_THAT(readBack("#a = 1." + repeat("1", 400000) + " : f32"),
+              HasSubstr("more digits"));
+  auto ofRank = [](unsigned rank, llvm::StringRef size) {
+    return readBack("func private @f(tensor<" + repeat(size, rank) + "index>)");
+  };
+  for (llvm::StringRef size : {"1x", "?x", "0x"}) {
+    EXPECT_THAT(ofRank(limits::nesting, size), StartsWith("module {"));
+    EXPECT_THAT(ofRank(limits::nesting + 1, size), HasSubstr("more axes"));
+  }
+}
+
+TEST(Module, UsesOfAnAliasAreNoPartOfIt) {
+  for (const char *use : {"func.func private @f{0}(!t)\n",
+                          R"("func.func"() <{{function_type = (!t) -> (),
+                             sym_name = "f{0}", sym_visibility = "private"}> ({{})
+                             : () -> () )"}) {
+    std::string text = "!t = i8\n";
+    for (unsigned count = 0; count < 2 * limits::nesting; ++count)
+      text += llvm::formatv(use, count);
+    EXPECT_THAT(readBack(text), StartsWith("module {"));
+  }
 }
 
 TEST(Module, SurvivesWhatCrashesMlir) {

@@ -9,42 +9,6 @@ namespace {
 constexpr const char *gemm = "bench/kernels/gemm.mlir";
 constexpr const char *small = "examples/filter.mlir";
 
-/// From a loaded kernel to code that is ready, in a worker that is.
-void jitCompile(benchmark::State &state) {
-  Kernel kernel = kernelAt(gemm);
-  unsigned level = state.range(0);
-  // The peer would spend its time on the globals of a program that has them.
-  std::string program = kernel.module->source().str() +
-                        "func.func @main() -> i32 {\n"
-                        "%status = arith.constant 0 : i32\n"
-                        "return %status : i32\n}";
-  besidePeer(
-      state,
-      [&] {
-        return secondsOf(
-            [&] { must(must(makeJit(kernel, {.optLevel = level}))->run({})); });
-      },
-      [&] { return timeRunner(program, level); });
-}
-BENCHMARK(jitCompile)->Arg(0)->Arg(2)->Apply(rounds<10>);
-
-/// Per call, both at -O3.
-void jitRunOnGemm(benchmark::State &state) {
-  constexpr unsigned calls = 500;
-  Kernel kernel = kernelAt(gemm);
-  Trial trial = trialsFor(kernel, 16).back();
-  auto jit = must(makeTimedJit(kernel, {.optLevel = 3}));
-  besidePeer(
-      state,
-      [&] { return must(jit->time(trial, calls)).count() / 1e9 / calls; },
-      [&] {
-        return (timeRunner(withMain(kernel, trial, 2 * calls), 3) -
-                timeRunner(withMain(kernel, trial, calls), 3)) /
-               calls;
-      });
-}
-BENCHMARK(jitRunOnGemm)->Apply(rounds<3>);
-
 /// Per input at -O2, without the compile, against the vendor's headers.
 void csimRunOnGemm(benchmark::State &state) {
   const char *vendor = vendorHeaders(state);

@@ -21,8 +21,11 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr uint64_t defaultPrograms = 1000;
-/// Programs that share one compile of C-sim.
-constexpr uint64_t batchSize = 128;
+/// The programs of a batch share one compile of C-sim, and so the templates
+/// that it instantiates. A batch passes the usual size only if it will be
+/// brief.
+constexpr uint64_t smallestBatch = 8, usualBatch = 128, largestBatch = 512;
+constexpr double briefSeconds = 10;
 /// How long work in hand may go on when the time is up.
 constexpr auto grace = 30s;
 /// A tool that could not run this often, and never could, ends the campaign.
@@ -126,8 +129,7 @@ private:
   }
 
   void showProgress() {
-    double seconds =
-        std::chrono::duration<double>(Clock::now() - started).count();
+    double seconds = secondsSoFar();
     size_t findings = 0;
     for (const auto &[key, failures] : tally.failures)
       findings += causesAmong(failures).size();
@@ -167,16 +169,27 @@ private:
     return task;
   }
 
-  std::optional<Task> nextBatch() {
+  double secondsSoFar() const {
+    return std::chrono::duration<double>(Clock::now() - started).count();
+  }
+
+  /// Small at first, for quick news, and at the end, to keep every worker busy.
+  uint64_t batchSize() const {
+    if (!request.settings.frontend.empty())
+      return 1;
     uint64_t left = unfinished.size() + share - std::min(share, ledger.begun);
-    // Small at first, for quick news, and at the end, to keep every worker
-    // busy.
-    uint64_t size =
-        !request.settings.frontend.empty()
-            ? 1
-            : std::clamp<uint64_t>(std::min(left / request.jobs,
-                                            tally.programs - programsBefore),
-                                   8, batchSize);
+    uint64_t done = tally.programs - programsBefore;
+    double seconds = secondsSoFar();
+    double spell =
+        std::min(briefSeconds, request.seconds.value_or(UINT64_MAX) - seconds);
+    auto most = static_cast<uint64_t>(std::clamp<double>(
+        spell * done / seconds / request.jobs, usualBatch, largestBatch));
+    return std::clamp(std::min(left / request.jobs, 2 * done), smallestBatch,
+                      most);
+  }
+
+  std::optional<Task> nextBatch() {
+    uint64_t size = batchSize();
     Task task;
     for (; task.indices.size() < size && !unfinished.empty();
          unfinished.pop_front())

@@ -1,7 +1,7 @@
 // The report of `bench` as JSON: that of the check and that of Google Benchmark
 // in one object, so that the readers of either can read it.
-#include "sim/data/ReplaceFile.h"
 #include "fuzz/timing/Bench.h"
+#include "sim/data/ReplaceFile.h"
 
 namespace bittrue::timing {
 

@@ -11,7 +11,7 @@
 
 namespace csim {
 
-/// The function, followed by the kernel's number, that fills in a Testbench.
+/// The name of a kernel's Testbench, but for its number.
 constexpr const char *testbenchSymbol = "csim_testbench_";
 
 /// The host's exit statuses. With each it leaves a line on standard error.

@@ -25,9 +25,8 @@ std::string lineOneOf(llvm::StringRef file) {
 
 std::string testbench(size_t number, const llvm::Twine &top) {
   return lineOneOf(testbenchFile) +
-         llvm::formatv("extern \"C\" [[gnu::visibility(\"default\")]] void "
-                       "{0}{1}(csim::Testbench *csim_bench) {{ *csim_bench = "
-                       "csim::testbench(&::{2}); }\n",
+         llvm::formatv("extern \"C\" [[gnu::visibility(\"default\")]] "
+                       "const auto {0}{1} = csim::testbench(&::{2});\n",
                        csim::testbenchSymbol, number, top)
              .str();
 }

@@ -6,12 +6,13 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
-#include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
 #include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -51,15 +52,41 @@ TargetLibraryInfoImpl knownLibrary(const Triple &triple) {
 void dissolveDescriptors(Function &function) {
   SmallVector<WeakTrackingVH> unused;
   for (Instruction &instruction : instructions(function)) {
-    if (isa<InsertValueInst, ExtractValueInst>(instruction))
-      unused.push_back(&instruction);
     if (auto *extract = dyn_cast<ExtractValueInst>(&instruction))
       if (Value *field = FindInsertedValue(extract->getAggregateOperand(),
                                            extract->getIndices()))
         extract->replaceAllUsesWith(field);
+    if (isa<InsertValueInst, ExtractValueInst>(instruction))
+      unused.push_back(&instruction);
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused);
 }
+
+/// The passes that make an object file. Putting them together costs a good part
+/// of running them on a small kernel, so they serve one kernel after another.
+class CodeGenerator {
+public:
+  explicit CodeGenerator(std::unique_ptr<TargetMachine> given)
+      : machine(std::move(given)) {
+    MCContext *unused = nullptr;
+    [[maybe_unused]] bool failed =
+        machine->addPassesToEmitMC(passes, unused, out);
+    assert(!failed && "the native target writes object files");
+  }
+
+  std::unique_ptr<MemoryBuffer> compile(llvm::Module &code) {
+    passes.run(code);
+    return std::make_unique<SmallVectorMemoryBuffer>(
+        std::exchange(object, {}), /*RequiresNullTerminator=*/false);
+  }
+
+  const std::unique_ptr<TargetMachine> machine;
+
+private:
+  SmallVector<char, 0> object;
+  raw_svector_ostream out{object};
+  legacy::PassManager passes;
+};
 
 } // namespace
 
@@ -69,10 +96,10 @@ struct Backend::State {
   ~State() { consumeError(session.endSession()); }
 
   /// Once `create` has made one, the others cannot fail.
-  TargetMachine &machine(unsigned level) {
-    if (!machines[level])
-      machines[level] = cantFail(makeMachine(level));
-    return *machines[level];
+  CodeGenerator &generator(unsigned level) {
+    if (!generators[level])
+      generators[level].emplace(cantFail(makeMachine(level)));
+    return *generators[level];
   }
 
   orc::ExecutionSession session;
@@ -80,7 +107,8 @@ struct Backend::State {
   orc::JITDylib &library = session.createBareJITDylib("kernel");
   orc::ResourceTrackerSP loaded = library.createResourceTracker();
   std::string linkError;
-  std::unique_ptr<TargetMachine> machines[4];
+  LLVMContext context;
+  std::optional<CodeGenerator> generators[4];
   std::string dataLayout;
 };
 
@@ -94,10 +122,11 @@ Expected<std::unique_ptr<Backend>> Backend::create() {
   if (!process)
     return process.takeError();
   auto state = std::make_unique<State>(std::move(*process));
-  if (Error error = makeMachine(0).moveInto(state->machines[0]))
-    return error;
-  state->dataLayout =
-      state->machine(0).createDataLayout().getStringRepresentation();
+  auto machine = makeMachine(0);
+  if (!machine)
+    return machine.takeError();
+  state->dataLayout = (*machine)->createDataLayout().getStringRepresentation();
+  state->context.setDiscardValueNames(true);
   state->session.setErrorReporter([&text = state->linkError](Error error) {
     text = toString(std::move(error));
   });
@@ -111,10 +140,11 @@ Expected<std::unique_ptr<Backend>> Backend::create() {
   return std::unique_ptr<Backend>(new Backend(std::move(state)));
 }
 
+LLVMContext &Backend::context() { return state->context; }
 const std::string &Backend::dataLayout() const { return state->dataLayout; }
 
 void Backend::optimise(llvm::Module &code, unsigned level) {
-  TargetMachine &machine = state->machine(level);
+  TargetMachine &machine = *state->generator(level).machine;
   code.setTargetTriple(machine.getTargetTriple());
   if (level == 0) {
     for_each(code, dissolveDescriptors);
@@ -142,13 +172,11 @@ void Backend::optimise(llvm::Module &code, unsigned level) {
 
 Expected<void *> Backend::load(llvm::Module &code, unsigned level,
                                StringRef name) {
-  auto object = orc::SimpleCompiler(state->machine(level))(code);
-  if (!object)
-    return object.takeError();
+  auto object = state->generator(level).compile(code);
   if (Error error = state->loaded->remove())
     return error;
   state->loaded = state->library.createResourceTracker();
-  if (Error error = state->linker.add(state->loaded, std::move(*object)))
+  if (Error error = state->linker.add(state->loaded, std::move(object)))
     return error;
   auto symbol = state->session.lookup({&state->library}, name);
   if (symbol)

@@ -6,6 +6,7 @@
 #include <memory>
 
 namespace llvm {
+class LLVMContext;
 class Module;
 } // namespace llvm
 
@@ -17,6 +18,8 @@ public:
   static llvm::Expected<std::unique_ptr<Backend>> create();
   ~Backend();
 
+  /// What all code for this backend must be made in.
+  llvm::LLVMContext &context();
   const std::string &dataLayout() const;
   /// LLVM's default pipeline of that level.
   void optimise(llvm::Module &code, unsigned level);

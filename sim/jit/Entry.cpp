@@ -21,6 +21,10 @@ public:
     return builder.CreateAlignedLoad(type, next(type), Align(8));
   }
 
+  void skip(Type *type) {
+    used += type->isPointerTy() ? 1 : frameWords(type->getScalarSizeInBits());
+  }
+
   /// Stores the scalars of `whole` that are under `path`.
   void store(Value *whole, SmallVector<unsigned> path = {}) {
     Type *type = ExtractValueInst::getIndexedType(whole->getType(), path);
@@ -40,7 +44,7 @@ private:
   Value *next(Type *type) {
     Value *place =
         builder.CreateConstGEP1_64(builder.getInt64Ty(), frame, used);
-    used += type->isPointerTy() ? 1 : frameWords(type->getScalarSizeInBits());
+    skip(type);
     return place;
   }
 
@@ -65,6 +69,50 @@ void resetGlobals(llvm::Module &code, IRBuilder<> &builder) {
     global->setInitializer(Constant::getNullValue(initial->getType()));
     builder.CreateMemCpy(global, MaybeAlign(), pristine, MaybeAlign(), bytes);
   }
+}
+
+/// Each buffer that `callOnce` passes is a block of its own.
+void separateBuffers(Function &top) {
+  // A descriptor has two pointers, and elements are reached through the second.
+  bool isSecond = false;
+  for (Argument &argument : top.args())
+    if (argument.getType()->isPointerTy() && std::exchange(isSecond, !isSecond))
+      argument.addAttr(Attribute::NoAlias);
+}
+
+void leave(IRBuilder<> &builder, Value *result, Function &entry) {
+  if (result && !result->getType()->isVoidTy())
+    FrameCursor(builder, entry.getArg(1)).store(result);
+  builder.CreateRetVoid();
+}
+
+void callFromEntry(Function &top, Function &entry, IRBuilder<> &builder) {
+  FrameCursor arguments(builder, entry.getArg(0));
+  SmallVector<Value *> values;
+  for (Type *type : top.getFunctionType()->params())
+    values.push_back(arguments.load(type));
+  leave(builder, builder.CreateCall(&top, values), entry);
+}
+
+/// Makes the body of `top`, which nothing calls, the rest of `entry`.
+void mergeIntoEntry(Function &top, Function &entry, IRBuilder<> &builder) {
+  FrameCursor arguments(builder, entry.getArg(0));
+  for (Argument &argument : top.args())
+    if (argument.use_empty())
+      arguments.skip(argument.getType());
+    else
+      argument.replaceAllUsesWith(arguments.load(argument.getType()));
+  BasicBlock &start = top.getEntryBlock();
+  start.splice(start.begin(), &entry.getEntryBlock());
+  entry.getEntryBlock().eraseFromParent();
+  entry.splice(entry.end(), &top);
+  top.eraseFromParent();
+  for (BasicBlock &block : entry)
+    if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator())) {
+      builder.SetInsertPoint(exit);
+      leave(builder, exit->getReturnValue(), entry);
+      exit->eraseFromParent();
+    }
 }
 
 /// LLVM would fold `llvm.pow(2, x)` into `exp2(x)`, whose last bit may differ.
@@ -95,7 +143,7 @@ void keepLibmCalls(llvm::Module &code) {
 
 } // namespace
 
-void addEntry(Function &top) {
+void addEntry(Function &top, bool merges) {
   llvm::Module &code = *top.getParent();
   for (GlobalValue &value : code.global_values())
     if (!value.isDeclaration()) {
@@ -111,14 +159,13 @@ void addEntry(Function &top) {
       GlobalValue::ExternalLinkage, entryName, code);
   builder.SetInsertPoint(BasicBlock::Create(code.getContext(), "", entry));
   resetGlobals(code, builder);
-  FrameCursor arguments(builder, entry->getArg(0));
-  SmallVector<Value *> values;
-  for (Type *type : top.getFunctionType()->params())
-    values.push_back(arguments.load(type));
-  Value *result = builder.CreateCall(&top, values);
-  if (!result->getType()->isVoidTy())
-    FrameCursor(builder, entry->getArg(1)).store(result);
-  builder.CreateRetVoid();
+  // A kernel that calls its top again may pass it one buffer twice.
+  if (top.use_empty())
+    separateBuffers(top);
+  if (top.use_empty() && merges)
+    mergeIntoEntry(top, *entry, builder);
+  else
+    callFromEntry(top, *entry, builder);
   keepLibmCalls(code);
 }
 

@@ -7,7 +7,6 @@
 #include "sim/jit/WideOps.h"
 #include "sim/worker/Channel.h"
 
-#include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
 #include <ctime>
@@ -80,15 +79,13 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
     return module.takeError();
   times.parse = stopwatch.lap();
 
-  llvm::LLVMContext context;
-  context.setDiscardValueNames(true);
   llvm::Expected<Lowered> lowered =
-      lower(**module, top, backend->dataLayout(), context);
+      lower(**module, top, backend->dataLayout(), backend->context());
   if (!lowered)
     return lowered.takeError();
   callee.layouts = std::move(lowered->layouts);
   llvm::Module &code = *lowered->code;
-  addEntry(*lowered->top);
+  addEntry(*lowered->top, /*merges=*/optLevel == 0);
   times.lower = stopwatch.lap();
 
   channel::enterStage("llvm-optimise");

@@ -18,12 +18,19 @@ struct Rule {
   /// `$0` and `$1` are the operands, `$2` is the result's type, `$3` the width,
   /// and `$4` the second operand as a shift amount.
   const char *pattern;
+  /// For indices, if they need another.
+  const char *nativePattern = nullptr;
 };
 
 constexpr const char *quotient = "$0 / $1", *remainder = "$0 % $1";
+// An operator between an `ap_int` and a native integer is slow to compile.
 constexpr const char *ceiling =
-    "$0 / $1 + int($0 % $1 != 0 && ($0 < 0) == ($1 < 0))";
+    "$0 / $1 + ap_uint<1>(!($0 % $1).iszero() && $0.sign() == $1.sign())";
 constexpr const char *floor =
+    "$0 / $1 - ap_uint<1>(!($0 % $1).iszero() && $0.sign() != $1.sign())";
+constexpr const char *nativeCeiling =
+    "$0 / $1 + int($0 % $1 != 0 && ($0 < 0) == ($1 < 0))";
+constexpr const char *nativeFloor =
     "$0 / $1 - int($0 % $1 != 0 && ($0 < 0) != ($1 < 0))";
 constexpr const char *least = "$0 < $1 ? $2($0) : $2($1)";
 constexpr const char *greatest = "$0 < $1 ? $2($1) : $2($0)";
@@ -34,9 +41,9 @@ const llvm::StringMap<Rule> rules = {
     {"arith.muli", {Either, "$0 * $1"}},
     {"arith.divsi", {Signed, quotient}},
     {"arith.divui", {Unsigned, quotient}},
-    {"arith.ceildivsi", {Signed, ceiling}},
-    {"arith.ceildivui", {Unsigned, ceiling}},
-    {"arith.floordivsi", {Signed, floor}},
+    {"arith.ceildivsi", {Signed, ceiling, nativeCeiling}},
+    {"arith.ceildivui", {Unsigned, ceiling, nativeCeiling}},
+    {"arith.floordivsi", {Signed, floor, nativeFloor}},
     {"arith.remsi", {Signed, remainder}},
     {"arith.remui", {Unsigned, remainder}},
     {"arith.andi", {Either, "$0 & $1"}},
@@ -60,9 +67,9 @@ const llvm::StringMap<Rule> rules = {
     {"index.mul", {Either, "$0 * $1"}},
     {"index.divs", {Signed, quotient}},
     {"index.divu", {Unsigned, quotient}},
-    {"index.ceildivs", {Signed, ceiling}},
-    {"index.ceildivu", {Unsigned, ceiling}},
-    {"index.floordivs", {Signed, floor}},
+    {"index.ceildivs", {Signed, nativeCeiling}},
+    {"index.ceildivu", {Unsigned, nativeCeiling}},
+    {"index.floordivs", {Signed, nativeFloor}},
     {"index.rems", {Signed, remainder}},
     {"index.remu", {Unsigned, remainder}},
     {"index.and", {Either, "$0 & $1"}},
@@ -172,7 +179,9 @@ std::string integerExpression(Emitter &out, StringRef name, ValueRange operands,
   auto rule = rules.find(name);
   if (rule == rules.end())
     return "";
-  auto [reading, pattern] = rule->second;
+  auto [reading, pattern, nativePattern] = rule->second;
+  if (nativePattern && result.getType().isIndex())
+    pattern = nativePattern;
   Texts parts(2);
   for (auto [part, value] : llvm::zip(parts, operands))
     part = operand(out, name, value, reading);

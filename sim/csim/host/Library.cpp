@@ -37,12 +37,12 @@ Library::Library(std::string path, std::string symbol)
 
 void Library::load() {
   handle = dlopen(path.c_str(), RTLD_NOW);
-  void *describe = handle ? dlsym(handle, symbol.c_str()) : nullptr;
-  if (!describe) {
+  void *found = handle ? dlsym(handle, symbol.c_str()) : nullptr;
+  if (!found) {
     std::fprintf(stderr, "%s\n", dlerror());
     _exit(couldNotLoad);
   }
-  reinterpret_cast<void (*)(Testbench *)>(describe)(&bench);
+  std::memcpy(&bench, found, sizeof bench);
 }
 
 void Library::saveWritableSegments() {

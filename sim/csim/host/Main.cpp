@@ -70,11 +70,19 @@ int64_t nanosecondsOn(clockid_t clock) {
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
+/// Where the argument itself is: the elements, a pointer to them, or a view.
+void *argumentIn(Layout &port, Parameter::Passing passing) {
+  if (passing == Parameter::Value || passing == Parameter::Reference)
+    return port.base;
+  return passing == Parameter::Pointer ? static_cast<void *>(&port.base)
+                                       : &port;
+}
+
 class Trials {
 public:
   Trials(const Testbench &bench, bool isTimed)
-      : bench(bench), isTimed(isTimed), ports(bench.count), wanted(bench.count),
-        memory(bench.count) {}
+      : bench(bench), isTimed(isTimed), ports(bench.count),
+        addresses(bench.count), wanted(bench.count), memory(bench.count) {}
 
   void readNext() {
     for (int index = 0; index < bench.count; ++index)
@@ -93,12 +101,12 @@ public:
 private:
   void call() {
     if (!isTimed)
-      return bench.call(bench.function, ports.data());
+      return bench.call(bench.function, addresses.data());
     // The CPU clock is slow to read, but leaves out the turns of other
     // processes.
     int64_t cpu = nanosecondsOn(CLOCK_THREAD_CPUTIME_ID);
     int64_t start = nanosecondsOn(CLOCK_MONOTONIC);
-    bench.call(bench.function, ports.data());
+    bench.call(bench.function, addresses.data());
     elapsed = nanosecondsOn(CLOCK_MONOTONIC) - start;
     elapsed = std::min(elapsed, nanosecondsOn(CLOCK_THREAD_CPUTIME_ID) - cpu);
   }
@@ -116,6 +124,7 @@ private:
     if (!memory[index] || memory[index]->size() < bytes)
       memory[index] = std::make_unique<Fenced>(bytes);
     port.base = memory[index]->end() - bytes;
+    addresses[index] = argumentIn(port, bench.parameters[index].passing);
     if (request.isGiven)
       read(port.base, bytes);
     else
@@ -126,6 +135,7 @@ private:
   bool isTimed;
   int64_t elapsed = 0;
   std::vector<Layout> ports;
+  std::vector<void *> addresses;
   std::vector<bool> wanted;
   std::vector<std::unique_ptr<Fenced>> memory;
 };

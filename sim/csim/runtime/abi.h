@@ -69,15 +69,18 @@ struct Layout {
   }
 };
 
-/// A top function, with the means to call it.
-struct Testbench {
-  void (*function)();
-  /// Takes a port for each of `parameters`.
-  void (*call)(void (*function)(), Layout *ports);
+/// A top function, with the means to call it. The host sees it as a
+/// `Testbench`.
+template <class Function>
+struct TestbenchOf {
+  Function *function;
+  /// Takes the address of each argument, and of a place for the return value.
+  void (*call)(Function *function, void *const *addresses);
   /// The parameters, then the return value.
   const Parameter *parameters;
   int count;
 };
+using Testbench = TestbenchOf<void()>;
 
 /// What the host does for a kernel. Whatever it hands out ends with the trial.
 namespace host {

@@ -101,17 +101,10 @@ void show(Type value, bool isSigned) {
 }
 
 template <class Type>
-struct Port<View<Type>> {
-  static constexpr Parameter parameter = {elementOf<Type>, Parameter::View};
-  static View<Type> from(Layout &port) { return {port}; }
-};
+constexpr Parameter parameterOf<View<Type>> = {elementOf<Type>,
+                                               Parameter::View};
 template <class Type>
-struct Port<View<Type> &> {
-  static constexpr Parameter parameter = {elementOf<Type>,
-                                          Parameter::ViewResult};
-  static View<Type> &from(Layout &port) {
-    return static_cast<View<Type> &>(port);
-  }
-};
+constexpr Parameter parameterOf<View<Type> &> = {elementOf<Type>,
+                                                 Parameter::ViewResult};
 
 } // namespace csim

@@ -163,7 +163,7 @@ Real floatFromBits(uint64_t bits) {
 /// exactly, and the last of them stands for all that follow.
 template <class Real, class Integer>
 Real toFloat(const Integer &integer, int fraction = 0) {
-  bool isNegative = integer < 0;
+  bool isNegative = integer.sign();
   if constexpr (Integer::width <= 64) {
     long double exact = integer.to_uint64();
     if (isNegative)
@@ -176,7 +176,7 @@ Real toFloat(const Integer &integer, int fraction = 0) {
     uint64_t high = 0, low = 0;
     bool sticky = false;
     int exponent = -64 - fraction;
-    for (; rest != 0; rest >>= 64, exponent += 64) {
+    for (; !rest.iszero(); rest >>= 64, exponent += 64) {
       sticky |= low != 0;
       low = high;
       high = rest.to_uint64();

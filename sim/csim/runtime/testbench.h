@@ -58,9 +58,8 @@ void probe(const char (&tag)[Length], long count, long from, long to,
   host::printValue(elementOf<Type>, {(void *)&value, 0, 0, {}, {}});
 }
 
-template <class Type>
+template <class Type, class Cell = __remove_cv(__remove_all_extents(Type))>
 constexpr Parameter leadingTo(Parameter::Passing passing) {
-  using Cell = __remove_cv(__remove_all_extents(Type));
   if constexpr (requires { sizeof(Type); })
     return {elementOf<Cell>, passing, sizeof(Type) / sizeof(Cell)};
   else
@@ -68,56 +67,46 @@ constexpr Parameter leadingTo(Parameter::Passing passing) {
 }
 
 template <class Type>
-struct Port {
-  static constexpr Parameter parameter = {elementOf<Type>};
-  static Type &from(Layout &port) { return *static_cast<Type *>(port.base); }
-};
+constexpr Parameter parameterOf = {elementOf<Type>};
 template <class Type>
-struct Port<Type *> {
-  static constexpr Parameter parameter = leadingTo<Type>(Parameter::Pointer);
-  static Type *from(Layout &port) { return (Type *)port.base; }
-};
+constexpr Parameter parameterOf<Type *> = leadingTo<Type>(Parameter::Pointer);
 template <class Type>
-struct Port<Type &> {
-  static constexpr Parameter parameter = leadingTo<Type>(Parameter::Reference);
-  static Type &from(Layout &port) { return *(Type *)port.base; }
-};
+constexpr Parameter parameterOf<Type &> = leadingTo<Type>(Parameter::Reference);
 
 template <class Result, class... Argument>
 struct Caller {
   using Returned = __remove_cv(Result);
-  static constexpr Parameter parameters[] = {Port<Argument>::parameter...,
+  static constexpr Parameter parameters[] = {parameterOf<Argument>...,
                                              {elementOf<Returned>}};
 
   template <class, int... Index>
   struct With {
-    static void call(void (*function)(), Layout *ports) {
-      auto *top = reinterpret_cast<Result (*)(Argument...)>(function);
+    static void call(Result (*top)(Argument...), void *const *addresses) {
       if constexpr (elementOf<Returned>.bytes == 0)
-        top(Port<Argument>::from(ports[Index])...);
+        top(*(__remove_reference_t(Argument) *)addresses[Index]...);
       else
-        *static_cast<Returned *>(ports[sizeof...(Index)].base) =
-            top(Port<Argument>::from(ports[Index])...);
+        *static_cast<Returned *>(addresses[sizeof...(Index)]) =
+            top(*(__remove_reference_t(Argument) *)addresses[Index]...);
     }
   };
 };
 
 template <class Result, class... Argument>
-Testbench bind(Result (*top)(Argument...)) {
+constexpr TestbenchOf<Result(Argument...)> bind(Result (*top)(Argument...)) {
   using Call = Caller<Result, Argument...>;
   constexpr int count = sizeof...(Argument);
-  return {reinterpret_cast<void (*)()>(top),
-          __make_integer_seq<Call::template With, int, count>::call,
+  return {top, __make_integer_seq<Call::template With, int, count>::call,
           Call::parameters, count + 1};
 }
 
 template <class Result, class... Argument>
-Testbench testbench(Result (*top)(Argument...)) {
+constexpr TestbenchOf<Result(Argument...)>
+testbench(Result (*top)(Argument...)) {
   return csim::bind(top);
 }
 /// Picks the kernel out where its name is also that of a library function.
 template <class... Argument>
-Testbench testbench(void (*top)(Argument...)) {
+constexpr TestbenchOf<void(Argument...)> testbench(void (*top)(Argument...)) {
   return csim::bind(top);
 }
 

@@ -37,35 +37,33 @@ constexpr Comparison planComparison(Format a, Format b, bool isEquality) {
 }
 
 template <class Left, class Right, class Both = Pair<Left, Right>>
-using IfCompared = If<Both::isExact || Both::is(Kind::Concat, Kind::Native)>;
-
-template <class Left, class Right, class Both = Pair<Left, Right>>
 using IfComparedAsReals =
     If<Both::is(Kind::Int, Kind::Real) || Both::is(Kind::Fixed, Kind::Real)>;
 
-} // namespace bittrue_ap
-
-#define BITTRUE_COMPARISON(op, isEquality)                                     \
-  template <class Left, class Right, bittrue_ap::IfCompared<Left, Right> = 0>  \
-  constexpr bool operator op(const Left &left, const Right &right) {           \
-    using namespace bittrue_ap;                                                \
-    constexpr Comparison plan = planComparison(                                \
-        Operand<Left>::format, Operand<Right>::format, isEquality);            \
-    constexpr int width = plan.width;                                          \
-    constexpr int leftScale = plan.leftScale, rightScale = plan.rightScale;    \
-    using Work = Word<width, plan.isSigned>;                                   \
-    using Raw = Unsigned<Work>;                                                \
-    return BITTRUE_WRAP(Work, width, Raw(bitsOf(left)) << leftScale)           \
-        op BITTRUE_WRAP(Work, width, Raw(bitsOf(right)) << rightScale);        \
-  }                                                                            \
-  template <class Left, class Right,                                           \
-            bittrue_ap::IfComparedAsReals<Left, Right> = 0>                    \
+#ifdef BITTRUE_AP_LEAN
+#define BITTRUE_COMPARISON_AS_REALS(op)
+#else
+#define BITTRUE_COMPARISON_AS_REALS(op)                                        \
+  template <class Left, class Right, IfComparedAsReals<Left, Right> = 0>       \
   bool operator op(const Left &left, const Right &right) {                     \
-    if constexpr (bittrue_ap::Operand<Left>::kind == bittrue_ap::Kind::Real)   \
+    if constexpr (Operand<Left>::isReal)                                       \
       return left op right.to_double();                                        \
     else                                                                       \
       return left.to_double() op right;                                        \
   }
+#endif
+
+#define BITTRUE_COMPARISON(op, isEquality)                                     \
+  template <class Left, class Right,                                           \
+            BITTRUE_ONLY_IF(Pair<Left, Right>::compares)>                      \
+  constexpr bool operator op(const Left &left, const Right &right) {           \
+    constexpr Comparison plan = planComparison(                                \
+        Operand<Left>::format, Operand<Right>::format, isEquality);            \
+    using Work = Word<plan.width, plan.isSigned>;                              \
+    return wrapped<Work>(bitsOf(left), plan.width, plan.leftScale)             \
+        op wrapped<Work>(bitsOf(right), plan.width, plan.rightScale);          \
+  }                                                                            \
+  BITTRUE_COMPARISON_AS_REALS(op)
 BITTRUE_COMPARISON(==, true)
 BITTRUE_COMPARISON(!=, true)
 BITTRUE_COMPARISON(<, false)
@@ -73,3 +71,6 @@ BITTRUE_COMPARISON(<=, false)
 BITTRUE_COMPARISON(>, false)
 BITTRUE_COMPARISON(>=, false)
 #undef BITTRUE_COMPARISON
+#undef BITTRUE_COMPARISON_AS_REALS
+
+} // namespace bittrue_ap

@@ -38,7 +38,7 @@ namespace bittrue_ap {
 
 template <class Type>
 constexpr auto referenceTo(const Type &part) {
-  if constexpr (Operand<Type>::kind == Kind::Int)
+  if constexpr (Operand<Type>::isInt)
     return const_cast<const __remove_cv(Type) &>(part).range();
   else
     return part;

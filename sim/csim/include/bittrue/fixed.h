@@ -4,6 +4,19 @@
 
 #include "integer.h"
 
+// Each class has its own, since an inherited one is two functions to compile.
+#define BITTRUE_FIXED_CONSTRUCTORS(name)                                       \
+  name() = default;                                                            \
+  template <class Type, bittrue_ap::IfOperand<Type> = 0>                       \
+  BITTRUE_CONSTEXPR name(const Type &value) {                                  \
+    using From = bittrue_ap::Operand<Type>;                                    \
+    if constexpr (name::floorsAndWraps && !From::isReal)                       \
+      this->V = bittrue_ap::rescaled<decltype(this->V)>(                       \
+          bittrue_ap::bitsOf(value), Width - Whole - From::fraction, Width);   \
+    else                                                                       \
+      this->V = name::fitted(value);                                           \
+  }
+
 template <int Width, int Whole, bool Signed = true, ap_q_mode Rounding = AP_TRN,
           ap_o_mode Overflow = AP_WRAP, int Saturated = 0>
 struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
@@ -18,38 +31,7 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
   static constexpr ap_q_mode qmode = Rounding;
   static constexpr ap_o_mode omode = Overflow;
 
-  ap_fixed_base() = default;
-
-  template <class Type, bittrue_ap::IfOperand<Type> = 0>
-  BITTRUE_CONSTEXPR ap_fixed_base(const Type &value) {
-    using namespace bittrue_ap;
-    constexpr bool isPlain =
-        Rounding == AP_TRN && Overflow == AP_WRAP && !Saturated;
-    if constexpr (Operand<Type>::kind == Kind::Real) {
-      using Work = bittrue_ap::Word<Decomposed::width + Width + 3, true>;
-      Decomposed parts = decompose(double(value));
-      int shift =
-          usefulShift(parts.exponent + Width - Whole, parts.width, Width);
-      this->V =
-          BITTRUE_WRAP(Word, Width, target().fit(Work(parts.mantissa), shift));
-    } else {
-      constexpr Format from = Operand<Type>::format;
-      constexpr int shift =
-          usefulShift(Width - Whole - from.fraction(), from.width, Width);
-      if constexpr (isPlain && shift >= 0 && shift < Width) {
-        this->V =
-            BITTRUE_WRAP(Word, Width, Unsigned<Word>(bitsOf(value)) << shift);
-      } else if constexpr (isPlain && shift < 0 && -shift < from.width) {
-        this->V = BITTRUE_WRAP(Word, Width, bitsOf(value) >> -shift);
-      } else {
-        using Work =
-            bittrue_ap::Word<larger(from.width + larger(shift, 0), Width) + 2,
-                             true>;
-        this->V =
-            BITTRUE_WRAP(Word, Width, target().fit(Work(bitsOf(value)), shift));
-      }
-    }
-  }
+  BITTRUE_FIXED_CONSTRUCTORS(ap_fixed_base)
 
   ap_fixed_base(const char *text, int radix = 0) {
     auto bits = bittrue_ap::parseNumber<Width, Whole>(text, radix, target());
@@ -80,13 +62,18 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
   }
 
   /// Rounds toward zero, or else down.
-  constexpr auto to_ap_int_base(bool towardZero = true) const {
-    constexpr int size = bittrue_ap::larger(Whole, 1);
-    using Result = bittrue_ap::Number<false, size, size, Signed>;
-    return towardZero ? Result(*this)
-                      : Result(ap_fixed_base<size, size, Signed>(*this));
+  BITTRUE_CONSTEXPR auto to_ap_int_base(bool towardZero = true) const {
+    using namespace bittrue_ap;
+    constexpr int size = larger(Whole, 1);
+    Number<false, size, size, Signed> result;
+    using Own = decltype(result.V);
+    result.V =
+        towardZero
+            ? wrapped<Own>(integerPart<Own>(this->V, Width - Whole), size)
+            : rescaled<Own>(this->V, Whole - Width, size);
+    return result;
   }
-  constexpr auto to_ap_int() const { return to_ap_int_base(); }
+  BITTRUE_CONSTEXPR auto to_ap_int() const { return to_ap_int_base(); }
 
   BITTRUE_BIT_ACCESS
   /// The bit that is worth `2^power`.
@@ -130,6 +117,30 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
         bittrue_ap::Word<Width + 1, true>(this->V), radix, withSign);
   }
 
+protected:
+  static constexpr bool floorsAndWraps =
+      bittrue_ap::floorsAndWraps(Rounding, Overflow, Saturated);
+
+  template <class Type>
+  static constexpr Word fitted(const Type &value) {
+    using namespace bittrue_ap;
+    if constexpr (Operand<Type>::isReal) {
+      using Work = bittrue_ap::Word<Decomposed::width + Width + 3, true>;
+      Decomposed parts = decompose(double(value));
+      int shift =
+          usefulShift(parts.exponent + Width - Whole, parts.width, Width);
+      return wrapped<Word>(target().fit(Work(parts.mantissa), shift), Width);
+    } else {
+      constexpr Format from = Operand<Type>::format;
+      constexpr int shift =
+          usefulShift(Width - Whole - from.fraction(), from.width, Width);
+      using Work =
+          bittrue_ap::Word<larger(from.width + larger(shift, 0), Width) + 2,
+                           true>;
+      return wrapped<Word>(target().fit(Work(bitsOf(value)), shift), Width);
+    }
+  }
+
 private:
   static constexpr bittrue_ap::Target target() {
     return {Width, Signed, Rounding, Overflow, Saturated};
@@ -142,7 +153,7 @@ struct ap_fixed
     : ap_fixed_base<Width, Whole, true, Rounding, Overflow, Saturated> {
   using Base = ap_fixed_base<Width, Whole, true, Rounding, Overflow, Saturated>;
   using Base::Base;
-  ap_fixed() = default;
+  BITTRUE_FIXED_CONSTRUCTORS(ap_fixed)
   constexpr ap_fixed(const Base &value) : Base(value) {}
   BITTRUE_VOLATILE_ASSIGNMENT(ap_fixed)
 };
@@ -154,7 +165,9 @@ struct ap_ufixed
   using Base =
       ap_fixed_base<Width, Whole, false, Rounding, Overflow, Saturated>;
   using Base::Base;
-  ap_ufixed() = default;
+  BITTRUE_FIXED_CONSTRUCTORS(ap_ufixed)
   constexpr ap_ufixed(const Base &value) : Base(value) {}
   BITTRUE_VOLATILE_ASSIGNMENT(ap_ufixed)
 };
+
+#undef BITTRUE_FIXED_CONSTRUCTORS

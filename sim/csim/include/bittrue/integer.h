@@ -15,7 +15,8 @@ struct IntegerBits : Bits<Type> {
   /// The only implicit conversion, so C's operators are never ambiguous. As in
   /// the vendor's types it keeps 64 bits, even on the way to `bool` or `float`.
 #ifdef BITTRUE_AP_LEAN
-  template <class To, If<__is_arithmetic(To)> = 0>
+  template <class To>
+    requires(__is_arithmetic(To))
   constexpr operator To() const {
     return To(RetType(this->V));
   }
@@ -39,29 +40,38 @@ struct IntegerBits : Bits<Type> {
   constexpr bool sign() const { return this->V < 0; }
 };
 
+/// Any operand that does not bind to a `const IntegerBits &`.
+template <class Type>
+constexpr bool isOtherOperand =
+    Operand<Type>::isOperand && (!Operand<Type>::isInt || __is_volatile(Type));
+
 } // namespace bittrue_ap
 
-#ifdef BITTRUE_AP_LEAN
-#define BITTRUE_FROM_OPERAND template <class Type>
+// The compiler remembers a constraint, but works out a default at every use.
+#if __cplusplus >= 202002L
+#define BITTRUE_FROM_OTHER_OPERAND                                             \
+  template <class Type>                                                        \
+    requires bittrue_ap::isOtherOperand<Type>
 #else
-#define BITTRUE_FROM_OPERAND                                                   \
-  template <class Type, bittrue_ap::IfOperand<Type> = 0>
+#define BITTRUE_FROM_OTHER_OPERAND                                             \
+  template <class Type, bittrue_ap::If<bittrue_ap::isOtherOperand<Type>> = 0>
 #endif
 
 // Each class has its own constructors, since an inherited one is two functions
-// to compile. For the same reason the commonest sources take no further call.
+// to compile. For the same reason all integers of one word type share one.
 #define BITTRUE_INTEGER_CONSTRUCTORS(name)                                     \
   name() = default;                                                            \
-  BITTRUE_FROM_OPERAND                                                         \
+  template <class Source>                                                      \
+  BITTRUE_CONSTEXPR name(const bittrue_ap::IntegerBits<Source> &number) {      \
+    this->V = BITTRUE_WRAP(decltype(this->V), Width, number.V);                \
+  }                                                                            \
+  BITTRUE_FROM_OTHER_OPERAND                                                   \
   BITTRUE_CONSTEXPR name(const Type &value) {                                  \
-    using namespace bittrue_ap;                                                \
     using Own = decltype(this->V);                                             \
-    if constexpr (Operand<Type>::kind == Kind::Int)                            \
-      this->V = BITTRUE_WRAP(Own, Width, value.V);                             \
-    else if constexpr (Operand<Type>::kind == Kind::Native)                    \
+    if constexpr (__is_integral(Type))                                         \
       this->V = BITTRUE_WRAP(Own, Width, value);                               \
     else                                                                       \
-      this->V = BITTRUE_WRAP(Own, Width, toWord<Own>(value));                  \
+      this->V = BITTRUE_WRAP(Own, Width, bittrue_ap::toWord<Own>(value));      \
   }                                                                            \
   name(const char *text, int radix = 0)                                        \
       : name(bittrue_ap::parseNumber<Width, Width>(                            \
@@ -128,4 +138,4 @@ struct ap_uint : ap_int_base<Width, false> {
 };
 
 #undef BITTRUE_INTEGER_CONSTRUCTORS
-#undef BITTRUE_FROM_OPERAND
+#undef BITTRUE_FROM_OTHER_OPERAND

@@ -59,9 +59,19 @@ using Number = typename Family<IsFixed, Signed>::template Of<Width, Whole>;
 
 enum class Kind { None, Real, Native, Bit, Range, Concat, Int, Fixed };
 
-constexpr bool isReference(Kind kind) {
-  return kind == Kind::Bit || kind == Kind::Range || kind == Kind::Concat;
-}
+/// Templates ask these and those of `Kinds`, since comparing enumerators there
+/// would try every global `operator==` at each instantiation.
+template <Kind Which>
+struct OfKind {
+  static constexpr Kind kind = Which;
+  static constexpr bool isOperand = Which != Kind::None;
+  static constexpr bool isReal = Which == Kind::Real;
+  static constexpr bool isNative = Which == Kind::Native;
+  static constexpr bool isReference = Which >= Kind::Bit && Which < Kind::Int;
+  static constexpr bool isInt = Which == Kind::Int;
+  static constexpr bool isFixed = Which == Kind::Fixed;
+  static constexpr bool isNumber = isInt || isFixed;
+};
 
 /// How a word is read. An integer is a fixed-point number with no fraction.
 struct Format {
@@ -77,9 +87,9 @@ struct Format {
 /// the sign of the number that a range was taken from.
 template <Kind Which, int Width = 0, int Whole = 0, bool Signed = false,
           bool SourceSigned = Signed>
-struct Described {
-  static constexpr Kind kind = Which;
+struct Described : OfKind<Which> {
   static constexpr Format format = {Width, Whole, Signed};
+  static constexpr int fraction = Width - Whole;
   static constexpr Format sourceFormat = {Width, Whole, SourceSigned};
 };
 
@@ -87,8 +97,7 @@ template <class Type, class = int>
 struct Operand : Described<Kind::None> {};
 
 template <class Type>
-struct Operand<Type, If<Type::ap_operand::kind != Kind::None>>
-    : Type::ap_operand {};
+struct Operand<Type, If<Type::ap_operand::isOperand>> : Type::ap_operand {};
 
 template <class Type>
 struct Operand<
@@ -111,12 +120,12 @@ template <class Type>
 constexpr Type bitsOf(const volatile Bits<Type> &number) {
   return const_cast<const Bits<Type> &>(number).V;
 }
-template <class Type, If<Operand<Type>::kind == Kind::Native> = 0>
+template <class Type, If<Operand<Type>::isNative> = 0>
 constexpr auto bitsOf(Type value) {
   constexpr Format format = Operand<Type>::format;
   return Word<format.width, format.isSigned>(value);
 }
-template <class Type, If<isReference(Operand<Type>::kind)> = 0>
+template <class Type, If<Operand<Type>::isReference> = 0>
 constexpr auto bitsOf(const Type &reference) {
   return reference.bits();
 }
@@ -137,12 +146,20 @@ template <Kind Left, Kind Right>
 struct Kinds {
   static constexpr Kind left = Left;
   static constexpr Kind right = Right;
-  static constexpr bool isExact = widens(left, right);
-  static constexpr bool isFixed = left == Kind::Fixed || right == Kind::Fixed;
-
   static constexpr bool is(Kind a, Kind b) {
     return (left == a && right == b) || (left == b && right == a);
   }
+
+  static constexpr bool isExact = widens(left, right);
+  static constexpr bool isFixed = left == Kind::Fixed || right == Kind::Fixed;
+  static constexpr bool areIntegers = isExact && !isFixed;
+  /// A native integer shifted by an ap_int stays native.
+  static constexpr bool shifts = isExact && (left == Kind::Fixed || !isFixed) &&
+                                 (left != Kind::Native || right == Kind::Range);
+  static constexpr bool isRetyped =
+      is(Kind::Range, Kind::Int) ||
+      (left == Kind::Native && right >= Kind::Int);
+  static constexpr bool compares = isExact || is(Kind::Concat, Kind::Native);
 };
 
 template <class Left, class Right>

@@ -79,20 +79,32 @@ struct Target {
   }
 };
 
+/// Whether these are the default modes, for which `rescaled` will do.
+constexpr bool floorsAndWraps(ap_q_mode rounding, ap_o_mode overflow,
+                              int saturated) {
+  return rounding == AP_TRN && overflow == AP_WRAP && !saturated;
+}
+
+/// The low `width` bits of `value * 2^shift`, rounded down.
+template <class Result, class Type>
+constexpr Result rescaled(Type value, int shift, int width) {
+  return wrapped<Result>(shift < 0 ? Result(shifted(value, shift))
+                                   : shifted(Result(value), shift),
+                         width);
+}
+
 /// Shifting further than this changes neither the rounding nor the overflow.
 constexpr int usefulShift(int shift, int sourceWidth, int targetWidth) {
   return larger(-sourceWidth - 1, smaller(shift, targetWidth + 1));
 }
 
 /// The integer part of a fixed-point word, rounded toward zero as C does.
-template <class Result, int Fraction, class Type>
-constexpr Result integerPart(Type bits) {
-  if constexpr (Fraction <= 0) {
-    return shifted(Result(bits), -Fraction);
-  } else {
-    auto whole = Unsigned<Result>(shifted(magnitudeOf(bits), -Fraction));
-    return Result(bits < 0 ? 0 - whole : whole);
-  }
+template <class Result, class Type>
+constexpr Result integerPart(Type bits, int fraction) {
+  if (fraction <= 0)
+    return shifted(Result(bits), -fraction);
+  auto whole = Unsigned<Result>(shifted(magnitudeOf(bits), -fraction));
+  return Result(bits < 0 ? 0 - whole : whole);
 }
 
 } // namespace bittrue_ap

@@ -10,16 +10,16 @@ namespace bittrue_ap {
 /// The low bits of any operand's integer part.
 template <class Result, class Type>
 constexpr Result toWord(const Type &value) {
-  if constexpr (Operand<Type>::kind == Kind::Real)
+  if constexpr (Operand<Type>::isReal)
     return truncated<Result>(double(value));
-  else if constexpr (Operand<Type>::kind == Kind::Fixed)
-    return integerPart<Result, Operand<Type>::format.fraction()>(bitsOf(value));
+  else if constexpr (Operand<Type>::isFixed)
+    return integerPart<Result>(bitsOf(value), Operand<Type>::fraction);
   else
     return Result(bitsOf(value));
 }
 
 template <class Type>
-using IfOperand = If<Operand<Type>::kind != Kind::None>;
+using IfOperand = If<Operand<Type>::isOperand>;
 
 constexpr int checkedBit(int index, int width) {
   if (index < 0 || index >= width)
@@ -164,7 +164,7 @@ struct ap_bit_ref {
   /// Any value but zero sets the bit.
   template <class Type>
   constexpr void set(const Type &value) {
-    if constexpr (bittrue_ap::Operand<Type>::kind == bittrue_ap::Kind::Real)
+    if constexpr (bittrue_ap::Operand<Type>::isReal)
       setBits(value != 0);
     else
       setBits(bittrue_ap::bitsOf(value) != 0);

@@ -39,38 +39,36 @@ constexpr Format resultFormat(Rule rule, Format a, Format b) {
   return a;
 }
 
-template <Rule Which, class Left, class Right, class = int>
+template <Rule Which, class Left, class Right,
+          bool IsRetyped = Pair<Left, Right>::isRetyped,
+          bool IsFixed = Pair<Left, Right>::isFixed>
 struct Result {
-  using Both = Pair<Left, Right>;
-  static constexpr Format left = Operand<Left>::format;
-  static constexpr Format right = Operand<Right>::format;
-  static constexpr Format format = resultFormat(Which, left, right);
+  static constexpr Format format =
+      resultFormat(Which, Operand<Left>::format, Operand<Right>::format);
+  using Exact = Number<IsFixed, format.width, format.whole, format.isSigned>;
+  using Declared = Exact;
+};
 
-  /// In two cases the vendor converts the exact result to another type. A range
-  /// that meets an ap_int counts as signed if its source is, and a native
-  /// integer on the left is typed as if on the right, which shows in `/`, `%`.
+/// In two cases the vendor converts the exact result to another type. A native
+/// integer on the left is typed as if on the right, which shows in `/` and `%`,
+/// and a range that meets an ap_int counts as signed if its source is.
+template <Rule Which, class Left, class Right, bool IsFixed>
+struct Result<Which, Left, Right, true, IsFixed>
+    : Result<Which, Left, Right, false> {
   static constexpr Format declared =
-      Both::is(Kind::Range, Kind::Int)
-          ? resultFormat(Which, Operand<Left>::sourceFormat,
-                         Operand<Right>::sourceFormat)
-      : Both::left == Kind::Native && Both::right >= Kind::Int
-          ? resultFormat(Which, right, left)
-          : format;
-
-  using Exact =
-      Number<Both::isFixed, format.width, format.whole, format.isSigned>;
+      Operand<Left>::isNative
+          ? resultFormat(Which, Operand<Right>::format, Operand<Left>::format)
+          : resultFormat(Which, Operand<Left>::sourceFormat,
+                         Operand<Right>::sourceFormat);
   using Declared =
-      Number<Both::isFixed, declared.width, declared.whole, declared.isSigned>;
-  using Word = bittrue_ap::Word<format.width, format.isSigned>;
+      Number<IsFixed, declared.width, declared.whole, declared.isSigned>;
 };
 
 /// A fixed-point number that is shifted keeps its type, modes included.
 template <class Left, class Right>
-struct Result<Rule::Shift, Left, Right,
-              If<Operand<Left>::kind == Kind::Fixed>> {
+struct Result<Rule::Shift, Left, Right, false, true> {
   using Exact = __remove_cv(Left);
   using Declared = Exact;
-  using Word = typename Left::Word;
 };
 
 } // namespace bittrue_ap

@@ -22,7 +22,7 @@ std::basic_ostream<char, Traits> &
 operator<<(std::basic_ostream<char, Traits> &out, const Type &number) {
   using namespace bittrue_ap;
   using String = std::basic_string<char, Traits, std::allocator<char>>;
-  constexpr bool isFixed = Operand<Type>::kind == Kind::Fixed;
+  constexpr bool isFixed = Operand<Type>::isFixed;
   constexpr Format format = Operand<Type>::format;
   auto text = formatNumber<String, format.width, format.whole>(
       bitsOf(number), isFixed ? 10 : radixOf(out), true);
@@ -38,7 +38,7 @@ std::basic_istream<char, Traits> &
 operator>>(std::basic_istream<char, Traits> &in, Type &&number) {
   using namespace bittrue_ap;
   using Read = Operand<__remove_reference_t(Type)>;
-  if constexpr (Read::kind == Kind::Fixed) {
+  if constexpr (Read::isFixed) {
     double value = 0;
     if (in >> value)
       number = value;

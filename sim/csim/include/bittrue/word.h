@@ -30,6 +30,14 @@ struct Enable<true> {
 template <bool Condition>
 using If = typename Enable<Condition>::type;
 
+/// The same for an operator, as its last template parameter. bittrue's own
+/// kernels apply none to other types, and are spared the test at every use.
+#ifdef BITTRUE_AP_LEAN
+#define BITTRUE_ONLY_IF(...) int = 0
+#else
+#define BITTRUE_ONLY_IF(...) ::bittrue_ap::If<(__VA_ARGS__)> = 0
+#endif
+
 template <bool First, class Then, class Else>
 using Choose = __type_pack_element<First, Else, Then>;
 
@@ -76,6 +84,12 @@ using Unsigned = typename SizedWord<8 * sizeof(Type), false>::type;
   word(word(::bittrue_ap::Unsigned<word>(value)                                \
             << (8 * sizeof(word) - (width))) >>                                \
        (8 * sizeof(word) - (width)))
+
+/// The same for a width that is no template argument, after a shift left.
+template <class Type>
+constexpr Type wrapped(Unsigned<Type> bits, int width, int scale = 0) {
+  return BITTRUE_WRAP(Type, width, bits << scale);
+}
 
 /// The base of every number, which owns its word.
 template <class Type>

@@ -344,14 +344,14 @@ def peer_seconds() -> tuple[float, float]:
 
 
 def speed(bench: Bench) -> bool:
-    """Per program, 3 times as fast as `mlir-opt | mlir-runner`; 1.5 times with C-sim."""
+    """Per program, 10 times as fast as `mlir-opt | mlir-runner`; 4 times with C-sim."""
     narrow = ["--max-width=64", "--opt=0"]
     bench.campaign("warm-up", *narrow).run("--programs=8")
     met = True
     for number, (flags, goal) in enumerate(
         [
-            ([*narrow, "--engines=interp,jit"], 3),
-            (narrow, 1.5),
+            ([*narrow, "--engines=interp,jit"], 10),
+            (narrow, 4),
             (["--engines=interp,jit"], 0),
             ([], 0),
         ]

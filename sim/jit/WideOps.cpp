@@ -47,8 +47,6 @@ bool roundsByMode(const Instruction &instruction) {
 }
 
 bool needsCall(const Instruction &instruction) {
-  if (instruction.getType()->isVectorTy())
-    return false;
   switch (instruction.getOpcode()) {
   case Instruction::Mul:
     return bitsOf(&instruction) > widestMultiplication;
@@ -62,8 +60,9 @@ bool needsCall(const Instruction &instruction) {
   case Instruction::SIToFP:
   case Instruction::UIToFP:
     return bitsOf(instruction.getOperand(0)) >
-           (instruction.getType()->isBFloatTy() ? exactInFloat
-                                                : widestDivision);
+           (instruction.getType()->getScalarType()->isBFloatTy()
+                ? exactInFloat
+                : widestDivision);
   default:
     return roundsByMode(instruction);
   }
@@ -127,6 +126,26 @@ void replaceWithCall(Instruction &instruction) {
   instruction.eraseFromParent();
 }
 
+/// The optimiser may have made one op on vectors of several.
+void replaceWithCalls(Instruction &instruction) {
+  auto *vector = dyn_cast<FixedVectorType>(instruction.getType());
+  if (!vector)
+    return replaceWithCall(instruction);
+  IRBuilder<> builder(&instruction);
+  Value *whole = PoisonValue::get(vector);
+  for (unsigned lane = 0; lane < vector->getNumElements(); ++lane) {
+    Instruction *single = instruction.clone();
+    single->mutateType(vector->getElementType());
+    for (Use &operand : single->operands())
+      if (operand->getType()->isVectorTy())
+        operand = builder.CreateExtractElement(operand, lane);
+    whole = builder.CreateInsertElement(whole, builder.Insert(single), lane);
+    replaceWithCall(*single);
+  }
+  instruction.replaceAllUsesWith(whole);
+  instruction.eraseFromParent();
+}
+
 const fltSemantics &semanticsOf(uint32_t format) {
   return APFloat::EnumToSemantics(static_cast<APFloat::Semantics>(format));
 }
@@ -178,7 +197,7 @@ void callOutForWideOps(llvm::Module &code) {
     for (Instruction &instruction :
          make_early_inc_range(instructions(function)))
       if (needsCall(instruction))
-        replaceWithCall(instruction);
+        replaceWithCalls(instruction);
 }
 
 bool separateHugeOps(llvm::Module &code) {

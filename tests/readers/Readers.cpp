@@ -3,6 +3,7 @@
 #include "fuzz/campaign/Campaign.h"
 #include "fuzz/many/Baseline.h"
 #include "fuzz/reduce/Reproducer.h"
+#include "fuzz/timing/Run.h"
 #include "ir/lint/Lint.h"
 #include "sim/data/Inputs.h"
 #include "sim/data/Json.h"
@@ -102,6 +103,10 @@ void readBaseline(StringRef bytes) {
   passes(applyBaseline("known.json", report));
 }
 
+void readSavedRun(StringRef bytes) {
+  passes(timing::parseRun(bytes, "saved.json").takeError());
+}
+
 /// Bytes that start with a comment are a record, which gets a kernel.
 void readReproducer(StringRef bytes) {
   static constexpr llvm::StringLiteral kernel =
@@ -135,6 +140,7 @@ Reader findReader(StringRef name) {
       .Cases({"upgrade", "dialect"}, readIr)
       .Case("data", readData)
       .Case("baseline", readBaseline)
+      .Case("timings", readSavedRun)
       .Case("reproducer", readReproducer)
       .Case("campaign", readCampaignFolder)
       .Default(nullptr);

@@ -82,6 +82,13 @@ def baseline_seeds(_: Path) -> Iterator[bytes]:
         yield from re.findall(rb"```json\n(.*?)```", page, re.DOTALL)
 
 
+def timings_seeds(bittrue: Path) -> Iterator[bytes]:
+    command = "bench examples/filter.mlir --engines interp --repetitions 5 --format json"
+    run = json.loads(subprocess.check_output([bittrue, *command.split()], cwd=ROOT))
+    run["benchmarks"] = run["benchmarks"][:6]
+    yield json.dumps(run).encode()
+
+
 def reproducer_seeds(_: Path) -> Iterator[bytes]:
     marker = b"// bittrue reproducer\n"
     for text in holding(marker, "tests/cli/*.test", "tests/cli/reproducers/*/*.mlir"):
@@ -103,6 +110,7 @@ READERS: dict[str, tuple[Callable[[Path], Iterator[bytes]], str]] = {
     "dialect": (dialect_seeds, "ir/dialect/*.td"),
     "data": (data_seeds, "sim/data/*.cpp"),
     "baseline": (baseline_seeds, "fuzz/many/Baseline.cpp"),
+    "timings": (timings_seeds, "fuzz/timing/Run.cpp"),
     "reproducer": (reproducer_seeds, "fuzz/reduce/Reproducer.cpp"),
     "campaign": (campaign_seeds, "fuzz/campaign/*.h"),
 }

@@ -224,6 +224,31 @@ TEST_P(JitTest, RoundsNarrowFloatsOnceAndKeepsSubnormals) {
             (Outputs{{2}, {0x4E81}, {0x4880}, {0x3C01}}));
 }
 
+TEST_P(JitTest, ConvertsAlikeInALoopThatIsVectorised) {
+  Numbers wide(32, -(BigInt(1) << 129) - (BigInt(1) << 110));
+  Numbers nearTie(32, (1 << 30) + (1 << 22) + 1);
+  Outputs outputs = run(R"(
+    func.func @f(%wide: memref<32xi132>, %n: memref<32xi32>)
+        -> (memref<32xf32>, memref<32xbf16>) {
+      %huge = memref.alloc() : memref<32xf32>
+      %near = memref.alloc() : memref<32xbf16>
+      affine.for %i = 0 to 32 {
+        %a = affine.load %wide[%i] : memref<32xi132>
+        %b = arith.sitofp %a : i132 to f32
+        affine.store %b, %huge[%i] : memref<32xf32>
+      }
+      affine.for %i = 0 to 32 {
+        %a = affine.load %n[%i] : memref<32xi32>
+        %b = arith.sitofp %a : i32 to bf16
+        affine.store %b, %near[%i] : memref<32xbf16>
+      }
+      return %huge, %near : memref<32xf32>, memref<32xbf16>
+    })",
+                        {wide, nearTie});
+  EXPECT_EQ(outputs.at(0), Numbers(32, bitsOf(-INFINITY)));
+  EXPECT_EQ(outputs.at(1), Numbers(32, 0x4E81));
+}
+
 TEST_P(JitTest, RunsTheDialectAndRecordsPrints) {
   Kernel kernel = kernelOf(R"(
     !F = !allo.Fixed<8, 2>

@@ -43,12 +43,21 @@ public:
     return kernelFor(EngineKind::Csim, program.subject, *kernel);
   }
 
-  /// Everything but bittrue's own C++.
+  /// Runs the interpreter, and leaves the JIT compiling.
+  llvm::Error start() {
+    if (!kernel)
+      return llvm::Error::success();
+    llvm::Error error = runReference();
+    if (!error)
+      return error;
+    kernel.reset();
+    return skip("interp", std::move(error));
+  }
+
+  /// All the rest but bittrue's own C++.
   llvm::Error screen() {
     if (!kernel)
       return llvm::Error::success();
-    if (llvm::Error error = runReference())
-      return skip("interp", std::move(error));
     if (isOpen() && jit)
       if (llvm::Error error = compare("jit", std::move(*jit)))
         return error;
@@ -324,6 +333,16 @@ llvm::Error carryOut(const Assignment &assignment,
     return source.takeError();
   std::vector<std::unique_ptr<Screening>> waiting;
   std::vector<Kernel> kernels;
+  // While the JIT compiles this program, the next one is made.
+  std::unique_ptr<Screening> started;
+  auto finishStarted = [&]() -> llvm::Error {
+    if (!started)
+      return llvm::Error::success();
+    if (llvm::Error error = started->screen())
+      return error;
+    onVerdict(std::exchange(started, nullptr)->finish(assignment.reduces));
+    return llvm::Error::success();
+  };
   for (uint64_t index : assignment.indices) {
     llvm::Expected<Case> made = (*source)(index);
     if (made)
@@ -334,23 +353,30 @@ llvm::Error carryOut(const Assignment &assignment,
       return error;
     if (llvm::Error error = screening->kernelToEmit().moveInto(kernel))
       return error;
+    if (llvm::Error error = finishStarted())
+      return error;
     if (kernel) {
       kernels.push_back(std::move(*kernel));
       waiting.push_back(std::move(screening));
-    } else if (llvm::Error error = screening->screen()) {
+    } else if (llvm::Error error = screening->start()) {
       return error;
     } else {
-      onVerdict(screening->finish(assignment.reduces));
+      started = std::move(screening);
     }
   }
+  if (llvm::Error error = finishStarted())
+    return error;
 
   // The other engines run while C-sim compiles.
   auto csims = makeCsims(
       kernels, {.hlsInclude = settings.hlsInclude,
                 .trialLimit = std::chrono::seconds(settings.timeout)});
-  for (std::unique_ptr<Screening> &screening : waiting)
+  for (std::unique_ptr<Screening> &screening : waiting) {
+    if (llvm::Error error = screening->start())
+      return error;
     if (llvm::Error error = screening->screen())
       return error;
+  }
   for (auto [screening, csim] : llvm::zip_equal(waiting, csims)) {
     if (screening->isOpen())
       if (llvm::Error error = screening->compare("csim", std::move(csim),

@@ -17,15 +17,30 @@ namespace {
 /// The bytes of trials that are sent to the host at a time.
 constexpr size_t batchBytes = size_t{4} << 20;
 
+/// A compile, and a host that has loaded it and that no engine is using.
+struct Compiled {
+  Compiled(Unit unit, const CsimOptions &options)
+      : build(std::move(unit), options) {}
+
+  Build build;
+  std::unique_ptr<Process> idleHost;
+};
+
+void appendOrder(csim::Order order, std::string &request) {
+  request.append(reinterpret_cast<const char *>(&order), sizeof order);
+}
+
 class CsimEngine final : public Engine {
 public:
-  /// Runs testbench `number` of `build`. If the build holds other kernels too,
-  /// `alone` is this one, to be compiled apart should that build fail.
+  /// Runs testbench `number` of `compiled`. If that holds other kernels too,
+  /// `alone` is this one, to be compiled apart should their build fail.
   CsimEngine(Interface interface, CsimOptions options,
-             std::shared_ptr<Build> build, size_t number = 0,
+             std::shared_ptr<Compiled> compiled, csim::Order number = 0,
              std::optional<EmittedKernel> alone = {})
       : interface(std::move(interface)), options(std::move(options)),
-        build(std::move(build)), number(number), alone(std::move(alone)) {}
+        compiled(std::move(compiled)), number(number), alone(std::move(alone)) {
+  }
+  ~CsimEngine() override { compiled->idleHost = std::move(host); }
 
   llvm::StringRef name() const override { return "csim"; }
 
@@ -39,8 +54,10 @@ public:
     for (size_t sent = 0; host && outcomes.size() < trials.size();) {
       if (sent == outcomes.size()) {
         std::string request;
-        while (sent < trials.size() && request.size() < batchBytes)
+        while (sent < trials.size() && request.size() < batchBytes) {
+          appendOrder(csim::runTrial, request);
           ports->encode(trials[sent++], request);
+        }
         host->send(request);
       }
       outcomes.push_back(receiveOutcome());
@@ -59,12 +76,12 @@ private:
 
   llvm::Error waitForBuild() {
     using Status = BuildResult::Status;
-    if (build->wait().status != Status::Built && alone) {
-      build = std::make_shared<Build>(unitOfKernels(*alone), options);
+    if (compiled->build.wait().status != Status::Built && alone) {
+      compiled = std::make_shared<Compiled>(unitOfKernels(*alone), options);
       number = 0;
       alone.reset();
     }
-    const auto &[status, message, location] = build->wait();
+    const auto &[status, message, location] = compiled->build.wait();
     if (status == Status::Built)
       return llvm::Error::success();
     if (status == Status::NoTool)
@@ -86,12 +103,17 @@ private:
   llvm::Error startHost() {
     if (llvm::Error error = waitForBuild())
       return error;
-    Command command{{installedPath("libexec/bittrue/csim"), build->library(),
-                     std::to_string(number)}};
+    Command command{
+        {installedPath("libexec/bittrue/csim"), compiled->build.library()}};
     if (options.elapsed)
       command.arguments.emplace_back("timed");
-    if (llvm::Error error = Process::start(command).moveInto(host))
-      return error;
+    host = std::move(compiled->idleHost);
+    if (!host)
+      if (llvm::Error error = Process::start(command).moveInto(host))
+        return error;
+    std::string request;
+    appendOrder(number, request);
+    host->send(request);
     Deadline deadline = deadlineAfter(options.trialLimit);
     std::optional<llvm::StringRef> message = receive(deadline);
     if (!message)
@@ -163,8 +185,8 @@ private:
 
   Interface interface;
   CsimOptions options;
-  std::shared_ptr<Build> build;
-  size_t number;
+  std::shared_ptr<Compiled> compiled;
+  csim::Order number;
   std::optional<EmittedKernel> alone;
   std::optional<Ports> ports;
   std::unique_ptr<Process> host;
@@ -229,7 +251,7 @@ llvm::Expected<std::unique_ptr<Engine>> makeCsim(const Kernel &kernel,
   }
   return std::make_unique<CsimEngine>(
       std::move(interface), options,
-      std::make_shared<Build>(std::move(*unit), options));
+      std::make_shared<Compiled>(std::move(*unit), options));
 }
 
 std::vector<std::unique_ptr<Engine>> makeCsims(llvm::ArrayRef<Kernel> kernels,
@@ -248,13 +270,14 @@ std::vector<std::unique_ptr<Engine>> makeCsims(llvm::ArrayRef<Kernel> kernels,
   }
   if (emitted.empty())
     return engines;
-  auto build = std::make_shared<Build>(unitOfKernels(emitted), options);
-  size_t number = 0;
+  auto compiled = std::make_shared<Compiled>(unitOfKernels(emitted), options);
+  csim::Order number = 0;
   for (auto [engine, kernel] : llvm::zip(engines, kernels)) {
     if (engine)
       continue;
-    engine = std::make_unique<CsimEngine>(interfaceOf(kernel), options, build,
-                                          number, std::move(emitted[number]));
+    engine =
+        std::make_unique<CsimEngine>(interfaceOf(kernel), options, compiled,
+                                     number, std::move(emitted[number]));
     ++number;
   }
   return engines;

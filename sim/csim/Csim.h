@@ -28,7 +28,8 @@ llvm::Expected<std::unique_ptr<Engine>> makeCsim(const Kernel &kernel,
                                                  const CsimOptions &options);
 
 /// An engine for each kernel, from one compile. A kernel that cannot be emitted
-/// or compiled fails alone: its engine's `run` gives the error.
+/// or compiled fails alone: its engine's `run` gives the error. An engine that
+/// goes hands its process on to the next, so all belong to one thread.
 std::vector<std::unique_ptr<Engine>> makeCsims(llvm::ArrayRef<Kernel> kernels,
                                                const CsimOptions &options);
 

@@ -1,10 +1,11 @@
 // The bytes that pass between the C-sim engine and its host process.
 //
-// The host opens with a message that holds the testbench's Parameters. Then for
-// each trial it reads a PortRequest for each of them, and answers with one
-// message: a Record for each print, then one for each port that was wanted. A
-// message is its length, as a uint64_t, and its bytes. A host that is `timed`
-// ends each answer with the nanoseconds of the call, as an int64_t.
+// Each request opens with an Order. The number of a kernel makes that the
+// current one, and is answered with a message that holds its Parameters.
+// `runTrial` is followed by a PortRequest for each of them, and answered with
+// one message: a Record for each print, then one for each port that was wanted.
+// A message is its length, as a uint64_t, and its bytes. A host that is `timed`
+// ends each trial's answer with the nanoseconds of the call, as an int64_t.
 #pragma once
 
 #include "sim/csim/runtime/abi.h"
@@ -16,6 +17,9 @@ constexpr const char *testbenchSymbol = "csim_testbench_";
 
 /// The host's exit statuses. With each it leaves a line on standard error.
 constexpr int couldNotLoad = 85, deadlocked = 86;
+
+using Order = int32_t;
+constexpr Order runTrial = -1;
 
 /// Followed by `rank` sizes and, if `isGiven`, by the elements.
 struct PortRequest {

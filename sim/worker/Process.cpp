@@ -1,6 +1,7 @@
 #include "sim/worker/Process.h"
 
 #include "ir/Limits.h"
+#include "sim/worker/Spawn.h"
 
 #include "llvm/Support/Errno.h"
 
@@ -9,8 +10,6 @@
 #include <cstring>
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -80,70 +79,6 @@ bool readSome(Descriptor &from, std::string &text) {
   else if (count == 0 || (errno != EAGAIN && errno != EINTR))
     from.reset();
   return count > 0;
-}
-
-std::vector<char *> pointersTo(const std::vector<std::string> &texts) {
-  std::vector<char *> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (const std::string &text : texts)
-    pointers.push_back(const_cast<char *>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-std::vector<std::string> environmentWith(std::vector<std::string> entries) {
-  size_t given = entries.size();
-  for (char **entry = environ; *entry; ++entry) {
-    std::string name = llvm::StringRef(*entry).split('=').first.str() + '=';
-    if (std::none_of(entries.begin(), entries.begin() + given,
-                     [&](auto &own) { return own.starts_with(name); }))
-      entries.emplace_back(*entry);
-  }
-  return entries;
-}
-
-/// Starts the command with `inherited` as its descriptors 0 to 3. Returns 0 or
-/// an error number.
-int spawn(pid_t &id, const Command &command, std::array<int, 4> inherited) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int target = 0; target < 4; ++target)
-    posix_spawn_file_actions_adddup2(&actions, inherited[target], target);
-
-  sigset_t none, all;
-  sigemptyset(&none);
-  sigfillset(&all);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP |
-                                            POSIX_SPAWN_SETSIGMASK |
-                                            POSIX_SPAWN_SETSIGDEF);
-
-  std::vector<std::string> environment = environmentWith(command.environment);
-  int failure = posix_spawnp(&id, command.arguments.front().c_str(), &actions,
-                             &attributes, pointersTo(command.arguments).data(),
-                             pointersTo(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  return failure;
-}
-
-/// Has the kernel kill the group when the other end of the pipe closes. Unlike
-/// a signal handler, that also works when this process is killed outright.
-void killOnHangup(const Descriptor &reader, pid_t group) {
-  fcntl(reader.get(), F_SETOWN, -group);
-  fcntl(reader.get(), F_SETSIG, SIGKILL);
-  fcntl(reader.get(), F_SETFL, O_ASYNC);
-}
-
-void limitResources(pid_t id, uint64_t memoryBytes) {
-  rlimit noCore{0, 0}, memory{memoryBytes, memoryBytes}, inherited{};
-  prlimit(id, RLIMIT_CORE, &noCore, nullptr);
-  getrlimit(RLIMIT_AS, &inherited);
-  if (memoryBytes && memoryBytes < inherited.rlim_cur)
-    prlimit(id, RLIMIT_AS, &memory, nullptr);
 }
 
 } // namespace
@@ -247,8 +182,6 @@ Process::start(const Command &command) {
     return couldNotRun({}, "cannot start '" + command.arguments.front() +
                                "': " + llvm::sys::StrError(failure));
 
-  killOnHangup(lifeline.reader, state->id);
-  limitResources(state->id, command.memoryBytes);
   for (Descriptor *theirs :
        {&in.reader, &out.writer, &err.writer, &lifeline.reader})
     theirs->reset();

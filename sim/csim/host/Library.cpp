@@ -12,37 +12,47 @@
 #include <span>
 #include <unistd.h>
 
-static size_t allocations = 0;
+static size_t liveBlocks = 0;
 
 // The library's constructors come here too, which is how the host learns that
-// they used the heap.
+// they keep something on the heap.
 void *operator new(size_t bytes) {
-  ++allocations;
+  ++liveBlocks;
   void *memory = std::malloc(bytes ? bytes : 1);
   if (!memory)
     csim::host::fail("out of memory");
   return memory;
 }
-void operator delete(void *memory) noexcept { std::free(memory); }
+void operator delete(void *memory) noexcept {
+  liveBlocks -= memory != nullptr;
+  std::free(memory);
+}
 
 namespace csim::host {
 
-Library::Library(std::string path, std::string symbol)
-    : path(std::move(path)), symbol(std::move(symbol)) {
-  size_t before = allocations;
+static void *require(void *found) {
+  if (found)
+    return found;
+  std::fprintf(stderr, "%s\n", dlerror());
+  _exit(couldNotLoad);
+}
+
+Library::Library(std::string path) : path(std::move(path)) {
+  size_t before = liveBlocks;
   load();
-  mustReload = allocations != before;
+  mustReload = liveBlocks != before;
   saveWritableSegments();
 }
 
-void Library::load() {
-  handle = dlopen(path.c_str(), RTLD_NOW);
-  void *found = handle ? dlsym(handle, symbol.c_str()) : nullptr;
-  if (!found) {
-    std::fprintf(stderr, "%s\n", dlerror());
-    _exit(couldNotLoad);
-  }
-  std::memcpy(&bench, found, sizeof bench);
+void Library::load() { handle = require(dlopen(path.c_str(), RTLD_NOW)); }
+
+void Library::select(int number) {
+  symbol = testbenchSymbol + std::to_string(number);
+  findTestbench();
+}
+
+void Library::findTestbench() {
+  std::memcpy(&bench, require(dlsym(handle, symbol.c_str())), sizeof bench);
 }
 
 void Library::saveWritableSegments() {
@@ -67,6 +77,7 @@ void Library::reset() {
   if (mustReload) {
     dlclose(handle);
     load();
+    findTestbench();
     return;
   }
   for (const Segment &segment : saved)

@@ -10,8 +10,11 @@ namespace csim::host {
 
 class Library {
 public:
-  /// Ends the process if the library or its testbench cannot be loaded.
-  Library(std::string path, std::string symbol);
+  /// This and `select` end the process if they find nothing to load.
+  explicit Library(std::string path);
+
+  /// Makes `testbench` that of this kernel.
+  void select(int number);
 
   const Testbench &testbench() const { return bench; }
 
@@ -20,6 +23,7 @@ public:
 
 private:
   void load();
+  void findTestbench();
   void saveWritableSegments();
 
   struct Segment {

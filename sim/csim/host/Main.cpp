@@ -1,4 +1,4 @@
-// `csim LIBRARY NUMBER [timed]`: hosts one kernel of a compiled library, and
+// `csim LIBRARY [timed]`: hosts the kernels of a compiled library, and
 // runs the trials that come on standard input. See sim/csim/Protocol.h.
 #include "sim/csim/Protocol.h"
 #include "sim/csim/host/Library.h"
@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <unistd.h>
 
 namespace csim::host {
@@ -162,23 +163,29 @@ void printValue(const Element &element, const Layout &value) {
 
 int main(int count, char **arguments) {
   using namespace csim::host;
-  if (count != 3 && count != 4) {
+  if (count != 2 && count != 3) {
     std::fputs("bittrue starts this program; it is not for direct use\n",
                stderr);
     return 2;
   }
   takeStandardStreams();
   limitMemory();
-  Library library(arguments[1],
-                  csim::testbenchSymbol + std::string(arguments[2]));
+  Library library(arguments[1]);
   const csim::Testbench &bench = library.testbench();
-  append(bench.parameters, bench.count * sizeof(csim::Parameter));
-  sendReply();
-  for (Trials trials(bench, count == 4);;) {
-    trials.readNext();
-    trials.run();
-    sendReply();
-    releaseAll();
-    library.reset();
+  for (std::optional<Trials> trials;;) {
+    csim::Order order = 0;
+    read(&order, sizeof order);
+    if (order == csim::runTrial && trials) {
+      trials->readNext();
+      trials->run();
+      sendReply();
+      releaseAll();
+      library.reset();
+    } else {
+      library.select(order);
+      trials.emplace(bench, count == 3);
+      append(bench.parameters, bench.count * sizeof(csim::Parameter));
+      sendReply();
+    }
   }
 }

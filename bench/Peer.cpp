@@ -7,7 +7,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Program.h"
 
 namespace bittrue::bench {
 
@@ -31,14 +30,19 @@ void besidePeer(benchmark::State &state, const Timed &ours, const Timed &peer) {
   state.counters["speedup"] = bestPeer / bestOurs;
 }
 
-std::string outputOf(std::vector<std::string> command, llvm::StringRef input) {
+static Ending endingOf(std::vector<std::string> command,
+                       llvm::StringRef input = "") {
   std::string program = command.front();
   Ending ending =
       must(runProcess({std::move(command)}, input, std::chrono::minutes(10)));
   if (!ending.succeeded())
     must(couldNotRun({}, program + " " + toString(ending) + "\n" +
                              ending.output + ending.errors));
-  return ending.output;
+  return ending;
+}
+
+std::string outputOf(std::vector<std::string> command, llvm::StringRef input) {
+  return endingOf(std::move(command), input).output;
 }
 
 const char *vendorHeaders(benchmark::State &state) {
@@ -115,16 +119,14 @@ double timeTrivialRunner() {
 }
 
 double timeBittrue(benchmark::State &state, std::vector<std::string> flags) {
-  std::string program = installedPath("bin/bittrue");
-  flags.insert(flags.begin(), program);
-  std::optional<llvm::sys::ProcessStatistics> usage;
-  double seconds = secondsOf([&] {
-    if (llvm::sys::ExecuteAndWait(
-            program, llvm::to_vector_of<llvm::StringRef>(flags), std::nullopt,
-            {std::nullopt, "", std::nullopt}, 0, 0, nullptr, nullptr, &usage))
-      must(couldNotRun({}, "bittrue did not exit with 0"));
-  });
-  state.counters["peak_MB"] = usage->PeakMemory / 1024.0;
+  // The peak of a child of this process would start from that of this process.
+  flags.insert(flags.begin(),
+               {"time", "--format=%M", installedPath("bin/bittrue")});
+  Ending ending;
+  double seconds = secondsOf([&] { ending = endingOf(flags); });
+  llvm::StringRef errors = llvm::StringRef(ending.errors).rtrim();
+  state.counters["peak_MB"] =
+      std::stod(errors.substr(errors.rfind('\n') + 1).str()) / 1024;
   return seconds;
 }
 

@@ -7,5 +7,7 @@ namespace bittrue::interp {
 
 /// They are for one-lane programs only.
 void addTosaRules(Rules &rules);
+/// A part of those.
+void addTosaControlRules(Rules &rules);
 
 } // namespace bittrue::interp

@@ -4,6 +4,7 @@
 
 #include "ir/Limits.h"
 #include "ir/tosa/Values.h"
+#include "ir/upgrade/TosaMaker.h"
 #include "ir/upgrade/Upgrade.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -13,8 +14,6 @@ using namespace mlir;
 
 namespace bittrue::upgrade {
 namespace {
-
-using Integers = SmallVector<int64_t>;
 
 /// The sizes of a tensor; none if it has another rank.
 ArrayRef<int64_t> sizesOf(Type type, int64_t rank) {
@@ -36,61 +35,6 @@ std::optional<Integers> listOf(Attribute list) {
   }
   return integersOf(list);
 }
-
-/// Makes the ops that stand for what once was an attribute, or was implied.
-class Maker : public ImplicitLocOpBuilder {
-public:
-  explicit Maker(Operation *op) : ImplicitLocOpBuilder(op->getLoc(), op) {}
-
-  /// A tensor of rank 1, whose `element` may be a quantised type.
-  Value constant(Type element, ArrayRef<int64_t> values) {
-    Type storage = storageTypeOf(element);
-    SmallVector<Attribute> items;
-    for (int64_t value : values)
-      items.push_back(number(storage, value));
-    auto type = RankedTensorType::get({std::ssize(values)}, storage);
-    return tosa::ConstOp::create(*this, type.clone(element),
-                                 DenseElementsAttr::get(type, items));
-  }
-
-  Value shape(ArrayRef<int64_t> values) {
-    return tosa::ConstShapeOp::create(
-        *this, tosa::shapeType::get(getContext(), values.size()),
-        getIndexTensorAttr(values));
-  }
-
-  Value reshape(Value input, ArrayRef<int64_t> sizes) {
-    return tosa::ReshapeOp::create(
-        *this, RankedTensorType::get(sizes, getElementTypeOrSelf(input)), input,
-        openShape(sizes));
-  }
-
-  /// The first `size` indices along `axis`.
-  Value crop(Value input, size_t axis, int64_t size) {
-    auto type = cast<RankedTensorType>(input.getType());
-    Integers sizes(type.getShape());
-    sizes[axis] = size;
-    return tosa::SliceOp::create(*this, type.clone(sizes), input,
-                                 shape(Integers(sizes.size())),
-                                 openShape(sizes));
-  }
-
-private:
-  Attribute number(Type type, int64_t value) {
-    if (isa<FloatType>(type))
-      return getFloatAttr(type, static_cast<double>(value));
-    unsigned width = type.getIntOrFloatBitWidth();
-    if (!llvm::isIntN(width, value) && !llvm::isUIntN(width, value))
-      emitError() << value << " does not fit " << type;
-    return getIntegerAttr(type, APInt(64, value).sextOrTrunc(width));
-  }
-
-  Value openShape(ArrayRef<int64_t> sizes) {
-    Integers open(sizes);
-    llvm::replace(open, ShapedType::kDynamic, int64_t{-1});
-    return shape(open);
-  }
-};
 
 class OldOp {
 public:
@@ -513,7 +457,7 @@ private:
 
   Operation *op;
   StringRef name;
-  Maker maker;
+  TosaMaker maker;
   NamedAttrList attributes;
   SmallVector<Value> operands;
   Type type;
@@ -532,7 +476,7 @@ void equalizeRanks(Operation *op) {
       continue;
     Integers sizes(result.getRank() - type.getRank(), 1);
     llvm::append_range(sizes, type.getShape());
-    operand.set(Maker(op).reshape(operand.get(), sizes));
+    operand.set(TosaMaker(op).reshape(operand.get(), sizes));
   }
 }
 

@@ -123,12 +123,7 @@ lowerTosaInWorker(const Kernel &kernel, TimeLimit limit, size_t passes) {
   eraseUncalled(copy->op(), kernel.top);
   Job job(protocol::Kind::LowerTosa, wire::encode(copy->serialize(), passes),
           limit, kernel.location);
-  if (llvm::Error error = job.start())
-    return error;
-  llvm::Expected<std::string> bytes = job.wait();
-  if (!bytes)
-    return bytes.takeError();
-  return Module::deserialize(*bytes);
+  return job.runForModule();
 }
 
 } // namespace bittrue

@@ -64,12 +64,7 @@ applyPipeline(const Module &module, StringRef pipeline, TimeLimit limit) {
           wire::encode(module.serialize(),
                        llvm::to_vector(llvm::map_range(*steps, insideModule))),
           limit, {module.name().str()});
-  if (llvm::Error error = job.start())
-    return error;
-  llvm::Expected<std::string> bytes = job.wait();
-  if (!bytes)
-    return bytes.takeError();
-  return Module::deserialize(*bytes);
+  return job.runForModule();
 }
 
 llvm::Expected<std::string> runTool(StringRef role, StringRef command,

@@ -169,6 +169,15 @@ llvm::Expected<std::string> Job::wait() {
   return repeat();
 }
 
+llvm::Expected<std::shared_ptr<Module>> Job::runForModule() {
+  if (llvm::Error error = start())
+    return error;
+  llvm::Expected<std::string> bytes = wait();
+  if (!bytes)
+    return bytes.takeError();
+  return Module::deserialize(*bytes);
+}
+
 llvm::Expected<std::string> Job::repeat() {
   serving.reset();
   if (llvm::Error error = startOn(Worker::start()))

@@ -63,6 +63,9 @@ public:
   /// Drops the worker and does the job again on a fresh one.
   llvm::Expected<std::string> repeat();
 
+  /// All of a job whose answer is a module.
+  llvm::Expected<std::shared_ptr<Module>> runForModule();
+
   /// For further requests, after `wait` or `repeat` has succeeded.
   Worker &worker() { return *serving; }
   bool hasWorker() const { return serving != nullptr; }

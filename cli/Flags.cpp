@@ -47,8 +47,7 @@ int printReport(int status,
 
 CLI::Validator engineName() {
   return {[](std::string &name) -> std::string {
-            for (EngineKind kind :
-                 {EngineKind::Interp, EngineKind::Jit, EngineKind::Csim})
+            for (EngineKind kind : allEngines)
               if (name == toString(kind)) {
                 name = std::to_string(static_cast<int>(kind));
                 return {};

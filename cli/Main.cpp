@@ -6,6 +6,7 @@
 #include "cli/Surroundings.h"
 #include "sim/Installation.h"
 #include "sim/OpTable.h"
+#include "sim/data/Inputs.h"
 #include "sim/report/PortList.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -31,6 +32,16 @@ void addCommand(CLI::App &app, int &status, const char *name, const char *help,
       [&status, state, run] { status = run(state->first, state->second); });
 }
 
+void addInputFlag(CLI::App &command, std::vector<std::string> &inputs) {
+  command
+      .add_option(
+          "--input", inputs,
+          "A JSON file with all the input, or one argument from a .npy, .csv, "
+          ".dat or .txt file")
+      ->allow_extra_args(false)
+      ->type_name("[ARG=]FILE");
+}
+
 void setUpRun(CLI::App &command, RunRequest &request) {
   addKernelFlags(command, request.kernel);
   command
@@ -38,13 +49,7 @@ void setUpRun(CLI::App &command, RunRequest &request) {
                   "interp (the default), jit or csim")
       ->transform(engineName())
       ->type_name("E");
-  command
-      .add_option(
-          "--input", request.inputs,
-          "A JSON file with all the input, or one argument from a .npy, .csv, "
-          ".dat or .txt file")
-      ->allow_extra_args(false)
-      ->type_name("[ARG=]FILE");
+  addInputFlag(command, request.inputs);
   command
       .add_option(
           "--output", request.outputs,
@@ -64,18 +69,31 @@ int runRun(const RunRequest &request, const Output &output) {
   return output.finish(runFile(request));
 }
 
-void setUpPorts(CLI::App &command, KernelFile &file) {
-  addKernelFlags(command, file);
+struct PortsRequest {
+  KernelFile kernel;
+  std::vector<std::string> inputs;
+};
+
+void setUpPorts(CLI::App &command, PortsRequest &request) {
+  addKernelFlags(command, request.kernel);
+  addInputFlag(command, request.inputs);
   command.add_option("--format", "json, the only one")
       ->check(CLI::IsMember({"json"}).description(""))
       ->type_name("F");
 }
 
-int runPorts(const KernelFile &file, const Output &) {
-  llvm::Expected<Kernel> kernel = loadKernel(file);
+int runPorts(const PortsRequest &request, const Output &) {
+  llvm::Expected<Kernel> kernel = loadKernel(request.kernel);
   if (!kernel)
     return fail(kernel.takeError());
-  std::cout << listPorts(kernel->declared);
+  Trial input;
+  std::vector<Note> warnings;
+  if (!request.inputs.empty())
+    if (llvm::Error error =
+            readInputs(request.inputs, kernel->declared, warnings)
+                .moveInto(input))
+      return fail(std::move(error));
+  std::cout << listPorts(kernel->declared, input);
   return 0;
 }
 

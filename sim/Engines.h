@@ -8,6 +8,8 @@
 namespace bittrue {
 
 enum class EngineKind { Interp, Jit, Csim };
+constexpr EngineKind allEngines[] = {EngineKind::Interp, EngineKind::Jit,
+                                     EngineKind::Csim};
 
 struct EngineOptions {
   InterpreterOptions interp = {};

@@ -98,7 +98,7 @@ llvm::Error checkSameCampaign(const CampaignState &found, StringRef folder,
                      shown(member->second) + ", and here " + shown(value));
   }
   if (found.shards != wanted.shards)
-    return differs(llvm::formatv("it is cut into {0} shards, not {1}",
+    return differs(llvm::formatv("its number of shards is {0}, not {1}",
                                  found.shards, wanted.shards));
   if (found.fingerprint != wanted.fingerprint)
     return differs("it was made by a bittrue that generates other programs");

@@ -1,5 +1,6 @@
 #include "fuzz/reduce/IrShrinker.h"
 
+#include "fuzz/reduce/Descend.h"
 #include "fuzz/reduce/IrEdits.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -162,21 +163,15 @@ std::vector<std::string> tellingOps(const Module &module) {
 void shrinkIr(IrCase failing, function_ref<bool(const IrCase &)> stillFails,
               size_t attempts) {
   std::optional<Round> round = roundOf(std::move(failing));
-  // After a success it goes on from the same place, since the edits before that
-  // have just been tried, and comes round to them last.
-  for (size_t next = 0, misses = 0;
-       round && misses < round->size() && attempts > 0;) {
-    next %= round->size();
-    std::optional<IrCase> smaller = round->candidate(next);
-    attempts -= smaller.has_value();
-    if (smaller && stillFails(*smaller)) {
-      round = roundOf(std::move(*smaller));
-      misses = 0;
-    } else {
-      ++next;
-      ++misses;
-    }
-  }
+  descend(
+      attempts, [&] { return round ? round->size() : 0; },
+      [&](size_t index) { return round->candidate(index); },
+      [&](IrCase smaller) {
+        if (!stillFails(smaller))
+          return false;
+        round = roundOf(std::move(smaller));
+        return true;
+      });
 }
 
 } // namespace bittrue

@@ -1,4 +1,4 @@
-"""Seeded inputs for a Python function, which the program's own generator cannot reach."""
+"""Inputs for a Python function, which the program's own generator cannot reach."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from ._ports import Port
 from ._program import Error
+from ._values import from_json
 
 #: The first trials, so that a fault which any input shows is shown by a plain one.
 _PLAIN_STYLES = ("zero", "one", "highest", "lowest")
@@ -28,18 +29,36 @@ _FLOATS: dict[str, tuple[int, type]] = {
 _WIDEST_NATIVE = 32
 
 
+def _dtype_of(port: Port) -> type:
+    if not port.float_type:
+        native = np.int64 if port.fraction is None else np.float64
+        return native if port.width <= _WIDEST_NATIVE else object
+    if port.float_type not in _FLOATS:
+        raise Error(f"no inputs of type {port.float_type} can be made for {port.name}")
+    return _FLOATS[port.float_type][1]
+
+
+def given_value(port: Port) -> Any:
+    """The user's input as the kernel sees it, in the form that a generated one has."""
+    cells = np.array(from_json(port.value), dtype=object)
+    if _dtype_of(port) is object:
+        exact = int if port.fraction is None else Fraction
+        cells.flat[:] = [exact(cell) for cell in cells.flat]
+    array = cells.astype(_dtype_of(port))
+    return array if port.shape else array.item()
+
+
 class _Domain:
     """The numbers of one argument: `step` times each integer from `low` to `high`."""
 
     def __init__(self, port: Port, bounds: tuple[Any, Any]) -> None:
         self.port = port
+        self.dtype = _dtype_of(port)
         self.low: int
         self.high: int
         low, high = (None if end is None else Fraction(np.asarray(end).item()) for end in bounds)
         if port.float_type:
-            if port.float_type not in _FLOATS:
-                raise Error(f"no inputs of type {port.float_type} can be made for {port.name}")
-            digits, self.dtype = _FLOATS[port.float_type]
+            digits = _FLOATS[port.float_type][0]
             ends = [abs(end) for end in (low, high) if end is not None]
             bits = math.frexp(max(ends, default=0))[1]
             if len(ends) < 2:
@@ -47,8 +66,6 @@ class _Domain:
             self.step = Fraction(2) ** (bits - digits)
             self.low, self.high = 1 - 2**digits, 2**digits - 1
         else:
-            native = np.int64 if port.fraction is None else np.float64
-            self.dtype = native if port.width <= _WIDEST_NATIVE else object
             self.step = Fraction(2) ** -(port.fraction or 0)
             self.low = -(2 ** (port.width - 1)) if port.signed else 0
             self.high = self.low + 2**port.width - 1

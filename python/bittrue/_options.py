@@ -102,6 +102,8 @@ def _flags(name: str, value: Any) -> Iterator[str | File]:
             low, high = ("" if end is None else number_text(end) for end in ends)
             yield f"--range={port}={low}:{high}"
     elif name == "engines":
+        if not value:
+            raise ValueError("engines is empty")
         yield f"{flag}={value if isinstance(value, str) else ','.join(value)}"
     elif name == "against":
         yield _source(value, "transformed.mlir", f"{flag}=")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,12 +22,14 @@ class Port:
     width: int
     #: None unless it is fixed-point.
     fraction: int | None
+    #: What the kernel gets of a given input, as JSON.
+    value: Any
 
     def sized(self, dynamic: int) -> tuple[int, ...]:
         return tuple(dynamic if size is None else size for size in self.shape)
 
 
-def arguments_of(ir: Ir, options: Mapping[str, Any]) -> list[Port]:
+def arguments_of(ir: Ir, inputs: Sequence[Any], options: Mapping[str, Any]) -> list[Port]:
     return [
         Port(
             port["name"],
@@ -37,6 +39,7 @@ def arguments_of(ir: Ir, options: Mapping[str, Any]) -> list[Port]:
             port["signed"],
             port["width"],
             port["fraction"],
+            port.get("value"),
         )
-        for port in make_call("ports", ir, [], only(options, "top")).json()["arguments"]
+        for port in make_call("ports", ir, inputs, only(options, "top")).json()["arguments"]
     ]

@@ -10,9 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from ._inputs import generate
+from ._inputs import generate, given_value
 from ._options import Ir, make_call, named_outputs, only
 from ._ports import arguments_of
 from ._program import Error
@@ -54,11 +52,11 @@ class Trials:
     options: Mapping[str, Any]
 
     def _inputs(self) -> Iterator[Sequence[Any]]:
+        ports = arguments_of(self.ir, self.given, self.options)
         if self.given:
-            yield [np.array(each) if isinstance(each, np.ndarray) else each for each in self.given]
+            yield [given_value(port) for port in ports]
             if not self.count:
                 return
-        ports = arguments_of(self.ir, self.options)
         count = DEFAULT_TRIALS if self.count is None else self.count
         seed = self.options.get("seed")
         ranges = self.options.get("ranges") or {}

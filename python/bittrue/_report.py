@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -159,4 +160,9 @@ def require_success(report: Report) -> Report:
     __tracebackhide__ = True  # pytest then shows the caller's line.
     if not report:
         raise AssertionError(report.text)
+    if not any(len(each.data.get("engines", [])) != 1 for each in report.parts.values() or [report]):
+        raise AssertionError(f"only the interpreter ran, so nothing was compared\n{report.text}")
+    for finding in report.findings:
+        if finding.kind == "mismatch":
+            warnings.warn(finding.message, stacklevel=3)
     return report

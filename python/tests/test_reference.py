@@ -49,6 +49,31 @@ def test_given_inputs_come_alone():
     assert seen == [(3, 4)]
 
 
+@pytest.mark.parametrize("samples", [np.full(19, 255, np.uint8), np.full(19, -1), [255] * 19])
+def test_given_inputs_arrive_as_the_kernel_reads_them(samples):
+    seen = []
+
+    def reference(*arguments):
+        seen.append(arguments[0])
+        return fir(*arguments).clip(0, 255)
+
+    bittrue.assert_agree(FILTER, samples, np.ones(4, np.int8), reference=reference, engines="interp")
+    assert (seen[0].dtype, seen[0].tolist()) == (np.int64, [255] * 19)
+
+
+def test_the_interpreter_alone_agrees_with_nothing():
+    with pytest.raises(AssertionError, match="nothing was compared"):
+        bittrue.assert_agree(FILTER, engines=["interp"], trials=1)
+
+
+def test_an_excused_difference_is_a_python_warning():
+    ir = "func.func @f(%a: f32) -> i8 {\n%t = math.tanh %a : f32\n"
+    ir += "%r = arith.fptosi %t : f32 to i8\nreturn %r : i8 }"
+    with pytest.warns(UserWarning, match="rounding of a math function"):
+        bittrue.assert_agree(ir, 0.0, reference=lambda _: 100, engines=["interp"])
+    assert not bittrue.check(ir, 0.0, reference=lambda _: 100, engines=["interp"], atol=1)
+
+
 def test_undefined_inputs_never_reach_the_reference():
     divide = binary("divui", "i200", "uuu")
     report = bittrue.assert_agree(divide, reference=lambda a, b: a // b, **QUICK)

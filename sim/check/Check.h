@@ -10,8 +10,8 @@ namespace bittrue {
 
 struct CheckOptions {
   /// The interpreter runs whether it is listed or not: it screens every trial.
-  std::vector<EngineKind> engines = {EngineKind::Interp, EngineKind::Jit,
-                                     EngineKind::Csim};
+  std::vector<EngineKind> engines = {std::begin(allEngines),
+                                     std::end(allEngines)};
   EngineOptions engineOptions = {};
   std::vector<Transformation> transformations = {};
   std::optional<Tolerance> tolerance = {};

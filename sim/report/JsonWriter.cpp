@@ -169,13 +169,17 @@ void writeJsonWith(const Report &report, Object more, llvm::raw_ostream &out) {
     addProfile(*report.profile, object);
   if (!report.mended.empty())
     object["mended"] = notes(report.mended);
-  Array skipped;
+  Array skipped, refused;
   for (const SkippedEngine &engine : report.skipped)
-    skipped.push_back(withPlace(Object{{"engine", utf8(engine.engine)},
-                                       {"reason", utf8(engine.reason)}},
-                                engine.location));
+    (engine.isRefusal ? refused : skipped)
+        .push_back(withPlace(
+            Object{{engine.isRefusal ? "file" : "engine", utf8(engine.engine)},
+                   {"reason", utf8(engine.reason)}},
+            engine.location));
   if (!skipped.empty())
     object["skipped"] = std::move(skipped);
+  if (!refused.empty())
+    object["refused"] = std::move(refused);
   for (auto &[key, value] : more)
     object[key] = std::move(value);
 

@@ -1,5 +1,7 @@
 #include "sim/report/PortList.h"
 
+#include "sim/data/Json.h"
+
 namespace bittrue {
 
 static llvm::json::Array describePorts(llvm::ArrayRef<Port> ports) {
@@ -26,11 +28,14 @@ static llvm::json::Array describePorts(llvm::ArrayRef<Port> ports) {
   return list;
 }
 
-std::string listPorts(const Signature &signature) {
+std::string listPorts(const Signature &signature, const Trial &input) {
+  llvm::json::Array arguments = describePorts(signature.arguments);
+  for (auto [argument, value] : llvm::zip(arguments, input))
+    (*argument.getAsObject())["value"] = toJson(value);
   return llvm::formatv("{0:2}\n",
                        llvm::json::Value(llvm::json::Object{
                            {"version", 1},
-                           {"arguments", describePorts(signature.arguments)},
+                           {"arguments", std::move(arguments)},
                            {"outputs", describePorts(signature.outputs())}}));
 }
 

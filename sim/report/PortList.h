@@ -1,10 +1,11 @@
 // The ports of a kernel as JSON, for programs that make its inputs.
 #pragma once
 
-#include "ir/Kernel.h"
+#include "interp/Outcome.h"
 
 namespace bittrue {
 
-std::string listPorts(const Signature &signature);
+/// `input` is empty, or has the value of each argument.
+std::string listPorts(const Signature &signature, const Trial &input);
 
 } // namespace bittrue

@@ -25,7 +25,7 @@
 
 namespace bittrue {
 
-struct Outcome {
+struct CallResult {
   /// The exit status. As in a shell, it is 127 if the program could not be run,
   /// and 128 + N if signal N ended it.
   int status = 0;
@@ -109,14 +109,14 @@ inline int spawn(pid_t &child, std::vector<std::string> command,
 /// Runs `bittrue ARGUMENTS...`, with no shell between, and waits for it. The
 /// file /dev/stdin holds `input`. The environment variable BITTRUE names
 /// another program than the installed one. Any thread may call this.
-inline Outcome call(std::vector<std::string> arguments,
-                    std::string_view input = {}) {
+inline CallResult call(std::vector<std::string> arguments,
+                       std::string_view input = {}) {
   const char *named = std::getenv("BITTRUE");
   std::string program = named && *named ? named : BITTRUE_PROGRAM;
   auto failure = [&](int error) {
-    return Outcome{127, "",
-                   "cannot run " + program + ": " +
-                       std::generic_category().message(error) + "\n"};
+    return CallResult{127, "",
+                      "cannot run " + program + ": " +
+                          std::generic_category().message(error) + "\n"};
   };
 
   detail::Stream streams[3];

@@ -22,7 +22,7 @@ inline testing::AssertionResult assertCheck(const std::string &path,
                                             std::string_view input) {
   bool looksLikeFlag = !path.empty() && path.front() == '-';
   flags.insert(flags.begin(), {"check", looksLikeFlag ? "./" + path : path});
-  Outcome outcome = call(std::move(flags), input);
+  CallResult outcome = call(std::move(flags), input);
   return testing::AssertionResult(outcome.status == 0)
          << "bittrue check ended with status " << outcome.status << "\n"
          << outcome.output << outcome.errors;

@@ -2,6 +2,7 @@
 
 #include "fuzz/programs/SourceEngine.h"
 #include "fuzz/programs/shrinker/Draft.h"
+#include "fuzz/reduce/Descend.h"
 #include "ir/ast/Inference.h"
 #include "ir/ast/Walk.h"
 
@@ -254,22 +255,16 @@ shrinkProgram(ProgramCase failing,
               llvm::function_ref<bool(const ProgramCase &)> stillFails,
               size_t attempts) {
   std::vector<ShrinkCandidate> candidates = shrinkCandidates(failing);
-  // After a success it goes on from the same place, since the candidates before
-  // that have just been tried, and comes round to them last.
-  for (size_t next = 0, misses = 0;
-       misses < candidates.size() && attempts > 0;) {
-    next %= candidates.size();
-    std::optional<ProgramCase> smaller = candidates[next]();
-    attempts -= smaller.has_value();
-    if (smaller && stillFails(*smaller)) {
-      failing = std::move(*smaller);
-      candidates = shrinkCandidates(failing);
-      misses = 0;
-    } else {
-      ++next;
-      ++misses;
-    }
-  }
+  descend(
+      attempts, [&] { return candidates.size(); },
+      [&](size_t index) { return candidates[index](); },
+      [&](ProgramCase smaller) {
+        if (!stillFails(smaller))
+          return false;
+        failing = std::move(smaller);
+        candidates = shrinkCandidates(failing);
+        return true;
+      });
   return failing;
 }
 

@@ -28,12 +28,12 @@ TEST(Agrees, ReadsIrLargerThanAPipe) {
 }
 
 TEST(Call, KeepsTheStreamsApart) {
-  bittrue::Outcome version = bittrue::call({"--version"});
+  bittrue::CallResult version = bittrue::call({"--version"});
   EXPECT_EQ(version.status, 0);
   EXPECT_THAT(version.output, HasSubstr("(LLVM 22."));
   EXPECT_EQ(version.errors, "");
 
-  bittrue::Outcome refusal = bittrue::call({"lint", "absent.mlir"});
+  bittrue::CallResult refusal = bittrue::call({"lint", "absent.mlir"});
   EXPECT_EQ(refusal.status, 2);
   EXPECT_THAT(refusal.errors, HasSubstr("absent.mlir"));
 }
@@ -56,7 +56,8 @@ TEST_F(OtherProgram, IsNamedIfMissing) {
 
 TEST_F(OtherProgram, MayDieOfASignal) {
   setenv("BITTRUE", "sh", 1);
-  bittrue::Outcome outcome = bittrue::call({"-c", "cat; kill -9 $$"}, "so far");
+  bittrue::CallResult outcome =
+      bittrue::call({"-c", "cat; kill -9 $$"}, "so far");
   EXPECT_EQ(outcome.status, 128 + 9);
   EXPECT_EQ(outcome.output, "so far");
 }

@@ -17,10 +17,12 @@ struct CheckCall {
     if (report && newBaseline)
       if (llvm::Error error = writeBaseline(*newBaseline, *report))
         return fail(std::move(error));
-    if (report && (baseline || newBaseline))
-      if (llvm::Error error =
-              applyBaseline(baseline ? *baseline : *newBaseline, *report))
+    if (report && baseline) {
+      if (llvm::Error error = applyBaseline(*baseline, *report))
         return fail(std::move(error));
+    } else if (report && newBaseline) {
+      report->known = std::exchange(report->findings, {}).size();
+    }
     return output.finish(std::move(report));
   }
 };

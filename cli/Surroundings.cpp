@@ -11,8 +11,8 @@
 namespace bittrue::cli {
 
 [[noreturn]] static void outOfMemory() {
-  constexpr llvm::StringLiteral text =
-      "bittrue: error: out of memory; fewer --jobs may need less\n";
+  constexpr llvm::StringLiteral text = "bittrue: error: out of memory; fewer "
+                                       "--engines or --jobs may need less\n";
   std::ignore = write(STDERR_FILENO, text.data(), text.size());
   _exit(3);
 }

@@ -16,7 +16,7 @@
 namespace bittrue::timing {
 namespace {
 
-/// A timing must be slower in this many measurements in a row.
+/// A timing must seem slower in this many measurements in a row.
 constexpr unsigned measurementsToFail = 3;
 
 std::string hashOf(llvm::StringRef bytes) {
@@ -154,7 +154,8 @@ private:
         return latest.takeError();
       report.comparison =
           report.comparison ? confirm(*report.comparison, *latest) : *latest;
-      size_t suspects = report.comparison->count(Verdict::Slower);
+      size_t suspects = report.comparison->count(Verdict::Slower) +
+                        report.comparison->count(Verdict::Unsure);
       if (!suspects || report.comparison->measurements == measurementsToFail)
         return llvm::Error::success();
       progress << "bittrue: measuring again, since "
@@ -220,6 +221,10 @@ llvm::Error checkBenchFlags(const BenchRequest &request) {
   if (path.empty() || llvm::sys::fs::is_directory(path) ||
       (!folder.empty() && !llvm::sys::fs::is_directory(folder)))
     return refuse({path}, "--save needs a file in a folder that exists");
+  if (llvm::sys::fs::exists(path)
+          ? !llvm::sys::fs::can_write(path)
+          : !llvm::sys::fs::can_write(folder.empty() ? "." : folder))
+    return refuse({path}, "cannot write the file: Permission denied");
   if (request.compare && llvm::sys::fs::equivalent(*request.compare, path))
     return refuse({path}, "--save would write over this file, which is read");
   return refuseToOverwrite(request.check, "--save", path);

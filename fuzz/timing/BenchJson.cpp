@@ -13,6 +13,7 @@ static llvm::json::Object describe(const Comparison &comparison) {
         {"saved", change.saved},
         {"now", change.now},
         {"verdict", change.verdict == Verdict::Slower   ? "slower"
+                    : change.verdict == Verdict::Unsure ? "unsure"
                     : change.verdict == Verdict::Faster ? "faster"
                                                         : "same"}});
   return llvm::json::Object{{"threshold", comparison.allowance.threshold},

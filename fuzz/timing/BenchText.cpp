@@ -100,6 +100,8 @@ private:
     out << line(row);
     if (verdict == Verdict::Slower)
       emphasise("  slower", Colors::RED);
+    if (verdict == Verdict::Unsure)
+      emphasise("  unsure", Colors::YELLOW);
     if (verdict == Verdict::Faster)
       emphasise("  faster", Colors::GREEN);
     out << '\n';

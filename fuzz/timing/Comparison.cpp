@@ -83,11 +83,21 @@ llvm::Expected<Comparison> compareRuns(const Timings &now, const Timings &saved,
 
 Comparison confirm(const Comparison &earlier, Comparison later) {
   later.measurements = earlier.measurements + 1;
-  for (auto &[name, change] : later.changes)
-    if (auto before = earlier.changes.find(name);
-        before == earlier.changes.end() ||
-        before->second.verdict != change.verdict)
+  auto isSuspect = [](const Change &change) {
+    return change.verdict == Verdict::Slower ||
+           change.verdict == Verdict::Unsure;
+  };
+  for (auto &[name, change] : later.changes) {
+    auto found = earlier.changes.find(name);
+    Change before = found == earlier.changes.end() ? Change() : found->second;
+    change.timesSlower += before.timesSlower;
+    if (isSuspect(before) && isSuspect(change))
+      change.verdict = 2 * change.timesSlower > later.measurements
+                           ? Verdict::Slower
+                           : Verdict::Unsure;
+    else if (before.verdict != change.verdict)
       change.verdict = Verdict::Same;
+  }
   return later;
 }
 

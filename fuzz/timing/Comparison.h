@@ -12,6 +12,8 @@ struct Change {
   Verdict verdict = Verdict::Same;
   /// The stage that grew by most; empty if the timing has none.
   llvm::StringRef stage = {};
+  /// In how many measurements it was Slower.
+  unsigned timesSlower = verdict == Verdict::Slower;
 };
 
 struct Comparison {
@@ -34,7 +36,8 @@ llvm::Error checkComparable(const Setting &now, const Setting &saved,
 llvm::Expected<Comparison> compareRuns(const Timings &now, const Timings &saved,
                                        llvm::StringRef file, double threshold);
 
-/// `later`, with only the verdicts that `earlier` gave too.
+/// `later`, with only the verdicts that `earlier` gave too. What was Slower or
+/// Unsure each time is Slower if it mostly was.
 Comparison confirm(const Comparison &earlier, Comparison later);
 
 } // namespace bittrue::timing

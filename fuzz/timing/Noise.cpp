@@ -44,6 +44,8 @@ Verdict judge(Times now, Times saved, const Allowance &allowance) {
   double margin = 1 + allowance.threshold;
   if (exceeds(now, saved, margin * std::max(allowance.greatestDrift, 1.0)))
     return Verdict::Slower;
+  if (exceeds(now, saved, margin))
+    return Verdict::Unsure;
   if (exceeds(saved, now, margin / std::min(allowance.leastDrift, 1.0)))
     return Verdict::Faster;
   return Verdict::Same;

@@ -19,7 +19,8 @@ double spread(Times times);
 /// do it less than once in a hundred: a one-sided Mann-Whitney U test.
 bool exceeds(Times times, Times others, double factor);
 
-enum class Verdict { Same, Slower, Faster };
+/// Unsure is slower, but by no more than the machine may have slowed.
+enum class Verdict { Same, Slower, Unsure, Faster };
 
 struct Allowance {
   /// The fraction by which a time may change, however quiet the machine.

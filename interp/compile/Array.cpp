@@ -34,6 +34,15 @@ static Reg checkedSize(Builder &builder, Reg size) {
   return size;
 }
 
+/// A size that is not constant counts as 1.
+static uint64_t leastCells(const Array &array) {
+  uint64_t cells = 1;
+  for (Reg size : array.sizes)
+    cells = llvm::SaturatingMultiply<uint64_t>(
+        cells, std::max<int64_t>(size.constant().value_or(1), 0));
+  return cells;
+}
+
 Array allocate(Builder &builder, llvm::ArrayRef<Reg> sizes, unsigned width,
                bool isPrivate) {
   Array array = denseArray(
@@ -41,6 +50,7 @@ Array allocate(Builder &builder, llvm::ArrayRef<Reg> sizes, unsigned width,
       llvm::map_to_vector(sizes,
                           [&](Reg size) { return checkedSize(builder, size); }),
       width);
+  builder.expectSteps(leastCells(array) / cellsPerAllocationStep);
   builder.emit({.run = handlers::allocate(),
                 .result = array.buffer.offset,
                 .a = elementCount(builder, array.sizes).offset,
@@ -148,6 +158,7 @@ int64_t addLayout(Builder &builder, const Array &array, ElementType type) {
 }
 
 void copy(Builder &builder, const Array &from, const Array &to) {
+  builder.expectSteps(leastCells(from));
   builder.emit({.run = handlers::copy(),
                 .site = builder.site("", to.name),
                 .k = {addLayout(builder, from), addLayout(builder, to)}});

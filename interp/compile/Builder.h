@@ -64,7 +64,11 @@ public:
   std::function<Site()> describe;
   uint32_t site(llvm::StringRef rule = "", const llvm::Twine &text = "");
   /// Counts one op of the source toward the steps of the enclosing loop.
-  void countOp() { ++straightOps; }
+  void countOp(uint64_t steps = 1) { straightOps += steps; }
+  /// Adds what an instruction charges for itself to the estimate of steps.
+  void expectSteps(uint64_t steps) {
+    nestedSteps = llvm::SaturatingAdd(nestedSteps, steps);
+  }
 
   bool hasLanes() const { return program.lanes > 1; }
   Function finish(llvm::ArrayRef<Reg> parameters);

@@ -31,7 +31,7 @@ bool allocateBuffer(const Instr &instr, Frame frame, Machine &machine) {
   else
     buffer = machine.allocate(instr.site, cells, instr.width);
   writeBuffer(frame, instr.result, buffer);
-  return buffer && machine.charge(instr.site, cells / 16);
+  return buffer && machine.charge(instr.site, cells / cellsPerAllocationStep);
 }
 
 bool releaseBuffer(const Instr &instr, Frame frame, Machine &machine) {

@@ -94,6 +94,9 @@ struct Global {
   bool isConstant;
 };
 
+/// What a new buffer and a print count for, toward the limit of steps.
+constexpr int64_t cellsPerAllocationStep = 16, printSteps = 256;
+
 /// Instructions refer to the entries of these tables by index.
 struct Program {
   unsigned lanes = 1;

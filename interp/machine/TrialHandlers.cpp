@@ -68,10 +68,6 @@ bool writeOutput(const Instr &instr, Frame frame, Machine &machine) {
                  [](Outcome &outcome) -> auto & { return outcome.outputs; });
 }
 
-/// Far more than a print is worth in time, so that the step limit also bounds
-/// the memory that prints take.
-constexpr int64_t printSteps = 256;
-
 bool startPrint(const Instr &instr, Frame, Machine &machine) {
   eachOf(machine.active, [&](size_t lane) {
     Printed &printed = machine.outcomes[lane].printed.emplace_back();

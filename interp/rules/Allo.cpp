@@ -190,6 +190,7 @@ void shortCircuit(Compiler &c, Operation *op) {
 void print(Compiler &c, Operation *op, std::optional<StringRef> format) {
   Builder &b = c.builder;
   std::vector<std::string> &formats = b.program.formats;
+  b.expectSteps(printSteps);
   b.emit({.run = handlers::beginPrint(),
           .site = b.site(),
           .k = {format ? std::ssize(formats) : -1}});

@@ -191,8 +191,7 @@ private:
       steps = std::max<uint64_t>(steps, input.getNumElements());
     if (steps > UINT32_MAX)
       return false;
-    while (steps--)
-      c.builder.countOp();
+    c.builder.countOp(steps);
     return true;
   }
 

@@ -218,7 +218,10 @@ ElementType Emitter::element(Type type, bool isUnsigned) {
       (memref && memref.getRank() > csim::maxRank)) {
     std::string text;
     llvm::raw_string_ostream(text) << type;
-    fail("does not support the type " + text);
+    fail("does not support the type " + text +
+         (memref && memref.getRank() > csim::maxRank
+              ? ", past its limit of " + std::to_string(csim::maxRank) + " axes"
+              : ""));
     return ElementType::integer(1, false);
   }
   kernel.width = std::max(kernel.width, found->width);

@@ -72,7 +72,7 @@ TEST(Noise, TheFewestRepetitionsAreJustEnough) {
 
 TEST(Noise, DriftExcusesAChangeButMakesNone) {
   Allowance slowMachine = {0.1, 1.2, 1.5}, fastMachine = {0.1, 0.5, 0.6};
-  EXPECT_EQ(judge(scaled(quiet, 1.6), quiet, slowMachine), Verdict::Same);
+  EXPECT_EQ(judge(scaled(quiet, 1.6), quiet, slowMachine), Verdict::Unsure);
   EXPECT_EQ(judge(scaled(quiet, 1.8), quiet, slowMachine), Verdict::Slower);
   EXPECT_EQ(judge(quiet, quiet, slowMachine), Verdict::Same);
   EXPECT_EQ(judge(quiet, quiet, fastMachine), Verdict::Same);
@@ -96,7 +96,7 @@ Comparison against(const Timings &now, const Timings &saved = runOf(1, 1)) {
 TEST(Comparison, GoesByTheYardstickThatSlowedMost) {
   Comparison comparison = against(runOf(2, 3, /*machine=*/2));
   EXPECT_EQ(comparison.changes.size(), 2U);
-  EXPECT_EQ(comparison.changes["call/interp"].verdict, Verdict::Same);
+  EXPECT_EQ(comparison.changes["call/interp"].verdict, Verdict::Unsure);
   EXPECT_EQ(comparison.changes["call/jit-O2"].verdict, Verdict::Slower);
 }
 
@@ -107,6 +107,23 @@ TEST(Comparison, TheSameTimingMustBeSlowerEveryTime) {
   EXPECT_EQ(confirmed.changes["call/interp"].verdict, Verdict::Same);
   EXPECT_EQ(confirmed.changes["call/jit-O2"].verdict, Verdict::Slower);
   EXPECT_EQ(confirm(against(runOf(2, 1)), jit).count(Verdict::Slower), 0U);
+}
+
+TEST(Comparison, OneBusySpellExcusesNothing) {
+  auto after = [](std::initializer_list<Verdict> verdicts) {
+    std::optional<Comparison> all;
+    for (Verdict verdict : verdicts) {
+      Comparison one;
+      one.changes["call"] = {.verdict = verdict};
+      all = all ? confirm(*all, one) : one;
+    }
+    return all.value().changes.at("call").verdict;
+  };
+  using enum Verdict;
+  EXPECT_EQ(after({Unsure, Slower, Slower}), Slower);
+  EXPECT_EQ(after({Slower, Slower, Unsure}), Slower);
+  EXPECT_EQ(after({Unsure, Slower, Unsure}), Unsure);
+  EXPECT_EQ(after({Slower, Same, Slower}), Same);
 }
 
 TEST(Comparison, NamesTheStageThatAddedMostTime) {

@@ -44,7 +44,7 @@ def given_value(port: Port) -> Any:
     if _dtype_of(port) is object:
         exact = int if port.fraction is None else Fraction
         cells.flat[:] = [exact(cell) for cell in cells.flat]
-    array = cells.astype(_dtype_of(port))
+    array: Any = cells.astype(_dtype_of(port))
     return array if port.shape else array.item()
 
 

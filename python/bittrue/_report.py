@@ -160,7 +160,9 @@ def require_success(report: Report) -> Report:
     __tracebackhide__ = True  # pytest then shows the caller's line.
     if not report:
         raise AssertionError(report.text)
-    if not any(len(each.data.get("engines", [])) != 1 for each in report.parts.values() or [report]):
+    if not any(
+        len(each.data.get("engines", [])) != 1 for each in report.parts.values() or [report]
+    ):
         raise AssertionError(f"only the interpreter ran, so nothing was compared\n{report.text}")
     for finding in report.findings:
         if finding.kind == "mismatch":

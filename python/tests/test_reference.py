@@ -57,7 +57,9 @@ def test_given_inputs_arrive_as_the_kernel_reads_them(samples):
         seen.append(arguments[0])
         return fir(*arguments).clip(0, 255)
 
-    bittrue.assert_agree(FILTER, samples, np.ones(4, np.int8), reference=reference, engines="interp")
+    bittrue.assert_agree(
+        FILTER, samples, np.ones(4, np.int8), reference=reference, engines="interp"
+    )
     assert (seen[0].dtype, seen[0].tolist()) == (np.int64, [255] * 19)
 
 

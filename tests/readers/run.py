@@ -70,7 +70,9 @@ def data_seeds(_: Path) -> Iterator[bytes]:
     for number, text in enumerate(literals("tests/sim/data/*.cpp")):
         for shape in range(4):
             yield from (bytes([number % 256, shape, form]) + text for form in range(4))
-    for number, dtype in enumerate("? i1 >i2 u4 i8 u8 f2 >f4 f8 g c8 >c16 G V2".split()):
+    for number, dtype in enumerate(
+        ["?", "i1", ">i2", "u4", "i8", "u8", "f2", ">f4", "f8", "g", "c8", ">c16", "G", "V2"]
+    ):
         for order in (np.ascontiguousarray, np.asfortranarray):
             file = io.BytesIO()
             np.save(file, order(np.arange(6, dtype="i2").reshape(2, 3).astype(dtype)))
@@ -100,7 +102,9 @@ def campaign_seeds(bittrue: Path) -> Iterator[bytes]:
     for flags in ("--fault signed-compare", "--fault stale-output-hint", "--shard 1/3"):
         with tempfile.TemporaryDirectory() as folder:
             command = f"fuzz --engines interp,jit --programs 24 --max-width 8 --jobs 1 {flags}"
-            subprocess.run([bittrue, *command.split(), "--out", folder], capture_output=True)
+            subprocess.run(
+                [bittrue, *command.split(), "--out", folder], capture_output=True, check=False
+            )
             yield json.dumps(json.loads(Path(folder, "campaign.json").read_bytes())).encode()
 
 

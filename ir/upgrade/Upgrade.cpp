@@ -106,6 +106,22 @@ void renameOp(Editor &tokens, size_t index) {
     tokens.replace(index, modern);
 }
 
+/// The first item of an `iterator_types` here that is no name. MLIR would read
+/// it as a string all the same.
+std::optional<size_t> wrongIterator(const Editor &tokens, size_t index) {
+  if (tokens[index].trim('"') != "iterator_types" || tokens[index + 1] != "=" ||
+      tokens[index + 2] != "[")
+    return std::nullopt;
+  for (size_t item = index + 3; item < tokens.closer(index + 2); ++item) {
+    StringRef word = tokens[item];
+    if (word.starts_with("#") && tokens[item + 1] == "<")
+      item = tokens.closer(item + 1);
+    else if (word != "," && !word.starts_with("\"") && !word.starts_with("#"))
+      return item;
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::string modernOpName(StringRef name) {
@@ -133,6 +149,9 @@ llvm::Expected<Upgraded> upgradeText(StringRef text, StringRef name) {
       tokens.replace(index, "!allo" + word.drop_front(4));
     if (tokens.isAmongOps(index))
       renameOp(tokens, index);
+    if (std::optional<size_t> item = wrongIterator(tokens, index))
+      return refuse(locationAt(text, tokens[*item].data() - text.data(), name),
+                    "an iterator type is \"parallel\" or \"reduction\"");
     upgradeSyntax(tokens, index);
     upgradeTosaSyntax(tokens, index);
     // Some rules repeat a type, so ops within types would double it each time.

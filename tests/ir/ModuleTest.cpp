@@ -138,6 +138,9 @@ TEST(Module, SurvivesWhatCrashesMlir) {
   EXPECT_THAT(readBack(inFunction(
                   "%r = memref.alloc() {k = array<index: 0>} : memref<i8>")),
               StartsWith("k.mlir:2:"));
+  EXPECT_THAT(readBack(inFunction(
+                  R"(linalg.generic {iterator_types = ["parallel", [5, 6]]})")),
+              HasSubstr("an iterator type is"));
   EXPECT_THAT(readBack(inFunction("")), StartsWith("module {"));
 }
 

@@ -140,7 +140,9 @@ def fuzz(folder: Path, program: Path, seconds: int) -> bool:
             cwd=scratch,
             stderr=log,
         )
-        resource.prlimit(child.pid, resource.RLIMIT_CPU, (seconds, seconds + 60))
+        # The kernel counts toward this limit in ticks, which run a little ahead.
+        limit = round(seconds * 1.05)
+        resource.prlimit(child.pid, resource.RLIMIT_CPU, (limit, limit + 60))
         _, status, usage = os.wait4(child.pid, 0)
     runs = re.findall(rb"number_of_executed_units: (\d+)", (folder / "log").read_bytes())
     print(

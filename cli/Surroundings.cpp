@@ -2,6 +2,7 @@
 
 #include "cli/Flags.h"
 
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
 
 #include <csignal>
@@ -11,6 +12,9 @@
 namespace bittrue::cli {
 
 [[noreturn]] static void outOfMemory() {
+  // A parser of MLIR's that misreads a file may ask for any amount.
+  if (llvm::CrashRecoveryContext::GetCurrent())
+    std::abort();
   constexpr llvm::StringLiteral text = "bittrue: error: out of memory; fewer "
                                        "--engines or --jobs may need less\n";
   std::ignore = write(STDERR_FILENO, text.data(), text.size());

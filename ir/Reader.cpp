@@ -162,7 +162,7 @@ llvm::Expected<OwningOpRef<ModuleOp>> readIr(StringRef text, StringRef name,
     module = parseAndVerify(places, upgraded->hasLocations, name, context);
   });
   if (crashed && !message) {
-    message = "MLIR crashes on a malformed op here";
+    message = "MLIR crashes, or runs out of memory, on the op here";
     const upgrade::EditedText &edited = upgraded->edited;
     if (std::optional<size_t> offset = findCrash(edited.text, context))
       place = locationAt(text, edited.originalOffset(*offset), name);

@@ -106,15 +106,18 @@ void renameOp(Editor &tokens, size_t index) {
     tokens.replace(index, modern);
 }
 
-/// The first item of an `iterator_types` here that is no name. MLIR would read
-/// it as a string all the same.
+/// The first item of an `iterator_types` here, or of the `linalg.generic` here,
+/// that MLIR would read as a string though it is none.
 std::optional<size_t> wrongIterator(const Editor &tokens, size_t index) {
+  bool isCustom = tokens[index] == "linalg.generic";
+  if (isCustom)
+    index = tokens.find(index + 2, "iterator_types").value_or(index);
   if (tokens[index].trim('"') != "iterator_types" || tokens[index + 1] != "=" ||
       tokens[index + 2] != "[")
     return std::nullopt;
   for (size_t item = index + 3; item < tokens.closer(index + 2); ++item) {
     StringRef word = tokens[item];
-    if (word.starts_with("#") && tokens[item + 1] == "<")
+    if (!isCustom && word.starts_with("#") && tokens[item + 1] == "<")
       item = tokens.closer(item + 1);
     else if (word != "," && !word.starts_with("\"") && !word.starts_with("#"))
       return item;

@@ -141,6 +141,9 @@ TEST(Module, SurvivesWhatCrashesMlir) {
   EXPECT_THAT(readBack(inFunction(
                   R"(linalg.generic {iterator_types = ["parallel", [5, 6]]})")),
               HasSubstr("an iterator type is"));
+  EXPECT_THAT(readBack(inFunction("linalg.generic {iterator_types = "
+                                  "[#linalg.iterator_type<parallel>]}")),
+              HasSubstr("an iterator type is"));
   EXPECT_THAT(readBack(inFunction("")), StartsWith("module {"));
 }
 

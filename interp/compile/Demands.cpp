@@ -96,10 +96,11 @@ llvm::Expected<Demands> demandsOf(const Kernel &kernel) {
   ModuleOp module = kernel.module->op();
   func::FuncOp top = topFunction(kernel);
   Demands demands{.steps = StepCounter(module).ofFunction(top, 0)};
-  for (BlockArgument argument : top.getArguments())
-    if ((demands.bytes += heapBytesOf(argument.getType())) >
-        limits::memoryBytes)
+  for (BlockArgument argument : top.getArguments()) {
+    demands.bytes += heapBytesOf(argument.getType());
+    if (demands.bytes > limits::memoryBytes)
       return pastMemoryLimit(locate(argument.getLoc()), "arguments");
+  }
 
   uint64_t constantBytes = 0;
   Operation *last = nullptr;

@@ -1,6 +1,7 @@
 #include "ir/upgrade/Upgrade.h"
 
 #include "ir/TextFile.h"
+#include "ir/upgrade/Iterators.h"
 #include "ir/upgrade/Syntax.h"
 #include "ir/upgrade/Tosa.h"
 
@@ -106,25 +107,6 @@ void renameOp(Editor &tokens, size_t index) {
     tokens.replace(index, modern);
 }
 
-/// The first item of an `iterator_types` here, or of the `linalg.generic` here,
-/// that MLIR would read as a string though it is none.
-std::optional<size_t> wrongIterator(const Editor &tokens, size_t index) {
-  bool isCustom = tokens[index] == "linalg.generic";
-  if (isCustom)
-    index = tokens.find(index + 2, "iterator_types").value_or(index);
-  if (tokens[index].trim('"') != "iterator_types" || tokens[index + 1] != "=" ||
-      tokens[index + 2] != "[")
-    return std::nullopt;
-  for (size_t item = index + 3; item < tokens.closer(index + 2); ++item) {
-    StringRef word = tokens[item];
-    if (!isCustom && word.starts_with("#") && tokens[item + 1] == "<")
-      item = tokens.closer(item + 1);
-    else if (word != "," && !word.starts_with("\"") && !word.starts_with("#"))
-      return item;
-  }
-  return std::nullopt;
-}
-
 } // namespace
 
 std::string modernOpName(StringRef name) {
@@ -141,6 +123,9 @@ llvm::Expected<Upgraded> upgradeText(StringRef text, StringRef name) {
   if (!lexed)
     return lexed.takeError();
   Editor tokens(text, std::move(*lexed));
+  if (std::optional<size_t> item = findWrongIterator(tokens))
+    return refuse(locationAt(text, tokens[*item].data() - text.data(), name),
+                  R"(an iterator type is "parallel" or "reduction")");
 
   // Backwards, so that a rule finds its operands and types upgraded already.
   Upgraded result;
@@ -152,9 +137,6 @@ llvm::Expected<Upgraded> upgradeText(StringRef text, StringRef name) {
       tokens.replace(index, "!allo" + word.drop_front(4));
     if (tokens.isAmongOps(index))
       renameOp(tokens, index);
-    if (std::optional<size_t> item = wrongIterator(tokens, index))
-      return refuse(locationAt(text, tokens[*item].data() - text.data(), name),
-                    "an iterator type is \"parallel\" or \"reduction\"");
     upgradeSyntax(tokens, index);
     upgradeTosaSyntax(tokens, index);
     // Some rules repeat a type, so ops within types would double it each time.

@@ -147,6 +147,27 @@ TEST(Module, SurvivesWhatCrashesMlir) {
   EXPECT_THAT(readBack(inFunction("")), StartsWith("module {"));
 }
 
+TEST(Module, LooksThroughAliasesForIteratorTypes) {
+  auto withItem = [](const std::string &item, const std::string &trait) {
+    return readBack(
+        "#map = affine_map<(d0) -> (d0)>\n#first = " + item +
+        "\n#item = #first\n#list = [#item]\n"
+        "#trait = {indexing_maps = [#map], iterator_types = #list}\n"
+        "func.func @f(%a: memref<2xi8>) {\n linalg.generic " +
+        trait +
+        " outs(%a : memref<2xi8>) {\n"
+        "^bb0(%x: i8): linalg.yield %x : i8 }\n return }");
+  };
+  for (const char *trait :
+       {"#trait", "{indexing_maps = [#map], iterator_types = #list}",
+        R"({indexing_maps = [#map], "iterator_types" = [#item]})"}) {
+    EXPECT_THAT(withItem(R"("parallel")", trait),
+                HasSubstr(R"(iterator_types = ["parallel"])"));
+    for (const char *item : {"#map", "#linalg.iterator_type<parallel>"})
+      EXPECT_THAT(withItem(item, trait), HasSubstr("an iterator type is"));
+  }
+}
+
 TEST(Module, AMessageIsOneLine) {
   EXPECT_EQ(readBack("func.func @f() { affine.for %i = 0 to 4 {} }"),
             "k.mlir:1:18: the block ends here without a terminator, such as "

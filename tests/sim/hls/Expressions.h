@@ -32,10 +32,11 @@ bool pattern[4096];
 int below(int limit) { return rng() % limit; }
 
 // Random bits, all equal but the ends, or a short run among equal ones. The
-// vendor's long division fails on some long runs, so it gets random bits only.
-bool divides;
+// vendor's long division and multiplication fail on some long runs, so their
+// wide operands get random bits only.
+int widestRun;
 void drawPattern(int width) {
-  int kind = divides && width > 32 ? 0 : below(4), fill = below(2), low = below(width), high = low + below(6);
+  int kind = width > widestRun ? 0 : below(4), fill = below(2), low = below(width), high = low + below(6);
   if (kind == 3) low = 0;
   for (int i = 0; i < width; ++i) {
     bool free = kind == 0 || (kind == 1 ? i == 0 || i == width - 1 : i >= low && i <= high);
@@ -80,7 +81,8 @@ template <class T> std::string streamed(const T &value, int precision) {
   int case##number = [] {                                                \
     using A = TypeA;                                                     \
     using B = TypeB;                                                     \
-    divides = strpbrk(#__VA_ARGS__, "/%");                               \
+    widestRun = strpbrk(#__VA_ARGS__, "/%") ? 32                         \
+                : strchr(#__VA_ARGS__, '*') ? 64 : 4096;                 \
     rng.seed(number);                                                    \
     for (int i = 0; i < DRAWS; ++i, putchar('\n')) {                     \
       A a = draw<A>();                                                   \

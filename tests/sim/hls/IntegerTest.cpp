@@ -36,6 +36,14 @@ TEST(HlsInteger, ResultsAreWideEnoughToBeExact) {
   expectTyped<ap_uint<6>>(~b, 0);
 }
 
+TEST(HlsInteger, AWideProductKeepsEveryCarry) {
+  const char *ones = "0x1ffffffffffffcbffffffffffffffffff";
+  const long long factor = -0x400000001;
+  cpp_int exact = cpp_int(ones) * factor;
+  EXPECT_EQ((ap_uint<129>(ones) * ap_int<65>(factor)).to_string(10),
+            exact.str());
+}
+
 TEST(HlsInteger, MixedSignsArePromotedAsByTheVendor) {
   EXPECT_TRUE(ap_int<8>(-1) < ap_uint<31>(1));
   EXPECT_FALSE(ap_int<8>(-1) < ap_uint<32>(1));

@@ -67,13 +67,13 @@ llvm::Expected<std::optional<CampaignState>> readCampaign(StringRef folder) {
   if (!text)
     return text.takeError();
   auto json = parseJson(*text);
-  std::optional<int64_t> version =
-      json && json->getAsObject() ? json->getAsObject()->getInteger("version")
+  std::optional<double> version =
+      json && json->getAsObject() ? json->getAsObject()->getNumber("version")
                                   : std::nullopt;
   if (version && version != formatVersion)
     return refuse({path}, llvm::formatv("the campaign is of version {0}, and "
                                         "this bittrue reads version {1}",
-                                        *version, formatVersion));
+                                        formatJson(*version), formatVersion));
   CampaignState state;
   if (!version || !stored::decode(*json, state) || !isSound(state))
     return refuse({path}, "the file is damaged, or is not one of bittrue's");

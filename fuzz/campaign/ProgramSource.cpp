@@ -27,7 +27,7 @@ llvm::Error readReply(llvm::StringRef reply, const Program &program,
   const llvm::json::Object *object = json ? json->getAsObject() : nullptr;
   std::optional<llvm::StringRef> ir =
       object ? object->getString("ir") : std::nullopt;
-  if (!ir || object->getInteger("version") != 1)
+  if (!ir || object->getNumber("version") != 1)
     return refuse({}, "the frontend must write one JSON object to standard "
                       "output: {\"version\": 1, \"ir\": \"...\", \"hls\": "
                       "\"...\"}");

@@ -9,6 +9,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 namespace bittrue::stored {
 
@@ -139,6 +140,20 @@ T blank() {
     return T();
 }
 
+/// LLVM's `fromJSON` wraps a number that does not fit, and its `getAsInteger`
+/// overflows on the double 2^63.
+template <class T>
+bool decodeInteger(const Value &json, T &value) {
+  auto take = [&](auto number) {
+    if (!number || !std::in_range<T>(*number))
+      return false;
+    value = static_cast<T>(*number);
+    return true;
+  };
+  return take(json.getAsUINT64()) ||
+         (json.getAsNumber() < 0x1p63 && take(json.getAsInteger()));
+}
+
 /// False if the JSON has another form. A member that it lacks stays as it is.
 template <class T>
 bool decode(const Value &json, T &value) {
@@ -148,6 +163,8 @@ bool decode(const Value &json, T &value) {
     std::optional<Value> parsed = text ? parseJson(*text) : std::nullopt;
     isRead = parsed.has_value();
     value = std::move(parsed).value_or(nullptr);
+  } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+    return decodeInteger(json, value);
   } else if constexpr (std::is_same_v<T, std::string> ||
                        std::is_arithmetic_v<T>) {
     llvm::json::Path::Root root;

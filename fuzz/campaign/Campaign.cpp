@@ -23,9 +23,9 @@ using Clock = std::chrono::steady_clock;
 constexpr uint64_t defaultPrograms = 1000;
 /// The programs of a batch share one compile of C-sim, and so the templates
 /// that it instantiates. A batch passes the usual size only if it will be
-/// brief.
+/// brief. The largest size bounds the memory of the compile.
 constexpr uint64_t smallestBatch = 8, usualBatch = 128, largestBatch = 512;
-constexpr double briefSeconds = 10;
+constexpr double briefSeconds = 20;
 /// How long work in hand may go on when the time is up.
 constexpr auto grace = 30s;
 /// A tool that could not run this often, and never could, ends the campaign.

@@ -249,7 +249,7 @@ def faults(bench: Bench) -> bool:
 
 
 def quiet(bench: Bench) -> bool:
-    """100,000 programs on one worker, for an hour or more, in flat memory."""
+    """An hour on one worker in flat memory, and no finding in 100,000 programs or more."""
     campaign = bench.campaign("quiet", jobs=1)
     samples: list[int] = []
 
@@ -261,9 +261,10 @@ def quiet(bench: Bench) -> bool:
                 flush=True,
             )
 
-    report = campaign.run("--programs=100000", watch=watch)
-    if campaign.wall < 3600:
-        report = campaign.run(f"--seconds={3601 - int(campaign.wall)}", watch=watch)
+    # The hour is one run, since a resumed campaign starts with fresh processes.
+    report = campaign.run("--seconds=3600", watch=watch)
+    if report["programs"] < 100_000:
+        report = campaign.run("--programs=100000")
     print(
         f"{report['programs']} programs in {campaign.times()}; peak {max(samples) / 2**20:.0f} MiB"
     )

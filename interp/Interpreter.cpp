@@ -67,14 +67,23 @@ std::vector<Outcome> Interpreter::run(llvm::ArrayRef<Trial> trials) const {
                        count > 1 || outcomes[first].finished() ? lanes : 0);
     return lanes;
   };
+  // A batch whose buffers do not fit goes on in parts of half the size.
+  auto runBatch = [&](Machine &machine, size_t batch) {
+    size_t first = batch * laneCount;
+    size_t end = std::min<size_t>(first + laneCount, trials.size());
+    for (size_t count = laneCount;
+         (count = std::min(count, end - first)) >= smallestBatch;) {
+      finished[batch] |= runOn(machine, first, count) << first % laneCount;
+      if (machine.lackedRoom) {
+        std::fill_n(&outcomes[first], count, Outcome());
+        count = llvm::divideCeil(count, 2);
+      } else {
+        first += count;
+      }
+    }
+  };
   if (programs->many)
-    share(*programs->many, finished.size(), options.threads,
-          [&](Machine &machine, size_t batch) {
-            size_t first = batch * laneCount;
-            size_t count = std::min<size_t>(laneCount, trials.size() - first);
-            if (count >= smallestBatch)
-              finished[batch] = runOn(machine, first, count);
-          });
+    share(*programs->many, finished.size(), options.threads, runBatch);
 
   std::vector<size_t> rest;
   for (size_t trial = 0; trial < trials.size(); ++trial)

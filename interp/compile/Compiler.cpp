@@ -30,15 +30,15 @@ Compiler::Compiler(Unit &unit, Operation *function)
 
 // After a rejection, an op's results are missing; any register will do then.
 Reg Compiler::scalar(Value value) {
-  if (unit.rejection && !values.contains(value))
+  if (unit.rejection && !registers.contains(value))
     bind(value, declare(value.getType()));
-  return std::get<Reg>(values.at(value));
+  return registers.at(value);
 }
 
 Array Compiler::array(Value value) {
-  if (unit.rejection && !values.contains(value))
+  if (unit.rejection && !arrays.contains(value))
     bind(value, declare(value.getType()));
-  return std::get<Array>(values.at(value));
+  return *arrays.at(value);
 }
 
 Regs Compiler::scalars(ValueRange values) {
@@ -60,16 +60,16 @@ Regs Compiler::sizes(ShapedType type, ValueRange dynamic) {
   return indices(getMixedValues(type.getShape(), dynamic, type.getContext()));
 }
 
-void Compiler::define(Value value, Reg reg) { values[value] = reg; }
+void Compiler::define(Value value, Reg reg) { registers[value] = reg; }
 
 void Compiler::define(Value value, Array array) {
   if (StringRef name = bufferName(value); !name.empty())
     array.name = ("'" + name + "'").str();
-  values[value] = std::move(array);
+  arrays[value] = std::make_unique<Array>(std::move(array));
 }
 
 bool Compiler::isNumber(Value value) const {
-  return values.contains(value) && elementTypeOf(value.getType()) &&
+  return registers.contains(value) && elementTypeOf(value.getType()) &&
          !isa<ShapedType, allo::StreamType>(value.getType());
 }
 

@@ -11,8 +11,6 @@
 #include "mlir/IR/AffineMap.h"
 #include "llvm/ADT/DenseSet.h"
 
-#include <variant>
-
 namespace bittrue::interp {
 
 class Compiler;
@@ -132,7 +130,9 @@ private:
   void bindCarried(mlir::ValueRange values, llvm::ArrayRef<Reg> regs);
 
   mlir::Operation *current;
-  llvm::DenseMap<mlir::Value, std::variant<Reg, Array>> values;
+  llvm::DenseMap<mlir::Value, Reg> registers;
+  /// An Array is too large for a table with empty slots.
+  llvm::DenseMap<mlir::Value, std::unique_ptr<Array>> arrays;
   llvm::DenseSet<mlir::Value> owned;
   /// The buffers that spawned calls may still be working on.
   llvm::DenseSet<mlir::Value> lent;

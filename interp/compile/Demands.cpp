@@ -79,7 +79,7 @@ uint64_t heapBytesOf(Type type) {
   auto shaped = dyn_cast<ShapedType>(type);
   std::optional<ElementType> element = elementTypeOf(type);
   return shaped && shaped.hasStaticShape() && element
-             ? Buffer::bytesFor(shaped.getNumElements(), element->width, 1)
+             ? Buffer::bytesFor(shaped.getNumElements(), element->width)
              : 0;
 }
 

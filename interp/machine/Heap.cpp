@@ -6,48 +6,57 @@
 
 namespace bittrue::interp {
 
-Buffer::Buffer(uint64_t cells, unsigned width, unsigned lanes)
-    : readable(cells), writable(cells), cells(cells), width(width),
-      lanes(lanes) {
-  data = std::make_unique_for_overwrite<uint8_t[]>(cells * cellBytes());
-  shadow = std::make_unique_for_overwrite<uint32_t[]>(cells * shadowWords());
+Buffer::Buffer(uint64_t cells, unsigned width, Packing packing)
+    : Packing(packing), readable(cells), writable(cells), cells(cells),
+      width(width), valueBytes(storageBytes(width)) {
+  data = std::make_unique_for_overwrite<uint8_t[]>(dataBytes());
+  shadow = std::make_unique_for_overwrite<uint32_t[]>(shadowWords());
   clear();
 }
 
-uint64_t Buffer::bytesFor(uint64_t cells, unsigned width, unsigned lanes) {
-  uint64_t each = storageBytes(width) * lanes + (lanes == 1 ? 4 : 8);
+size_t Buffer::dataBytes() const {
+  return (cells * copies + (isMany ? laneCount - copies : 0)) * valueBytes;
+}
+
+uint64_t Buffer::bytesFor(uint64_t cells, unsigned width, Packing packing) {
+  uint64_t each =
+      storageBytes(width) * packing.copies + (packing.isMany ? 8 : 4);
   return llvm::SaturatingMultiplyAdd<uint64_t>(cells, each, sizeof(Buffer));
 }
 
 void Buffer::clear() {
-  std::memset(data.get(), 0, cells * cellBytes());
-  std::fill_n(shadow.get(), cells * shadowWords(), neverWritten);
+  std::memset(data.get(), 0, dataBytes());
+  std::fill_n(shadow.get(), shadowWords(), neverWritten);
 }
 
-void Buffer::fill(unsigned lane, const Tensor &tensor) {
-  if (!tensor.isFullyWritten())
+void Buffer::fill(llvm::ArrayRef<const Tensor *> tensors) {
+  if (!tensors.front()->isFullyWritten())
     return;
-  const uint8_t *from = tensor.bytes().data();
-  size_t stride = tensor.stride();
-  // A constant size lets each copy be a single move.
-  auto spread = [&](auto size) {
-    for (uint64_t cell = 0; cell < cells; ++cell)
-      std::memcpy(&data[(cell * lanes + lane) * size], from + cell * size,
-                  size);
-  };
-  if (stride == 1)
-    spread(std::integral_constant<size_t, 1>());
-  else if (stride == 4)
-    spread(std::integral_constant<size_t, 4>());
-  else
-    spread(stride);
-  if (lane == 0)
-    std::fill_n(shadow.get(), cells * shadowWords(), 0);
+  std::fill_n(shadow.get(), shadowWords(), 0);
+  if (copies == 1) {
+    llvm::copy(tensors.front()->bytes(), data.get());
+    return;
+  }
+  withValueBytes(valueBytes, [&](auto size) {
+    // A stretch stays in the cache until all its lanes are there.
+    constexpr uint64_t stretch = 256;
+    for (uint64_t first = 0; first < cells; first += stretch) {
+      uint64_t end = std::min(first + stretch, cells);
+      for (auto [lane, tensor] : llvm::enumerate(tensors)) {
+        if (!tensor)
+          continue;
+        const uint8_t *from = tensor->bytes().data();
+        uint8_t *to = at(0, lane);
+        for (uint64_t cell = first, apart = copies * size; cell < end; ++cell)
+          std::memcpy(to + cell * apart, from + cell * size, size);
+      }
+    }
+  });
 }
 
-Buffer *Heap::allocate(uint64_t cells, unsigned width, unsigned lanes) {
-  used += Buffer::bytesFor(cells, width, lanes);
-  return buffers.emplace_back(std::make_unique<Buffer>(cells, width, lanes))
+Buffer *Heap::allocate(uint64_t cells, unsigned width, Packing packing) {
+  used += Buffer::bytesFor(cells, width, packing);
+  return buffers.emplace_back(std::make_unique<Buffer>(cells, width, packing))
       .get();
 }
 
@@ -55,7 +64,7 @@ void Heap::sweep() {
   std::erase_if(buffers, [&](const std::unique_ptr<Buffer> &buffer) {
     if (std::exchange(buffer->isReached, false))
       return false;
-    used -= Buffer::bytesFor(buffer->cells, buffer->width, buffer->lanes);
+    used -= Buffer::bytesFor(buffer->cells, buffer->width, *buffer);
     return true;
   });
   surviving = used;

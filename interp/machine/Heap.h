@@ -16,8 +16,18 @@ struct LaneShadow {
   Lanes poison, unwritten;
 };
 
-/// Cells in order, each with the values of all lanes side by side.
-struct Buffer {
+/// How a buffer holds the lanes of its program.
+struct Packing {
+  /// Whether it is of a many-lane program, and so has LaneShadows.
+  bool isMany = false;
+  /// The values in each cell: one for each trial of the batch, or one that all
+  /// of them share and none may write.
+  unsigned copies = 1;
+};
+
+/// Cells in order, each with the values of all lanes side by side. A load may
+/// read `laneCount` values from the start of any cell.
+struct Buffer : Packing {
   std::unique_ptr<uint8_t[]> data;
   /// One Poison or one LaneShadow per cell.
   std::unique_ptr<uint32_t[]> shadow;
@@ -25,29 +35,42 @@ struct Buffer {
   /// none may be written of a constant.
   uint64_t readable = 0, writable = 0;
   uint64_t cells = 0;
-  unsigned width = 0, lanes = 0;
+  unsigned width = 0, valueBytes = 0;
   bool isReached = false;
 
-  Buffer(uint64_t cells, unsigned width, unsigned lanes);
+  Buffer(uint64_t cells, unsigned width, Packing packing);
 
-  unsigned cellBytes() const { return storageBytes(width) * lanes; }
-  unsigned shadowWords() const { return lanes == 1 ? 1 : 2; }
+  uint8_t *at(uint64_t cell, unsigned lane = 0) const {
+    return &data[(cell * copies + (copies > 1 ? lane : 0)) * valueBytes];
+  }
   LaneShadow &laneShadow(uint64_t cell) const {
     return reinterpret_cast<LaneShadow *>(shadow.get())[cell];
   }
-  static uint64_t bytesFor(uint64_t cells, unsigned width, unsigned lanes);
+  static uint64_t bytesFor(uint64_t cells, unsigned width,
+                           Packing packing = {});
 
   /// Makes every cell unwritten.
   void clear();
-  /// Fills one lane, and marks all lanes as written. The unwritten cells of a
-  /// tensor that has any must be all of them.
-  void fill(unsigned lane, const Tensor &tensor);
+  /// Fills each copy from its tensor, or leaves it 0 if that is null. Either no
+  /// cell of the tensors is unwritten, or all are.
+  void fill(llvm::ArrayRef<const Tensor *> tensors);
+
+private:
+  size_t dataBytes() const;
+  size_t shadowWords() const { return isMany ? 2 * cells : cells; }
 };
+
+/// Calls `body` with `bytes`, as a constant where that makes a copy one move.
+auto withValueBytes(size_t bytes, auto body) {
+  return bytes == 1   ? body(std::integral_constant<size_t, 1>())
+         : bytes == 4 ? body(std::integral_constant<size_t, 4>())
+                      : body(bytes);
+}
 
 class Heap {
 public:
   /// Unwritten cells.
-  Buffer *allocate(uint64_t cells, unsigned width, unsigned lanes);
+  Buffer *allocate(uint64_t cells, unsigned width, Packing packing);
   /// Frees the buffers whose `isReached` is not set, and resets the others'.
   void sweep();
 

@@ -7,7 +7,7 @@
 
 namespace bittrue::interp {
 
-/// Past this, the trials of a batch run one at a time.
+/// Past this, fewer trials run at a time.
 constexpr uint64_t batchMemoryBytes = uint64_t{96} << 20;
 /// A run that is bound to pass a limit gets this far, in which it may yet show
 /// undefined behaviour.
@@ -20,13 +20,13 @@ Lanes Machine::run(llvm::ArrayRef<Trial> batch,
                    llvm::MutableArrayRef<Outcome> results, uint64_t maxSteps) {
   trials = batch;
   outcomes = results;
-  active = alive = llvm::maskTrailingOnes<Lanes>(batch.size());
+  active = alive = batchLanes();
   stepLimit = std::min<uint64_t>(maxSteps, INT64_MAX);
   fuel = program.leastSteps > stepLimit
              ? std::min<int64_t>(stepLimit, doomedSteps)
              : stepLimit;
   printedBytes = 0;
-  isStopped = false;
+  isStopped = lackedRoom = false;
 
   tasks.resize(std::min<size_t>(tasks.size(), 1));
   task = tasks.empty() ? &newTask() : tasks.front().get();
@@ -162,14 +162,21 @@ void Machine::collect() {
 }
 
 Buffer *Machine::allocate(uint32_t site, uint64_t cells, unsigned width) {
+  return allocate(site, cells, width, trials.size());
+}
+
+Buffer *Machine::allocate(uint32_t site, uint64_t cells, unsigned width,
+                          unsigned copies) {
+  Packing packing{program.lanes > 1, copies};
   uint64_t limit = program.lanes == 1 ? limits::memoryBytes : batchMemoryBytes;
-  uint64_t bytes = Buffer::bytesFor(cells, width, program.lanes);
+  uint64_t bytes = Buffer::bytesFor(cells, width, packing);
   uint64_t room = program.leastBytes > limit ? doomedBytes : limit;
   auto fits = [&] { return bytes <= room - heap.bytes(); };
   if (heap.isDueForSweep() || !fits())
     collect();
   if (fits())
-    return heap.allocate(cells, width, program.lanes);
+    return heap.allocate(cells, width, packing);
+  lackedRoom = true;
   exceed(site, "memory-limit", llvm::Twine(limit >> 20) + " MiB of buffers");
   return nullptr;
 }
@@ -185,11 +192,11 @@ Buffer *Machine::global(uint32_t site, size_t index) {
   if (globals[index])
     return globals[index];
   const auto &[contents, isConstant] = program.globals[index];
-  Buffer *buffer = allocate(site, contents.size(), contents.type().width);
+  Buffer *buffer = allocate(site, contents.size(), contents.type().width,
+                            isConstant ? 1 : trials.size());
   if (!buffer)
     return nullptr;
-  for (unsigned lane = 0; lane < program.lanes; ++lane)
-    buffer->fill(lane, contents);
+  buffer->fill(llvm::SmallVector<const Tensor *>(buffer->copies, &contents));
   if (isConstant)
     buffer->writable = 0;
   return globals[index] = buffer;

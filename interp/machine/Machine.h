@@ -88,6 +88,10 @@ public:
   Frame push(Task &onto, const Function &function, const Instr *caller);
   Task &newTask();
 
+  /// The lanes that have a trial.
+  Lanes batchLanes() const {
+    return llvm::maskTrailingOnes<Lanes>(trials.size());
+  }
   /// The lanes that a store may overwrite.
   Lanes writable() const { return active | ~alive; }
 
@@ -111,6 +115,8 @@ public:
   std::vector<Stream> streams;
   /// Set whenever a task does something that another may be waiting for.
   bool madeProgress = false;
+  /// Whether the run stopped because its buffers did not fit.
+  bool lackedRoom = false;
   /// What an Observer keeps for this machine.
   std::shared_ptr<void> notes;
   /// Where TOSA's operators count what they lose, if anyone asks.
@@ -119,6 +125,8 @@ public:
 private:
   bool stop(Outcome::Status status, Finding finding);
   bool exceedSteps(uint32_t site);
+  Buffer *allocate(uint32_t site, uint64_t cells, unsigned width,
+                   unsigned copies);
   void schedule();
   void reportDeadlock();
   void collect();

@@ -91,8 +91,9 @@ struct Load {
       return failAccess(machine, instr, buffer, cell);
 
     unsigned words = IsWide ? wordsOf(instr.width) : 1;
+    unsigned copies = L > 1 ? buffer.copies : 1;
     const Cell *from =
-        reinterpret_cast<Cell *>(buffer.data.get()) + cell * L * words;
+        reinterpret_cast<Cell *>(buffer.data.get()) + cell * copies * words;
     uint64_t *to = frame + instr.result + 1;
     Poison poison =
         L > 1 ? buffer.laneShadow(cell).poison : buffer.shadow[cell];
@@ -101,12 +102,16 @@ struct Load {
                : instr.recast == Recast() ? poison
                                           : machine.whole(poison);
     to[-1] = poison;
-    if constexpr (IsWide)
-      std::copy_n(from, L * words, to);
+    const Recast recast = instr.recast;
+    if (IsWide && copies == 1)
+      for (size_t lane = 0; lane < L; ++lane)
+        std::copy_n(from, words, to + lane * words);
+    else if (IsWide)
+      std::copy_n(from, copies * words, to);
+    else if (copies == 1)
+      std::fill_n(to, L, recast(*from));
     else
-      eachLane<L>([&, recast = instr.recast](size_t lane) {
-        to[lane] = recast(from[lane]);
-      });
+      eachLane<L>([&](size_t lane) { to[lane] = recast(from[lane]); });
     return true;
   }
 };
@@ -126,7 +131,9 @@ struct Store {
       return failAccess(machine, instr, buffer, cell);
 
     unsigned words = IsWide ? wordsOf(instr.width) : 1;
-    Cell *to = reinterpret_cast<Cell *>(buffer.data.get()) + cell * L * words;
+    unsigned copies = L > 1 ? buffer.copies : 1;
+    Cell *to =
+        reinterpret_cast<Cell *>(buffer.data.get()) + cell * copies * words;
     const uint64_t *from = frame + instr.result + 1;
     Lanes lanes = L > 1 ? machine.writable() : 1;
     if (L > 1)
@@ -135,11 +142,11 @@ struct Store {
     else
       buffer.shadow[cell] = from[-1];
     if (L > 1 && lanes != ~Lanes{0})
-      eachOf(lanes, [&](size_t lane) {
+      eachOf(lanes & machine.batchLanes(), [&](size_t lane) {
         std::copy_n(from + lane * words, words, to + lane * words);
       });
-    else if constexpr (IsWide)
-      std::copy_n(from, L * words, to);
+    else if (IsWide || copies < L)
+      std::copy_n(from, copies * words, to);
     else
       eachLane<L>([&](size_t lane) { to[lane] = from[lane]; });
     return true;
@@ -174,10 +181,10 @@ bool accessEach(const Instr &instr, Frame frame, Machine &machine) {
           [&](size_t lane) { return cellOf(lane) >= limit; })))
     return false;
 
-  unsigned bytes = storageBytes(instr.width), words = wordsOf(instr.width);
+  unsigned bytes = buffer.valueBytes, words = wordsOf(instr.width);
   Lanes poison = Writes ? frame[instr.result] : 0;
   eachOf(machine.active, [&](size_t lane) {
-    uint8_t *memory = &buffer.data[(cellOf(lane) * laneCount + lane) * bytes];
+    uint8_t *memory = buffer.at(cellOf(lane), lane);
     uint64_t *value = frame + instr.result + 1 + lane * words;
     LaneShadow &shadow = buffer.laneShadow(cellOf(lane));
     if (Writes) {
@@ -203,23 +210,24 @@ bool copyCells(const Instr &instr, Frame frame, Machine &machine) {
     return false;
 
   const Buffer &source = *from.buffer, &target = *to.buffer;
-  unsigned bytes = storageBytes(source.width), cellBytes = source.cellBytes();
-  Lanes lanes = source.lanes > 1 ? machine.writable() : ~Lanes{0};
+  unsigned bytes = source.valueBytes;
+  Lanes lanes = source.isMany ? machine.writable() : ~Lanes{0};
+  bool isWhole = lanes == ~Lanes{0} && source.copies == target.copies;
   for (uint64_t left = from.count; left; --left) {
     uint64_t in = from.next(), out = to.next();
     if (in >= source.readable)
       return failAccess(machine, instr, source, in);
     if (out >= target.writable)
       return failAccess(machine, instr, target, out);
-    const uint8_t *value = &source.data[in * cellBytes];
-    uint8_t *place = &target.data[out * cellBytes];
-    if (lanes == ~Lanes{0})
-      std::memmove(place, value, cellBytes);
+    if (isWhole)
+      std::memmove(target.at(out), source.at(in), source.copies * bytes);
     else
-      eachOf(lanes, [&](size_t lane) {
-        std::memmove(place + lane * bytes, value + lane * bytes, bytes);
+      withValueBytes(bytes, [&](auto size) {
+        eachOf(lanes & machine.batchLanes(), [&](size_t lane) {
+          std::memmove(target.at(out, lane), source.at(in, lane), size);
+        });
       });
-    if (source.lanes > 1)
+    if (source.isMany)
       storeShadow(target.laneShadow(out), lanes, source.laneShadow(in));
     else
       target.shadow[out] = source.shadow[in];

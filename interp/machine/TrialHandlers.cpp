@@ -12,11 +12,13 @@ bool readArgument(const Instr &instr, Frame frame, Machine &machine) {
   writeBuffer(frame, instr.result, buffer);
   if (!buffer)
     return false;
+  llvm::SmallVector<const Tensor *, laneCount> tensors(machine.trials.size());
   for (auto [lane, trial] : llvm::enumerate(machine.trials))
     if (trial[instr.k[0]].shape() == first.shape())
-      buffer->fill(lane, trial[instr.k[0]]);
+      tensors[lane] = &trial[instr.k[0]];
     else
       machine.drop(Lanes{1} << lane);
+  buffer->fill(tensors);
   return true;
 }
 
@@ -37,30 +39,33 @@ bool extract(const Instr &instr, Frame frame, Machine &machine, auto listOf) {
         &listOf(machine.outcomes[lane]).emplace_back(layout.type, cells.shape);
   });
 
-  size_t bytes = storageBytes(buffer.width);
-  for (uint64_t index = 0; index < cells.count; ++index) {
-    uint64_t cell = cells.next();
-    if (cell >= buffer.readable)
-      return failAccess(machine, instr, buffer, cell);
-    Lanes unwritten = 0;
-    if (buffer.lanes > 1) {
-      unwritten = buffer.laneShadow(cell).unwritten;
-      if (!machine.drop(buffer.laneShadow(cell).poison & ~unwritten))
-        return false;
-    } else if (buffer.shadow[cell] == neverWritten) {
-      unwritten = 1;
-    } else if (buffer.shadow[cell]) {
-      return machine.failOnPoison(instr.site, buffer.shadow[cell],
-                                  machine.program.sites[instr.site].text);
+  return withValueBytes(buffer.valueBytes, [&](auto bytes) {
+    for (uint64_t index = 0; index < cells.count; ++index) {
+      uint64_t cell = cells.next();
+      if (cell >= buffer.readable)
+        return failAccess(machine, instr, buffer, cell);
+      Lanes unwritten = 0;
+      if (buffer.isMany) {
+        unwritten = buffer.laneShadow(cell).unwritten;
+        if (!machine.drop(buffer.laneShadow(cell).poison & ~unwritten))
+          return false;
+      } else if (buffer.shadow[cell] == neverWritten) {
+        unwritten = 1;
+      } else if (buffer.shadow[cell]) {
+        return machine.failOnPoison(instr.site, buffer.shadow[cell],
+                                    machine.program.sites[instr.site].text);
+      }
+      eachOf(machine.active & unwritten,
+             [&](size_t lane) { tensors[lane]->markUnwritten(index); });
+      const uint8_t *values = buffer.at(cell);
+      size_t apart = buffer.at(cell, 1) - values;
+      eachOf(machine.active & ~unwritten, [&](size_t lane) {
+        std::memcpy(&tensors[lane]->bytes()[index * bytes],
+                    values + lane * apart, bytes);
+      });
     }
-    eachOf(machine.active & unwritten,
-           [&](size_t lane) { tensors[lane]->markUnwritten(index); });
-    eachOf(machine.active & ~unwritten, [&](size_t lane) {
-      std::memcpy(&tensors[lane]->bytes()[index * bytes],
-                  &buffer.data[(cell * buffer.lanes + lane) * bytes], bytes);
-    });
-  }
-  return true;
+    return true;
+  });
 }
 
 bool writeOutput(const Instr &instr, Frame frame, Machine &machine) {

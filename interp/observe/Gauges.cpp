@@ -4,21 +4,19 @@
 #include "interp/machine/Cells.h"
 #include "interp/tosa/Call.h"
 
-#include "llvm/ADT/STLForwardCompat.h"
-
 namespace bittrue::interp {
 namespace {
 
 using Form = Gauges::Form;
 using Int128 = __int128;
 
-/// A gauge as one machine has it, with an entry per lane.
-template <class T>
-struct alignas(64) Dial {
+/// A gauge with an entry per lane, as one machine has it, or with one for all.
+template <class T, unsigned L = laneCount>
+struct alignas(L > 1 ? 64 : 16) Dial {
   /// `low` and `high` mean nothing until `count` is above 0.
-  T low[laneCount], high[laneCount], ones[laneCount];
-  uint64_t count[laneCount], outside[laneCount];
-  double lost[laneCount];
+  T low[L], high[L], ones[L];
+  uint64_t count[L], outside[L];
+  double lost[L];
 
   [[gnu::always_inline]] void note(size_t lane, bool counts, const T &value) {
     bool isFirst = count[lane] == 0;
@@ -32,18 +30,28 @@ struct alignas(64) Dial {
   }
 };
 
-struct Panel {
-  std::tuple<std::vector<Dial<double>>, std::vector<Dial<int64_t>>,
-             std::vector<Dial<Int128>>, std::vector<Dial<BigInt>>>
-      dials;
+/// A dial for each gauge, in the order of Form.
+template <unsigned L>
+struct Dials {
+  std::tuple<std::vector<Dial<double, L>>, std::vector<Dial<int64_t, L>>,
+             std::vector<Dial<Int128, L>>, std::vector<Dial<BigInt, L>>>
+      byForm;
+
+  template <class T>
+  std::vector<Dial<T, L>> &all() {
+    return std::get<std::vector<Dial<T, L>>>(byForm);
+  }
+  template <class T>
+  Dial<T, L> &dial(size_t slot) {
+    return all<T>()[slot];
+  }
+};
+
+struct Panel : Dials<laneCount> {
   spec::Losses losses;
 
   static Panel &of(Machine &machine) {
     return *static_cast<Panel *>(machine.notes.get());
-  }
-  template <class T>
-  Dial<T> &dial(size_t slot) {
-    return std::get<std::vector<Dial<T>>>(dials)[slot];
   }
 };
 
@@ -111,7 +119,8 @@ template <class T, unsigned L, bool Fits>
     };
     if constexpr (!std::is_same_v<T, int64_t>)
       eachOf(lanes, [&](size_t lane) { showLane(lane, true); });
-    else if (lanes == llvm::maskTrailingOnes<uint64_t>(L))
+    // What a lane without a trial sees is never collected.
+    else if (L > 1 ? lanes == machine.alive : lanes)
       eachLane<L>([&](size_t lane) { showLane(lane, true); });
     else
       eachLane<L>([&](size_t lane) { showLane(lane, lanes >> lane & 1); });
@@ -148,10 +157,10 @@ void showArray(const Instr &instr, Frame frame, Machine &machine) {
     uint64_t cell = cells.next();
     if (cell >= buffer.readable)
       return;
-    Lanes defined = buffer.lanes > 1 ? ~buffer.laneShadow(cell).poison
-                                     : !buffer.shadow[cell];
+    Lanes defined =
+        buffer.isMany ? ~buffer.laneShadow(cell).poison : !buffer.shadow[cell];
     eachOf(machine.active & defined, [&](size_t lane) {
-      uint8_t *data = &buffer.data[(cell * buffer.lanes + lane) * bytes];
+      uint8_t *data = buffer.at(cell, lane);
       if constexpr (std::is_same_v<T, double> || std::is_same_v<T, int64_t>) {
         T value = spec::Operand{layout.type, {}, data}.at<T>(0);
         dial.note(lane, !std::isnan(value), value);
@@ -180,28 +189,38 @@ void takeLossesOf(const Instr &instr, Frame, Machine &machine) {
   }
 }
 
+/// Adds these lanes of the dial to `total`, and clears all of them.
 template <class T>
-Seen seenBy(const Dial<T> &dial, Lanes lanes) {
-  Dial<T> all{};
-  Seen seen;
+void drain(Dial<T> &dial, Lanes lanes, Dial<T, 1> &total) {
+  Dial<T, 1> sum = total;
+  double lost = 0;
   eachOf(lanes, [&](size_t lane) {
-    all.note(0, dial.count[lane], dial.low[lane]);
-    all.note(0, dial.count[lane], dial.high[lane]);
+    if (dial.count[lane] == 0)
+      return;
+    if (sum.count[0] == 0 || dial.low[lane] < sum.low[0])
+      sum.low[0] = dial.low[lane];
+    if (sum.count[0] == 0 || dial.high[lane] > sum.high[0])
+      sum.high[0] = dial.high[lane];
     if constexpr (!std::is_floating_point_v<T>)
-      all.ones[0] |= dial.ones[lane];
-    seen.count += dial.count[lane];
-    seen.outside += dial.outside[lane];
-    seen.lost += dial.lost[lane];
+      sum.ones[0] |= dial.ones[lane];
+    sum.count[0] += dial.count[lane];
+    sum.outside[0] += dial.outside[lane];
+    lost += dial.lost[lane];
   });
-  if constexpr (std::is_floating_point_v<T>)
-    std::tie(seen.lowReal, seen.highReal) = std::tie(all.low[0], all.high[0]);
-  else
-    std::tie(seen.low, seen.high, seen.ones) =
-        std::tie(all.low[0], all.high[0], all.ones[0]);
-  return seen;
+  sum.lost[0] += lost;
+  total = sum;
+  dial = {};
 }
 
 } // namespace
+
+struct Gauges::Totals : Dials<1> {
+  /// Clear panels that no machine is using.
+  std::vector<std::shared_ptr<void>> spare;
+};
+
+Gauges::Gauges() : totals(std::make_unique<Totals>()) {}
+Gauges::~Gauges() = default;
 
 Gauges::Id Gauges::add(ElementType type, std::optional<ElementType> into) {
   // An unsigned number needs room for a sign.
@@ -212,8 +231,10 @@ Gauges::Id Gauges::add(ElementType type, std::optional<ElementType> into) {
               : bits <= 64   ? Form::Word
               : bits <= 128  ? Form::TwoWords
                              : Form::Wide;
-  specs.push_back({form, slots[llvm::to_underlying(form)]++, type, into});
-  totals.emplace_back();
+  withForm(form, [&]<class T>(T) {
+    specs.push_back({form, totals->all<T>().size(), type, into});
+    totals->all<T>().emplace_back();
+  });
   return {specs.size() - 1};
 }
 
@@ -261,23 +282,49 @@ size_t Gauges::panelBytes() const {
   return bytes;
 }
 
-void Gauges::reset(Machine &machine) const {
-  if (!machine.notes)
+static void eachForm(auto body) {
+  for (Form form : {Form::Real, Form::Word, Form::TwoWords, Form::Wide})
+    withForm(form, body);
+}
+
+void Gauges::attach(Machine &machine) {
+  if (std::scoped_lock lock(mutex); !totals->spare.empty()) {
+    machine.notes = std::move(totals->spare.back());
+    totals->spare.pop_back();
+  } else {
     machine.notes = std::make_shared<Panel>();
+  }
   Panel &panel = Panel::of(machine);
+  eachForm([&]<class T>(T) { panel.all<T>().resize(totals->all<T>().size()); });
   panel.losses = {};
   machine.losses = &panel.losses;
-  const size_t *count = slots.data();
-  std::apply([&](auto &...dials) { (dials.assign(*count++, {}), ...); },
-             panel.dials);
 }
 
 void Gauges::collect(Machine &machine, Lanes lanes) {
   std::scoped_lock lock(mutex);
-  for (auto [spec, total] : llvm::zip(specs, totals))
-    total.add(withForm(spec.form, [&, slot = spec.slot]<class T>(T) {
-      return seenBy(Panel::of(machine).dial<T>(slot), lanes);
-    }));
+  eachForm([&]<class T>(T) {
+    for (auto [dial, total] :
+         llvm::zip(Panel::of(machine).all<T>(), totals->all<T>()))
+      drain(dial, lanes, total);
+  });
+  totals->spare.push_back(std::move(machine.notes));
+}
+
+Seen Gauges::operator[](Id gauge) const {
+  const Spec &spec = specs[gauge.index];
+  return withForm(spec.form, [&]<class T>(T) {
+    const Dial<T, 1> &total = totals->dial<T>(spec.slot);
+    Seen seen{.count = total.count[0],
+              .outside = total.outside[0],
+              .lost = total.lost[0]};
+    if constexpr (std::is_floating_point_v<T>)
+      std::tie(seen.lowReal, seen.highReal) =
+          std::tie(total.low[0], total.high[0]);
+    else
+      std::tie(seen.low, seen.high, seen.ones) =
+          std::tie(total.low[0], total.high[0], total.ones[0]);
+    return seen;
+  });
 }
 
 } // namespace bittrue::interp

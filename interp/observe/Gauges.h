@@ -11,6 +11,9 @@ namespace bittrue::interp {
 
 class Gauges {
 public:
+  Gauges();
+  ~Gauges();
+
   struct Id {
     size_t index;
   };
@@ -28,11 +31,12 @@ public:
 
   /// What each machine keeps.
   size_t panelBytes() const;
-  void reset(Machine &machine) const;
-  /// Adds what these lanes have seen to the totals.
+  /// Lends the machine clear gauges for one run.
+  void attach(Machine &machine);
+  /// Takes them back, and adds what these lanes have seen to the totals.
   void collect(Machine &machine, Lanes lanes);
 
-  const Seen &operator[](Id gauge) const { return totals[gauge.index]; }
+  Seen operator[](Id gauge) const;
 
   /// The words that a gauge counts in.
   enum class Form { Real, Word, TwoWords, Wide };
@@ -46,8 +50,8 @@ public:
 
 private:
   std::vector<Spec> specs;
-  std::array<size_t, 4> slots = {};
-  std::vector<Seen> totals;
+  struct Totals;
+  std::unique_ptr<Totals> totals;
   std::mutex mutex;
 };
 

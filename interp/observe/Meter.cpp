@@ -69,20 +69,23 @@ public:
       showLosses(c, result, computeExact(c, op));
   }
 
-  void willRun(Machine &machine) override { gauges.reset(machine); }
+  void willRun(Machine &machine) override { gauges.attach(machine); }
   void hasRun(Machine &machine, Lanes finished) override {
     gauges.collect(machine, finished);
   }
 
   Interpreter &interpreter() override { return *running; }
 
-  std::vector<Metered> values() const override {
-    std::vector<Metered> all = buffers();
-    size_t firstOp = all.size();
-    all.reserve(firstOp + shown.size());
-    for (Value value : shown) {
+  void eachValue(function_ref<void(const Metered &)> visit) const override {
+    llvm::for_each(buffers(), visit);
+    std::vector<std::pair<Location, size_t>> order;
+    for (auto [index, value] : llvm::enumerate(shown))
+      order.emplace_back(locate(value.getLoc()), index);
+    llvm::sort(order);
+    for (size_t index : llvm::make_second_range(order)) {
+      Value value = shown[index];
       Operation *op = value.getDefiningOp();
-      Metered &made = all.emplace_back(describe(value));
+      Metered made = describe(value);
       made.kind = isa<TensorType>(value.getType()) ? Metered::Kind::Layer
                                                    : Metered::Kind::Op;
       made.saturates =
@@ -91,9 +94,8 @@ public:
       made.values = seen(value, Role::Values);
       made.exact = seen(value, Role::Exact);
       made.errors = seen(value, Role::Error);
+      visit(made);
     }
-    std::ranges::sort(llvm::drop_begin(all, firstOp), {}, &Metered::location);
-    return all;
   }
 
   Coverage coverage() const override {
@@ -138,6 +140,10 @@ private:
     auto [entry, isNew] = ids.try_emplace({keyOf(owner), role});
     return isNew ? entry->second = gauges.add(type, into) : entry->second;
   }
+  void borrowGauge(auto owner, Role role, Value lender) {
+    Gauges::Id gauge = ids.at({keyOf(lender), Role::Values});
+    ids[{keyOf(owner), role}] = gauge;
+  }
   Seen seen(auto owner, Role role) const {
     auto entry = ids.find({keyOf(owner), role});
     return entry == ids.end() ? Seen() : gauges[entry->second];
@@ -151,7 +157,7 @@ private:
     if (known == signs.end() || known->second != isSigned ||
         operand.getParentBlock() != user->getBlock())
       return false;
-    ids[{keyOf(owner), Role::Values}] = ids.at({keyOf(operand), Role::Values});
+    borrowGauge(owner, Role::Values, operand);
     return true;
   }
 
@@ -185,7 +191,7 @@ private:
 
   void showLosses(Compiler &c, Value result, const Exact &exact) {
     if (exact.isResult)
-      ids[{keyOf(result), Role::Exact}] = ids.at({keyOf(result), Role::Values});
+      borrowGauge(result, Role::Exact, result);
     if (exact.unwrapped)
       gauges.show(c.builder,
                   gaugeFor(result, Role::Exact,
@@ -321,7 +327,7 @@ private:
   llvm::StringMap<SmallVector<func::CallOp>> calls;
 
   Gauges gauges;
-  std::map<std::pair<const void *, Role>, Gauges::Id> ids;
+  DenseMap<std::pair<const void *, Role>, Gauges::Id> ids;
   llvm::SetVector<Value> shown;
   /// Whether the gauge of each scalar reads it as signed.
   DenseMap<Value, bool> signs;

@@ -60,7 +60,8 @@ public:
   /// Only the trials that it finishes count.
   virtual Interpreter &interpreter() = 0;
   /// Buffers first, then ops in the order of the file.
-  virtual std::vector<Metered> values() const = 0;
+  virtual void
+  eachValue(llvm::function_ref<void(const Metered &)> visit) const = 0;
   virtual Coverage coverage() const = 0;
 };
 

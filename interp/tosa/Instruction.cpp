@@ -41,8 +41,7 @@ bool readOperand(const Instr &instr, const Layout &layout, Frame frame,
                : machine.failOnPoison(instr.site, poison,
                                       machine.program.sites[instr.site].op);
   }
-  operand = {layout.type, cells.shape,
-             &buffer.data[first * buffer.cellBytes()]};
+  operand = {layout.type, cells.shape, buffer.at(first)};
   return true;
 }
 

@@ -75,15 +75,13 @@ ValueProfile profileOf(const Metered &value) {
 
 Profile summarize(const Meter &meter, llvm::StringRef file) {
   Profile profile{.file = file.str(), .coverage = meter.coverage()};
-  std::vector<Metered> values = meter.values();
-  profile.values.reserve(values.size());
-  for (const Metered &value : values) {
+  meter.eachValue([&](const Metered &value) {
     if (value.values.count == 0)
-      continue;
+      return;
     if (profile.values.emplace_back(profileOf(value)).lost > 0 &&
         value.kind != Metered::Kind::Buffer)
       profile.ranking.push_back(profile.values.size() - 1);
-  }
+  });
   std::ranges::sort(profile.ranking, {}, [&](size_t index) {
     return std::pair(-profile.values[index].lost, index);
   });

@@ -4,6 +4,8 @@
 #include "interp/observe/Meter.h"
 #include "sim/data/Number.h"
 
+#include <deque>
+
 namespace bittrue {
 
 struct Interval {
@@ -50,7 +52,7 @@ struct OutputError {
 
 struct Profile {
   /// Buffers first, then ops and layers in the order of the file.
-  std::vector<ValueProfile> values = {};
+  std::deque<ValueProfile> values = {};
   /// Of the ops and layers that lost anything, the worst first.
   std::vector<size_t> ranking = {};
   std::vector<OutputError> outputs = {};

@@ -218,7 +218,7 @@ void addAlloRules(Rules &rules) {
   rules.add<allo::OrOp>(shortCircuit<false>);
   rules.addEmpty<allo::YieldOp>();
   rules.add<allo::PrintOp>([](Compiler &c, allo::PrintOp op) {
-    print(c, op, op.getFormat().value_or(""));
+    print(c, op, op.getFormatOrDefault());
   });
   rules.add<allo::PrintMemRefOp>(
       [](Compiler &c, allo::PrintMemRefOp op) { print(c, op, std::nullopt); });

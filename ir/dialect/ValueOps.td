@@ -190,6 +190,12 @@ def Allo_PrintOp : Allo_Op<"print"> {
     Variadic<AnyTypeOf<[Allo_AnyScalar, MemRefOf<[Allo_AnyScalar]>]>>:$input,
     OptionalAttr<StrAttr>:$format, OptionalAttr<StrAttr>:$signedness);
   let assemblyFormat = "`(` $input `)` attr-dict (`:` type($input)^)?";
+  let extraClassDeclaration = [{
+    /// The default is that of the frontends' lowering.
+    ::llvm::StringRef getFormatOrDefault() {
+      return getFormat().value_or("%.4f ");
+    }
+  }];
 }
 
 def Allo_PrintMemRefOp : Allo_Op<"print_memref"> {

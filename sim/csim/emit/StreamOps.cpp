@@ -68,7 +68,7 @@ void addStreamOps(OpTable &table) {
   });
   table.ignore({"allo.stream_global"});
   table.add(+[](Emitter &out, allo::PrintOp op) {
-    print(out, op, op.getFormat().value_or(""));
+    print(out, op, op.getFormatOrDefault());
   });
   table.add(+[](Emitter &out, allo::PrintMemRefOp op) {
     print(out, op, std::nullopt);

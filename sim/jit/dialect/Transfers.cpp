@@ -142,7 +142,7 @@ void addRuntimePatterns(RewritePatternSet &patterns, const Readings &readings,
     return t.get(t.globalStream(op), op.getType());
   });
   addTransfer<PrintOp>(patterns, calls, [&](auto op, Transfer t) {
-    t.print(op, op.getFormat(), readings.at(op));
+    t.print(op, op.getFormatOrDefault(), readings.at(op));
   });
   addTransfer<PrintMemRefOp>(patterns, calls, [&](auto op, Transfer t) {
     t.print(op, std::nullopt, readings.at(op));

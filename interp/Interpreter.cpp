@@ -59,24 +59,26 @@ std::vector<Outcome> Interpreter::run(llvm::ArrayRef<Trial> trials) const {
   auto runOn = [&](Machine &machine, size_t first, size_t count) {
     if (observer)
       observer->willRun(machine);
-    Lanes lanes = machine.run(
+    Machine::Result result = machine.run(
         trials.slice(first, count),
         llvm::MutableArrayRef(outcomes).slice(first, count), options.maxSteps);
     if (observer)
-      observer->hasRun(machine,
-                       count > 1 || outcomes[first].finished() ? lanes : 0);
-    return lanes;
+      observer->hasRun(machine, count > 1 || outcomes[first].finished()
+                                    ? result.finished
+                                    : 0);
+    return result;
   };
-  // A batch whose buffers do not fit goes on in parts of half the size.
+  // A batch whose buffers do not fit goes on in smaller parts.
   auto runBatch = [&](Machine &machine, size_t batch) {
     size_t first = batch * laneCount;
     size_t end = std::min<size_t>(first + laneCount, trials.size());
     for (size_t count = laneCount;
          (count = std::min(count, end - first)) >= smallestBatch;) {
-      finished[batch] |= runOn(machine, first, count) << first % laneCount;
-      if (machine.lackedRoom) {
+      auto [lanes, smallerBatch] = runOn(machine, first, count);
+      finished[batch] |= lanes << first % laneCount;
+      if (smallerBatch) {
         std::fill_n(&outcomes[first], count, Outcome());
-        count = llvm::divideCeil(count, 2);
+        count = *smallerBatch;
       } else {
         first += count;
       }

@@ -13,12 +13,13 @@ void loadConstant(const Instr &instr, Frame frame, Machine &machine) {
 
 struct Broadcast {
   template <class W, unsigned L>
-  static void run(const Instr &instr, Frame frame, Machine &) {
+  static void run(const Instr &instr, Frame frame, Machine &machine) {
     W value = read<W>(frame, instr.a, 0, instr.width);
     frame[instr.result] = frame[instr.a] ? ~Lanes{0} : 0;
-    eachLane<L>([&, to = instr.result, width = instr.width](size_t lane) {
-      write(frame, to, lane, value, width);
-    });
+    eachLane<L>(lanesFor<L, W>(machine),
+                [&, to = instr.result, width = instr.width](size_t lane) {
+                  write(frame, to, lane, value, width);
+                });
   }
 };
 
@@ -28,7 +29,7 @@ struct Move {
     Lanes lanes = L > 1 ? machine.writable() : ~Lanes{0};
     auto [to, from, width] = std::tuple(instr.result, instr.a, instr.width);
     frame[to] = (frame[from] & lanes) | (frame[to] & ~lanes);
-    eachLane<L>([&](size_t lane) {
+    eachLane<L>(lanesFor<L, W>(machine), [&](size_t lane) {
       if (lanes >> lane & 1)
         write(frame, to, lane, read<W>(frame, from, lane, width), width);
     });
@@ -43,7 +44,7 @@ bool agreeOnValue(const Instr &instr, Frame frame, Machine &machine) {
   const uint64_t *first = values + std::countr_zero(machine.active) * words;
   frame[instr.result] = 0;
   std::copy_n(first, words, frame + instr.result + 1);
-  return machine.drop(lanesWhere<laneCount>([&](size_t lane) {
+  return machine.drop(lanesWhere(machine.trials.size(), [&](size_t lane) {
     return !std::equal(first, first + words, values + lane * words);
   }));
 }
@@ -65,7 +66,8 @@ struct ResizeWords {
     unsigned from = instr.k[0], to = instr.width;
     unsigned topWord = (from - 1) / 64, topBit = (from - 1) % 64;
     frame[instr.result] = merge<L>(machine, frame[instr.a], 0);
-    for (unsigned lane = 0; lane < L; ++lane) {
+    for (unsigned lane = 0, count = lanesFor<L>(machine); lane < count;
+         ++lane) {
       const uint64_t *in = frame + instr.a + 1 + lane * wordsOf(from);
       uint64_t *out = frame + instr.result + 1 + lane * wordsOf(to);
       uint64_t fill = instr.k[1] && in[topWord] >> topBit ? ~uint64_t{0} : 0;
@@ -94,10 +96,10 @@ struct Select {
                             : holds(0) ? b
                                        : c;
     } else {
-      Lanes taken = lanesWhere<L>(holds);
+      Lanes taken = lanesWhere(L, holds);
       frame[instr.result] = condition | (b & taken) | (c & ~taken);
     }
-    eachLane<L>([&, copy = instr](size_t lane) {
+    eachLane<L>(lanesFor<L, W>(machine), [&, copy = instr](size_t lane) {
       W ifTrue = read<W>(frame, copy.b, lane, copy.width);
       W ifFalse = read<W>(frame, copy.c, lane, copy.width);
       write(frame, copy.result, lane, holds(lane) ? ifTrue : ifFalse,
@@ -109,8 +111,9 @@ struct Select {
 struct PoisonIf {
   template <unsigned L>
   static void run(const Instr &instr, Frame frame, Machine &machine) {
-    Lanes made = lanesWhere<L>(
-        [&](size_t lane) { return read<uint64_t>(frame, instr.b, lane) != 0; });
+    Lanes made = lanesWhere(L, [&](size_t lane) {
+      return read<uint64_t>(frame, instr.b, lane) != 0;
+    });
     frame[instr.result] =
         merge<L>(machine, frame[instr.a], poisonIn<L>(made, instr));
     std::copy_n(frame + instr.a + 1, L * wordsOf(instr.width),
@@ -151,7 +154,7 @@ struct ExtractBits {
   static void run(const Instr &instr, Frame frame, Machine &machine) {
     const Width<W> w(instr.width);
     Poison source = frame[instr.a];
-    Lanes invalid = lanesWhere<L>([&](unsigned lane) {
+    Lanes invalid = lanesWhere(lanesFor<L, W>(machine), [&](unsigned lane) {
       Slice<W> slice(instr, frame, lane, w);
       W value = read<W>(frame, instr.a, lane, w.bits);
       write<W>(frame, instr.result, lane, (value & slice.mask) >> slice.low,
@@ -171,7 +174,7 @@ struct InsertBits {
   template <class W, unsigned L>
   static void run(const Instr &instr, Frame frame, Machine &machine) {
     const Width<W> w(instr.width);
-    Lanes invalid = lanesWhere<L>([&](unsigned lane) {
+    Lanes invalid = lanesWhere(lanesFor<L, W>(machine), [&](unsigned lane) {
       Slice<W> slice(instr, frame, lane, w);
       W old = read<W>(frame, instr.a, lane, w.bits);
       W part = read<W>(frame, instr.k[0], lane, w.bits) << slice.low;

@@ -34,7 +34,7 @@ void saveActive(const Instr &instr, Frame frame, Machine &machine) {
 const Instr *activateWhere(const Instr &instr, Frame frame, Machine &machine) {
   Lanes arriving = frame[instr.b + 1];
   machine.alive &= ~(arriving & frame[instr.a]);
-  Lanes taking = lanesWhere<laneCount>([&](size_t lane) {
+  Lanes taking = lanesWhere(laneCount, [&](size_t lane) {
     return readIndex(frame, instr.a, lane) == instr.k[1];
   });
   machine.active = arriving & machine.alive & taking;
@@ -51,8 +51,8 @@ bool activate(const Instr &instr, Frame frame, Machine &machine) {
 struct Require {
   template <unsigned L>
   static bool run(const Instr &instr, Frame frame, Machine &machine) {
-    Lanes broken = lanesWhere<L>(
-        [&](size_t lane) { return readIndex(frame, instr.a, lane) == 0; });
+    Lanes broken = lanesWhere(
+        L, [&](size_t lane) { return readIndex(frame, instr.a, lane) == 0; });
     if (L > 1)
       return machine.drop(broken | frame[instr.a]);
     const Site &site = machine.program.sites[instr.site];

@@ -54,19 +54,47 @@ void Buffer::fill(llvm::ArrayRef<const Tensor *> tensors) {
   });
 }
 
+/// The system takes such memory back at once, and is slow to hand it out again.
+constexpr uint64_t largeBytes = 1 << 20;
+
 Buffer *Heap::allocate(uint64_t cells, unsigned width, Packing packing) {
-  used += Buffer::bytesFor(cells, width, packing);
+  uint64_t bytes = Buffer::bytesFor(cells, width, packing);
+  used += bytes;
+  if (bytes >= largeBytes) {
+    auto same = llvm::find_if(spare, [&](const std::unique_ptr<Buffer> &each) {
+      return each->cells == cells && each->width == width && *each == packing;
+    });
+    if (same != spare.end()) {
+      Buffer &buffer = *buffers.emplace_back(std::move(*same));
+      spare.erase(same);
+      spareBytes -= bytes;
+      buffer.readable = buffer.writable = cells;
+      buffer.clear();
+      return &buffer;
+    }
+  }
+  peak = std::max(peak, used);
+  if (used + spareBytes > peak + largeBytes) {
+    spare.clear();
+    spareBytes = 0;
+  }
   return buffers.emplace_back(std::make_unique<Buffer>(cells, width, packing))
       .get();
 }
 
 void Heap::sweep() {
-  std::erase_if(buffers, [&](const std::unique_ptr<Buffer> &buffer) {
+  for (std::unique_ptr<Buffer> &buffer : buffers) {
     if (std::exchange(buffer->isReached, false))
-      return false;
-    used -= Buffer::bytesFor(buffer->cells, buffer->width, *buffer);
-    return true;
-  });
+      continue;
+    uint64_t bytes = Buffer::bytesFor(buffer->cells, buffer->width, *buffer);
+    used -= bytes;
+    if (bytes >= largeBytes) {
+      spare.push_back(std::move(buffer));
+      spareBytes += bytes;
+    }
+    buffer = nullptr;
+  }
+  std::erase(buffers, nullptr);
   surviving = used;
 }
 

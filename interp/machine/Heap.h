@@ -23,6 +23,8 @@ struct Packing {
   /// The values in each cell: one for each trial of the batch, or one that all
   /// of them share and none may write.
   unsigned copies = 1;
+
+  bool operator==(const Packing &) const = default;
 };
 
 /// Cells in order, each with the values of all lanes side by side. A load may
@@ -79,7 +81,9 @@ public:
 
 private:
   std::vector<std::unique_ptr<Buffer>> buffers;
-  uint64_t used = 0, surviving = 0;
+  /// Large buffers that were swept, kept for as long as that raises no peak.
+  std::vector<std::unique_ptr<Buffer>> spare;
+  uint64_t used = 0, surviving = 0, spareBytes = 0, peak = 0;
 };
 
 } // namespace bittrue::interp

@@ -11,6 +11,7 @@ struct Binary {
   template <class W, unsigned L>
   static bool run(const Instr &instr, Frame frame, Machine &machine) {
     const Width<W> w(instr.width);
+    unsigned count = lanesFor<L, W>(machine);
     auto a = [=, at = instr.a, bits = w.bits](size_t lane) {
       return read<W>(frame, at, lane, bits);
     };
@@ -20,8 +21,9 @@ struct Binary {
     Poison poison = merge<L>(machine, frame[instr.a], frame[instr.b]);
 
     if constexpr (requires { Op::traps(a(0), b(0), w); }) {
-      Lanes trapped = lanesWhere<L>(
-          [&](size_t lane) { return bool(Op::traps(a(lane), b(lane), w)); });
+      Lanes trapped = lanesWhere(count, [&](size_t lane) {
+        return bool(Op::traps(a(lane), b(lane), w));
+      });
       if (L > 1 && !machine.drop(trapped | frame[instr.b]))
         return false;
       if (L == 1 && frame[instr.b])
@@ -32,13 +34,13 @@ struct Binary {
       }
     }
     if constexpr (requires { Op::poisons(a(0), b(0), w); }) {
-      Lanes made = lanesWhere<L>(
-          [&](size_t lane) { return Op::poisons(a(lane), b(lane), w); });
+      Lanes made = lanesWhere(
+          count, [&](size_t lane) { return Op::poisons(a(lane), b(lane), w); });
       poison = merge<L>(machine, poison, poisonIn<L>(made, instr));
     }
 
     const Recast recast = instr.recast;
-    eachLane<L>([&, to = instr.result](size_t lane) {
+    eachLane<L>(count, [&, to = instr.result](size_t lane) {
       if constexpr (std::is_base_of_v<semantics::Comparison, Op>)
         write<uint64_t>(frame, to, lane, Op::apply(a(lane), b(lane), w));
       else if constexpr (std::is_same_v<W, uint64_t>)

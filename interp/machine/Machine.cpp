@@ -16,8 +16,9 @@ constexpr uint64_t doomedBytes = 1 << 20;
 /// For the registers of a task's calls in progress, and for a run's prints.
 constexpr uint64_t sideMemoryBytes = limits::memoryBytes / 2;
 
-Lanes Machine::run(llvm::ArrayRef<Trial> batch,
-                   llvm::MutableArrayRef<Outcome> results, uint64_t maxSteps) {
+Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
+                             llvm::MutableArrayRef<Outcome> results,
+                             uint64_t maxSteps) {
   trials = batch;
   outcomes = results;
   active = alive = batchLanes();
@@ -26,7 +27,8 @@ Lanes Machine::run(llvm::ArrayRef<Trial> batch,
              ? std::min<int64_t>(stepLimit, doomedSteps)
              : stepLimit;
   printedBytes = 0;
-  isStopped = lackedRoom = false;
+  isStopped = false;
+  smallerBatch.reset();
 
   tasks.resize(std::min<size_t>(tasks.size(), 1));
   task = tasks.empty() ? &newTask() : tasks.front().get();
@@ -48,8 +50,8 @@ Lanes Machine::run(llvm::ArrayRef<Trial> batch,
   for (Outcome &outcome : outcomes)
     outcome.steps = stepLimit - fuel;
   if (program.lanes == 1)
-    return 1;
-  return isStopped || !active ? 0 : alive;
+    return {1};
+  return {isStopped || !active ? 0 : alive, smallerBatch};
 }
 
 /// Runs each task in turn until it ends or has to wait.
@@ -176,13 +178,18 @@ Buffer *Machine::allocate(uint32_t site, uint64_t cells, unsigned width,
     collect();
   if (fits())
     return heap.allocate(cells, width, packing);
-  lackedRoom = true;
+  // The run may need more than it has asked for so far, so this halves at
+  // least.
+  uint64_t each = llvm::SaturatingAdd(heap.bytes(), bytes) / trials.size();
+  smallerBatch = (trials.size() + 1) / 2;
+  while (*smallerBatch > std::max<uint64_t>(room / each, 1))
+    smallerBatch = (*smallerBatch + 1) / 2;
   exceed(site, "memory-limit", llvm::Twine(limit >> 20) + " MiB of buffers");
   return nullptr;
 }
 
 bool Machine::chargePrint(uint32_t site, uint64_t bytes) {
-  printedBytes += bytes * program.lanes;
+  printedBytes += bytes * trials.size();
   return printedBytes <= sideMemoryBytes ||
          exceed(site, "memory-limit",
                 llvm::Twine(sideMemoryBytes >> 20) + " MiB of prints");

@@ -56,9 +56,16 @@ class Machine {
 public:
   explicit Machine(const Program &program) : program(program) {}
 
-  /// Runs a trial in each lane, and returns the lanes whose outcome is final.
-  Lanes run(llvm::ArrayRef<Trial> batch, llvm::MutableArrayRef<Outcome> results,
-            uint64_t maxSteps);
+  struct Result {
+    /// The lanes whose outcome is final.
+    Lanes finished;
+    /// If the buffers of a batch did not fit, none is, and this is a smaller
+    /// size that is worth trying.
+    std::optional<size_t> smallerBatch = {};
+  };
+  /// Runs a trial in each lane.
+  Result run(llvm::ArrayRef<Trial> batch,
+             llvm::MutableArrayRef<Outcome> results, uint64_t maxSteps);
 
   // Ways to stop. Each returns whether the machine goes on.
 
@@ -115,8 +122,6 @@ public:
   std::vector<Stream> streams;
   /// Set whenever a task does something that another may be waiting for.
   bool madeProgress = false;
-  /// Whether the run stopped because its buffers did not fit.
-  bool lackedRoom = false;
   /// What an Observer keeps for this machine.
   std::shared_ptr<void> notes;
   /// Where TOSA's operators count what they lose, if anyone asks.
@@ -134,6 +139,7 @@ private:
   int64_t fuel = 0;
   uint64_t stepLimit = 0, printedBytes = 0;
   bool isStopped = false;
+  std::optional<size_t> smallerBatch;
   Heap heap;
   std::vector<Buffer *> globals;
   /// The first is the kernel's own.

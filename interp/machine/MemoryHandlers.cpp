@@ -65,7 +65,7 @@ struct CheckIndex {
   template <unsigned L>
   static bool run(const Instr &instr, Frame frame, Machine &machine) {
     auto size = read<uint64_t>(frame, instr.b);
-    Lanes outside = lanesWhere<L>([&](size_t lane) {
+    Lanes outside = lanesWhere(L, [&](size_t lane) {
       return read<uint64_t>(frame, instr.a, lane) >= size;
     });
     if (L > 1)
@@ -104,7 +104,7 @@ struct Load {
     to[-1] = poison;
     const Recast recast = instr.recast;
     if (IsWide && copies == 1)
-      for (size_t lane = 0; lane < L; ++lane)
+      for (size_t lane = 0; lane < lanesFor<L>(machine); ++lane)
         std::copy_n(from, words, to + lane * words);
     else if (IsWide)
       std::copy_n(from, copies * words, to);
@@ -177,8 +177,8 @@ bool accessEach(const Instr &instr, Frame frame, Machine &machine) {
   auto cellOf = [&](size_t lane) {
     return read<uint64_t>(frame, instr.b, lane);
   };
-  if (!machine.drop(lanesWhere<laneCount>(
-          [&](size_t lane) { return cellOf(lane) >= limit; })))
+  if (!machine.drop(lanesWhere(
+          laneCount, [&](size_t lane) { return cellOf(lane) >= limit; })))
     return false;
 
   unsigned bytes = buffer.valueBytes, words = wordsOf(instr.width);

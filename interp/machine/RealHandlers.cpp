@@ -29,7 +29,7 @@ struct Short {
 template <class Op, class F, unsigned L>
 void lanewise(const Instr &instr, Frame frame, Machine &machine) {
   const Instr copy = instr;
-  for (unsigned lane = 0; lane < L; ++lane) {
+  for (unsigned lane = 0, count = lanesFor<L>(machine); lane < count; ++lane) {
     auto operand = [&](uint32_t offset) {
       return read<uint64_t>(frame, offset, lane);
     };
@@ -92,7 +92,8 @@ struct IntegerToReal {
   template <class F, unsigned L>
   static void run(const Instr &instr, Frame frame, Machine &machine) {
     const Width<BigInt> w(instr.width);
-    for (unsigned lane = 0; lane < L; ++lane) {
+    for (unsigned lane = 0, count = lanesFor<L>(machine); lane < count;
+         ++lane) {
       auto value = read<BigInt>(frame, instr.a, lane, w.bits);
       if (instr.k[1] && w.isNegative(value))
         value = -w.negate(value);
@@ -135,7 +136,7 @@ struct FromReal {
   static void run(const Instr &instr, Frame frame, Machine &machine) {
     const Width<BigInt> w(instr.width);
     BigInt least = instr.k[1] ? -w.sign : BigInt(0), greatest = least + w.ones;
-    Lanes invalid = lanesWhere<L>([&](unsigned lane) {
+    Lanes invalid = lanesWhere(lanesFor<L>(machine), [&](unsigned lane) {
       auto real = read<double>(frame, instr.a, lane);
       bool isFinite = std::isfinite(real);
       BigInt value = !isFinite ? BigInt(0)

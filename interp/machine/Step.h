@@ -49,23 +49,33 @@ inline void writeBuffer(Frame frame, uint32_t offset, Buffer *buffer) {
   frame[offset + 1] = std::bit_cast<uint64_t>(buffer);
 }
 
-/// Calls `body` for each of L lanes, which must not depend on one another.
+/// How many of L lanes to compute on values of type W. Vectors do all of them
+/// for the price of a few; anything else does only those that have a trial.
+template <unsigned L, class W = void>
+[[gnu::always_inline]] inline unsigned lanesFor(const Machine &machine) {
+  return L == 1 || std::is_same_v<W, uint64_t> ? L : machine.trials.size();
+}
+
+/// Calls `body` for each of the lanes, which must not depend on one another.
 template <unsigned L>
-[[gnu::always_inline]] inline void eachLane(auto body) {
+[[gnu::always_inline]] inline void eachLane(size_t count, auto body) {
   if constexpr (L == 1) {
     body(0);
   } else {
 #pragma clang loop vectorize(assume_safety)
-    for (size_t lane = 0; lane < L; ++lane) [[clang::always_inline]]
+    for (size_t lane = 0; lane < count; ++lane) [[clang::always_inline]]
       body(lane);
   }
 }
+template <unsigned L>
+[[gnu::always_inline]] inline void eachLane(auto body) {
+  eachLane<L>(L, body);
+}
 
 /// The lanes for which `holds`.
-template <unsigned L>
-[[gnu::always_inline]] inline Lanes lanesWhere(auto holds) {
+[[gnu::always_inline]] inline Lanes lanesWhere(unsigned count, auto holds) {
   Lanes lanes = 0;
-  for (unsigned lane = 0; lane < L; ++lane)
+  for (unsigned lane = 0; lane < count; ++lane)
     lanes |= Lanes{holds(lane)} << lane;
   return lanes;
 }

@@ -119,7 +119,7 @@ template <class T, unsigned L, bool Fits>
     };
     if constexpr (!std::is_same_v<T, int64_t>)
       eachOf(lanes, [&](size_t lane) { showLane(lane, true); });
-    // What a lane without a trial sees is never collected.
+    // Lanes that are not alive may see anything, as they are never collected.
     else if (L > 1 ? lanes == machine.alive : lanes)
       eachLane<L>([&](size_t lane) { showLane(lane, true); });
     else

@@ -104,5 +104,16 @@ TEST(Lanes, LargeBufferHalvesTheBatch) {
               ElementsAre(7, 7, 7, 5));
 }
 
+TEST(Lanes, LargeBufferOfAnEarlierRunComesBackUnwritten) {
+  Kernel kernel = kernelOf(readingMillionWords(R"(%m = memref.alloc() : !Big
+      %c = arith.trunci %a : i64 to i1
+      scf.if %c { affine.store %a, %m[1048575] : !Big })"));
+  std::vector<Outcome> outcomes =
+      must(Interpreter::compile(kernel))
+          .run({trialOf(kernel, {{5}}), trialOf(kernel, {{4}})});
+  EXPECT_THAT(numbersOf(outcomes[0]), ElementsAre(Numbers{10}));
+  EXPECT_EQ(outcomes[1].finding.value().rule, "unwritten-read");
+}
+
 } // namespace
 } // namespace bittrue::lanes

@@ -126,6 +126,7 @@ class Bench:
     root: Path
     jobs: int
     only: list[str]
+    programs: int = 1000
 
     def campaign(self, name: str, *flags: str, jobs: int = 0) -> Campaign:
         return Campaign(self.bittrue, self.root / name, [f"--jobs={jobs or self.jobs}", *flags])
@@ -359,7 +360,7 @@ def speed(bench: Bench) -> bool:
     ):
         campaign = bench.campaign(f"speed-{number}", *flags, jobs=1)
         before = peer_seconds()
-        programs = campaign.run("--programs=1000")["programs"]
+        programs = campaign.run(f"--programs={bench.programs}")["programs"]
         peer_wall, peer_cpu = map(statistics.mean, zip(before, peer_seconds(), strict=True))
         wall, cpu = campaign.wall / programs, campaign.cpu / programs
         tally = campaign.tally()
@@ -386,18 +387,19 @@ def main() -> int:
     modes = parser.add_subparsers(required=True)
     for mode in (faults, quiet, passes, aimed, compiler, speed):
         command = modes.add_parser(mode.__name__, help=mode.__doc__)
-        command.set_defaults(mode=mode, only=[])
+        command.set_defaults(mode=mode, only=[], programs=Bench.programs)
         if mode in (faults, aimed):
             command.add_argument("only", nargs="*", help="these in place of all")
+        if mode is speed:
+            command.add_argument("--programs", type=int, help="in each campaign; 1000 by default")
     arguments = parser.parse_args()
     if arguments.keep and arguments.keep.exists():
         parser.error("--keep needs a new folder, or its campaigns would only resume")
     # Workers are killed with their parents, and else nobody would count their time.
     ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(
-            arguments.bittrue, arguments.keep or Path(scratch), arguments.jobs, arguments.only
-        )
+        root = arguments.keep or Path(scratch)
+        bench = Bench(arguments.bittrue, root, arguments.jobs, arguments.only, arguments.programs)
         return 0 if arguments.mode(bench) else 1
 
 

@@ -16,7 +16,7 @@ public:
   /// The text from the next token on.
   llvm::StringRef peek() {
     while (true) {
-      rest = rest.ltrim();
+      rest = rest.drop_while(llvm::isSpace);
       if (rest.starts_with("//") || rest.starts_with("#"))
         rest = rest.substr(rest.find('\n'));
       else if (rest.starts_with("/*") && rest.substr(2).contains("*/"))

@@ -69,7 +69,7 @@ void interpreterOnTwoThreads(benchmark::State &state) {
   besidePeer(state, interpreting(kernel, trials, 2),
              interpreting(kernel, trials, 1));
 }
-BENCHMARK(interpreterOnTwoThreads)->Apply(rounds<5>);
+BENCHMARK(interpreterOnTwoThreads)->Apply(rounds<20>);
 
 } // namespace
 } // namespace bittrue::bench

@@ -39,24 +39,27 @@ void jitRun(benchmark::State &state, const char *path, const char *twin,
         return llvm::equal(left.bytes(), other.bytes());
       }))
     return state.SkipWithError("the two kernels give different bits");
+  // Taken apart, since the best of several differences would be a lucky one.
+  double start = HUGE_VAL;
+  for (int round = 0; round < 10; ++round)
+    start = std::min(start, timeRunner(withMain(upstream, trial, 2), 3));
   besidePeer(
       state,
       [&] { return must(jit->time(trial, calls)).count() / 1e9 / calls; },
       [&] {
-        return (timeRunner(withMain(upstream, trial, 2 * calls), 3) -
-                timeRunner(withMain(upstream, trial, calls), 3)) /
+        return (timeRunner(withMain(upstream, trial, calls + 2), 3) - start) /
                calls;
       });
 }
 BENCHMARK_CAPTURE(jitRun, gemm, "bench/kernels/gemm.mlir",
                   "bench/kernels/gemm.mlir", 500)
-    ->Apply(rounds<3>);
+    ->Apply(rounds<10>);
 BENCHMARK_CAPTURE(jitRun, convolution, "bench/kernels/conv.mlir",
                   "bench/kernels/conv.mlir", 20000)
-    ->Apply(rounds<3>);
+    ->Apply(rounds<10>);
 BENCHMARK_CAPTURE(jitRun, fixedFir, "bench/kernels/fir.mlir",
                   "bench/kernels/fir-integers.mlir", 50000)
-    ->Apply(rounds<3>);
+    ->Apply(rounds<10>);
 
 } // namespace
 } // namespace bittrue::bench

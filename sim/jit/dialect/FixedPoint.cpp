@@ -26,6 +26,9 @@ Value multiply(allo::MulFixedOp op, BitBuilder &b) {
   ElementType type = typeOf(op);
   // Bits of the product above these are wrapped away.
   unsigned wide = type.width + std::clamp<int>(type.fraction, 0, type.width);
+  // LLVM moves a vector of any other width between blocks lane by lane.
+  if (wide < 64)
+    wide = llvm::PowerOf2Ceil(wide);
   Value product = b.make<arith::MulIOp>(
       b.resize(b.toBits(op.getLhs()), wide, type.isSigned),
       b.resize(b.toBits(op.getRhs()), wide, type.isSigned));

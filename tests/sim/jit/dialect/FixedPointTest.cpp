@@ -91,7 +91,7 @@ const ElementType formats[] = {
     ElementType::fixed(8, 8, false),    ElementType::fixed(12, -9, true),
     ElementType::fixed(13, 30, true),   ElementType::fixed(64, 20, false),
     ElementType::fixed(40, 160, false), ElementType::fixed(130, 1, true),
-    ElementType::fixed(70, 1100, true)};
+    ElementType::fixed(70, 1100, true), ElementType::fixed(28, 20, true)};
 
 struct Float {
   const char *name;

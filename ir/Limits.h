@@ -11,6 +11,8 @@ constexpr uint64_t fileBytes = uint64_t{256} << 20;
 constexpr unsigned nesting = 256;
 /// Bits in one integer or fixed-point value.
 constexpr unsigned width = 16384;
+/// Characters of one number in a data file, and the size of its exponent.
+constexpr unsigned literal = 2 * width;
 /// Elements in one buffer or tensor.
 constexpr int64_t elements = int64_t{1} << 26;
 /// Bytes of buffers alive at once in one trial.

@@ -25,6 +25,10 @@ llvm::Error checkCell(const Cell &cell, const Cells &cells, size_t index,
                       const Port &port) {
   if (cell.form == Cell::Form::Invalid) {
     std::string spelling = cells.spelling(index);
+    if (Number::isPastLimit(spelling))
+      return refuseCell(cells, index, port,
+                        "whose length or exponent is past the limit of " +
+                            llvm::Twine(limits::literal));
     llvm::StringRef advice;
     if (llvm::all_of(spelling, llvm::isHexDigit))
       advice = "; hexadecimal needs 0x, or hex: before the file's name";

@@ -4,9 +4,25 @@
 #include "sim/data/PortFlag.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace bittrue {
 namespace {
+
+std::string describeStart(llvm::StringRef rest) {
+  if (rest.empty())
+    return "the file ends";
+  if (rest.starts_with("/*"))
+    return "found a comment with no end";
+  const llvm::UTF8 *bytes = rest.bytes_begin();
+  llvm::UTF32 code = 0;
+  if (!llvm::isPrint(rest.front()) &&
+      llvm::convertUTF8Sequence(&bytes, rest.bytes_end(), &code,
+                                llvm::strictConversion) == llvm::conversionOK)
+    return llvm::formatv("found the character U+{0:X-4}", code);
+  return "found " + quote(rest.take_front(1));
+}
 
 /// A cursor over JSON text.
 class Scanner {
@@ -30,10 +46,9 @@ public:
   }
 
   llvm::Error fail(const llvm::Twine &wanted) {
-    return refuse(text.locate(peek()),
-                  "not valid JSON: expected " + wanted + ", but " +
-                      (rest.empty() ? "the file ends"
-                                    : "found " + quote(rest.take_front(1))));
+    Location where = text.locate(peek());
+    return refuse(where, "not valid JSON: expected " + wanted + ", but " +
+                             describeStart(rest));
   }
 
   /// A string with its quotes, or a bare word.
@@ -120,9 +135,11 @@ struct BoxReader {
       if (depth != shape.size())
         return uneven(start, "a number where its neighbours are lists");
       llvm::StringRef token = llvm::cantFail(scanner.scalar());
-      fields.push_back(token.starts_with("\"") && token.size() > 2
-                           ? token.drop_front().drop_back().trim(' ')
-                           : token);
+      llvm::StringRef word = token.starts_with("\"")
+                                 ? token.drop_front().drop_back().trim(' ')
+                                 : token;
+      // A blank string keeps its quotes, as an empty field is not compared.
+      fields.push_back(word.empty() ? token : word);
       return llvm::Error::success();
     }
     if (depth == shape.size() && !fields.empty())

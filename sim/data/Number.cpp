@@ -10,9 +10,6 @@
 namespace bittrue {
 namespace {
 
-/// Bounds the digits and the exponent of a literal, and so the time it takes.
-constexpr int longestLiteral = 2 * limits::width;
-
 /// Moves the leading digits of `text` onto the end of `value`, and counts them.
 int consumeDigits(llvm::StringRef &text, unsigned radix, BigInt &value) {
   llvm::StringRef digits =
@@ -46,7 +43,7 @@ std::optional<Number> parseMagnitude(llvm::StringRef text) {
   if (text.consume_front_insensitive(radix == 10 ? "e" : "p")) {
     bool minus = consumeMinus(text);
     unsigned size = 0;
-    if (text.consumeInteger(10, size) || size > longestLiteral)
+    if (text.consumeInteger(10, size) || size > limits::literal)
       return std::nullopt;
     exponent = minus ? -static_cast<int>(size) : static_cast<int>(size);
   }
@@ -106,7 +103,7 @@ Number Number::of(const Tensor &tensor, size_t cell) {
 }
 
 std::optional<Number> Number::parse(llvm::StringRef text) {
-  if (text.size() > longestLiteral)
+  if (text.size() > limits::literal)
     return std::nullopt;
   bool minus = consumeMinus(text);
   if (text.equals_insensitive("nan"))
@@ -117,6 +114,15 @@ std::optional<Number> Number::parse(llvm::StringRef text) {
   if (number)
     number->negative = minus;
   return number;
+}
+
+bool Number::isPastLimit(llvm::StringRef text) {
+  if (text.size() > limits::literal)
+    return true;
+  // Only the size of the exponent is wrong if 0 will do in its place.
+  llvm::StringRef head = text.rtrim("0123456789");
+  return head.size() < text.size() && !parse(text) && parse(head.str() + "0") &&
+         head.find_first_of("eEpP") != llvm::StringRef::npos;
 }
 
 BigInt Number::floor(int fraction) const {

@@ -24,6 +24,8 @@ public:
   /// `-12`, `0.5e-3`, `0x1F`, `0b101`, `0x1.8p3`, `nan` or `inf`, of any size
   /// that a value may have.
   static std::optional<Number> parse(llvm::StringRef text);
+  /// Whether `parse` refuses the text for its length or its exponent's size.
+  static bool isPastLimit(llvm::StringRef text);
 
   bool isNan() const { return kind == Kind::Nan; }
   bool isFinite() const { return kind == Kind::Finite; }

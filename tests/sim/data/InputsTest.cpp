@@ -66,6 +66,22 @@ TEST_F(Inputs, SaysWhereJsonIsWrong) {
            {"[[1, 2]]", "1:1: --input needs a file like"},
            {R"({"inputs": [[1 2]]})",
             "1:16: not valid JSON: expected ',' or ']'"},
+           {"{\"inputs\":\u00A0[[1, 2]]}",
+            "1:11: not valid JSON: expected a value, but found the character "
+            "U+00A0"},
+           {"{\u201Cinputs\u201D: []}",
+            "1:2: not valid JSON: expected a key in double quotes, but found "
+            "the character U+201C"},
+           {"/* {}", "1:1: not valid JSON: expected a value, but found a "
+                     "comment with no end"},
+           {R"({"inputs": [[1, 1e-32769]]})",
+            "1:17: arg0[1] is '1e-32769', whose length or exponent is past the "
+            "limit of 32768"},
+           {R"({"inputs": [[1, )" + std::string(32769, '0') + "]]}",
+            "1:17: arg0[1] is '" + std::string(48, '0') +
+                "...', whose length or exponent is past"},
+           {R"({"inputs": [[1, 0b12]]})",
+            "1:17: arg0[1] is '0b12', which is not a number"},
            {R"({"inputs)", "1:2: not valid JSON: the string has no end"},
            {"", "1:1: not valid JSON: expected a value, but the file ends"},
            {std::string(100000, '['), "1:257: brackets nest deeper"}})
@@ -149,6 +165,7 @@ TEST(Answers, MustAnswerSomething) {
            {R"({"expected": {}})", "no answer for any output"},
            {R"({"inputs": []})", "--expect needs a file like"},
            {R"({"expected": {"ret1": 1}})", "no port is named 'ret1'"},
+           {R"({"expected": {"ret0": [" "]}})", "not a number"},
            {R"({"expected": {"ret0": ["?"]}})", "not a number"}})
     EXPECT_THAT(toString(answersFor(i8, json).takeError()), HasSubstr(message));
 }

@@ -26,7 +26,8 @@ Value multiply(allo::MulFixedOp op, BitBuilder &b) {
   ElementType type = typeOf(op);
   // Bits of the product above these are wrapped away.
   unsigned wide = type.width + std::clamp<int>(type.fraction, 0, type.width);
-  // LLVM moves a vector of any other width between blocks lane by lane.
+  // Unless its elements have a machine width, LLVM moves a vector between
+  // blocks lane by lane. No machine has lanes of more than 64 bits.
   if (wide < 64)
     wide = llvm::PowerOf2Ceil(wide);
   Value product = b.make<arith::MulIOp>(

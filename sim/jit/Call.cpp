@@ -160,7 +160,7 @@ llvm::Expected<Outcome> callOnce(const Callee &callee, const Trial &trial,
 
   runtime::TrialRecord record = runtime::runTrial([&] {
     auto start = std::chrono::steady_clock::now();
-    callee.entry(arguments.data(), results.data());
+    host::callCompiled(callee.entry, arguments.data(), results.data());
     if (elapsed)
       *elapsed += std::chrono::steady_clock::now() - start;
   });

@@ -23,6 +23,14 @@ void *allocate(size_t bytes);
 /// Ends a trial: the frontends' kernels free nothing themselves.
 void freeEverything();
 
+/// Every call of compiled code goes through here. UndefinedBehaviorSanitizer
+/// would read the bytes before the function, which may start its mapping.
+template <typename... Parameters, typename... Arguments>
+[[clang::no_sanitize("function")]] void
+callCompiled(void (*function)(Parameters...), Arguments... arguments) {
+  function(arguments...);
+}
+
 /// Ends the worker for a fault of the compiled code.
 [[noreturn]] void die(const llvm::Twine &reason);
 

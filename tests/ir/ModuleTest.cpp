@@ -6,6 +6,10 @@
 
 #include <gmock/gmock.h>
 
+#if LLVM_ADDRESS_SANITIZER_BUILD
+#include <sanitizer/lsan_interface.h>
+#endif
+
 using namespace bittrue;
 using testing::AllOf;
 using testing::HasSubstr;
@@ -135,6 +139,10 @@ TEST(Module, UsesOfAnAliasAreNoPartOfIt) {
 }
 
 TEST(Module, SurvivesWhatCrashesMlir) {
+#if LLVM_ADDRESS_SANITIZER_BUILD
+  // MLIR cannot free what it held when it crashed.
+  __lsan::ScopedDisabler leaksAreExpected;
+#endif
   EXPECT_THAT(readBack(inFunction(
                   "%r = memref.alloc() {k = array<index: 0>} : memref<i8>")),
               StartsWith("k.mlir:2:"));

@@ -1,6 +1,7 @@
 // Transfers.cpp and Dataflow.cpp build the calls of these functions.
 #include "sim/jit/dialect/Runtime.h"
 
+#include "sim/jit/Host.h"
 #include "sim/jit/dialect/Tasks.h"
 
 #include <csetjmp>
@@ -132,7 +133,9 @@ using Entry = void (*)(void *, void *, int64_t, int64_t, int64_t);
 void spawn(Entry entry, void *base, void *data, int64_t offset, int64_t size,
            int64_t stride) {
   State &all = state();
-  if (!all.tasks.spawn([=] { entry(base, data, offset, size, stride); })) {
+  if (!all.tasks.spawn([=] {
+        host::callCompiled(entry, base, data, offset, size, stride);
+      })) {
     all.record.finding = {.kind = Finding::Kind::Crash,
                           .rule = "out-of-memory",
                           .message =

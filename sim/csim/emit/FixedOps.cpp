@@ -1,6 +1,7 @@
 // Fixed-point ops. Assigning to an `ap_fixed` floors and wraps, as they do.
 #include "ir/dialect/AlloDialect.h"
 #include "sim/csim/emit/Emitter.h"
+#include "sim/csim/emit/Wide.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -13,7 +14,6 @@ namespace {
 constexpr std::pair<const char *, const char *> fixedPatterns[] = {
     {"allo.add_fixed", "$0 + $1"},
     {"allo.sub_fixed", "$0 - $1"},
-    {"allo.mul_fixed", "$0 * $1"},
     {"allo.min_fixed", "$0 < $1 ? $0 : $1"},
     {"allo.max_fixed", "$0 < $1 ? $1 : $0"},
     {"allo.fixed_to_fixed", "$0"},
@@ -28,18 +28,36 @@ std::string raw(Emitter &out, Value fixed) {
                out.name(fixed));
 }
 
+/// The product's bits from the fraction's width upward are the result.
+void emitMultiply(Emitter &out, allo::MulFixedOp op) {
+  ElementType type = out.element(op.getResult());
+  unsigned width =
+      std::min(2 * type.width, type.width + std::max(type.fraction, 0));
+  if (width <= widestOperatorProduct)
+    return out.define(op.getResult(), spell("$0 * $1", out.name(op.getLhs()),
+                                            out.name(op.getRhs())));
+  std::string product =
+      productOf(raw(out, op.getLhs()), raw(out, op.getRhs()), width + 1);
+  out.define(op.getResult(),
+             fromBits(type, spell("$0 >> $1", product, type.fraction)));
+}
+
 /// The vendor's quotient has the dividend's fraction, cut toward zero, unless
 /// that fraction is negative.
 void emitDivide(Emitter &out, allo::DivFixedOp op) {
   ElementType type = out.element(op.getResult());
-  if (type.fraction >= 0)
+  unsigned width = type.width + std::abs(type.fraction);
+  if (type.fraction >= 0 && width <= widestOperatorDividend)
     return out.define(op.getResult(), spell("$0 / $1", out.name(op.getLhs()),
                                             out.name(op.getRhs())));
+  auto scaled = [&](Value value, int places) {
+    return spell("(ap_int<$0>($1) << $2)", width + 1, raw(out, value),
+                 std::max(places, 0));
+  };
   out.define(
       op.getResult(),
-      fromBits(type, spell("$0 / (ap_int<$1>($2) << $3)", raw(out, op.getLhs()),
-                           type.width + 1 - type.fraction,
-                           raw(out, op.getRhs()), -type.fraction)));
+      fromBits(type, quotientOf(scaled(op.getLhs(), type.fraction),
+                                scaled(op.getRhs(), -type.fraction), width)));
 }
 
 OpTable::Handler shift(const char *sign) {
@@ -106,6 +124,7 @@ void addFixedOps(OpTable &table) {
     });
   table.add("allo.shl_fixed", shift("<<"));
   table.add("allo.shr_fixed", shift(">>"));
+  table.add(emitMultiply);
   table.add(emitDivide);
   table.add(emitCompare);
   table.add(emitToFloat);

@@ -106,9 +106,7 @@ void emitBitcast(Emitter &out, arith::BitcastOp op) {
 
 void emitIntegerPower(Emitter &out, math::FPowIOp op) {
   out.define(op.getResult(),
-             spell("__builtin_pow$0($1, csim::toFloat<$2>($3))",
-                   op.getType().isF64() ? "" : "f", out.real(op.getLhs()),
-                   out.type(op.getResult()),
+             spell("csim::integerPower($0, $1)", out.real(op.getLhs()),
                    out.readWide(op.getRhs(), Reading::Signed)));
 }
 
@@ -129,6 +127,8 @@ std::string floatExpression(Emitter &out, StringRef name, ValueRange operands) {
     part = out.real(value);
   parts.emplace_back(operands[0].getType().isF64() ? "" : "f");
   parts.push_back(out.name(operands[0]));
+  if (name == "math.fma" && out.element(operands[0]).width == 16)
+    return spellWith("csim::fusedMultiplyAdd($0, $1, $2)", parts);
   return spellWith(pattern->second, parts);
 }
 

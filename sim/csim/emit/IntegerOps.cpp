@@ -1,6 +1,7 @@
 // Integer ops of `arith`, `index` and `math`, constants and `select`. An
 // operator's result is exact, and wraps when it is assigned.
 #include "sim/csim/emit/Emitter.h"
+#include "sim/csim/emit/Wide.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
@@ -16,18 +17,19 @@ using enum Reading;
 struct Rule {
   Reading reading;
   /// `$0` and `$1` are the operands, `$2` is the result's type, `$3` the width,
-  /// and `$4` the second operand as a shift amount.
+  /// and `$4` the second operand as a shift amount. `$5` to `$7` are the
+  /// operands' product, quotient and remainder.
   const char *pattern;
   /// For indices, if they need another.
   const char *nativePattern = nullptr;
 };
 
-constexpr const char *quotient = "$0 / $1", *remainder = "$0 % $1";
+constexpr const char *quotient = "$6", *remainder = "$7";
 // An operator between an `ap_int` and a native integer is slow to compile.
 constexpr const char *ceiling =
-    "$0 / $1 + ap_uint<1>(!($0 % $1).iszero() && $0.sign() == $1.sign())";
+    "$6 + ap_uint<1>(!($7).iszero() && $0.sign() == $1.sign())";
 constexpr const char *floor =
-    "$0 / $1 - ap_uint<1>(!($0 % $1).iszero() && $0.sign() != $1.sign())";
+    "$6 - ap_uint<1>(!($7).iszero() && $0.sign() != $1.sign())";
 constexpr const char *nativeCeiling =
     "$0 / $1 + int($0 % $1 != 0 && ($0 < 0) == ($1 < 0))";
 constexpr const char *nativeFloor =
@@ -38,7 +40,7 @@ constexpr const char *greatest = "$0 < $1 ? $2($1) : $2($0)";
 const llvm::StringMap<Rule> rules = {
     {"arith.addi", {Either, "$0 + $1"}},
     {"arith.subi", {Either, "$0 - $1"}},
-    {"arith.muli", {Either, "$0 * $1"}},
+    {"arith.muli", {Either, "$5"}},
     {"arith.divsi", {Signed, quotient}},
     {"arith.divui", {Unsigned, quotient}},
     {"arith.ceildivsi", {Signed, ceiling, nativeCeiling}},
@@ -112,13 +114,16 @@ void emitCompare(Emitter &out, Operation *op, StringRef predicate) {
 }
 
 /// The exact sum or product, as a low and a high part.
-OpTable::Handler extended(const char *sign, bool isSigned) {
+OpTable::Handler extended(bool isProduct, bool isSigned) {
   return [=](Emitter &out, Operation *op) {
     ElementType type = out.element(op->getOperand(0));
     std::string part = typeName(ElementType::integer(type.width, isSigned));
     std::string exact = out.fresh("exact");
-    out.line("ap_uint<$0> $1 = $2($3) $4 $2($5);", 2 * type.width, exact, part,
-             out.name(op->getOperand(0)), sign, out.name(op->getOperand(1)));
+    std::string lhs = spell("$0($1)", part, out.name(op->getOperand(0)));
+    std::string rhs = spell("$0($1)", part, out.name(op->getOperand(1)));
+    out.line("ap_uint<$0> $1 = $2;", 2 * type.width, exact,
+             isProduct ? productOf(lhs, rhs, 2 * type.width)
+                       : spell("$0 + $1", lhs, rhs));
     out.define(op->getResult(0), exact);
     out.define(op->getResult(1), spell("$0 >> $1", exact, type.width));
   };
@@ -186,9 +191,13 @@ std::string integerExpression(Emitter &out, StringRef name, ValueRange operands,
   for (auto [part, value] : llvm::zip(parts, operands))
     part = operand(out, name, value, reading);
   parts.push_back(out.type(result));
-  parts.push_back(std::to_string(out.element(result).width));
+  unsigned width = out.element(result).width;
+  parts.push_back(std::to_string(width));
   if (operands.size() == 2)
-    parts.push_back(shiftAmount(out, operands[1], result));
+    llvm::append_values(parts, shiftAmount(out, operands[1], result),
+                        productOf(parts[0], parts[1], width),
+                        quotientOf(parts[0], parts[1], width),
+                        remainderOf(parts[0], parts[1], width));
   return spellWith(pattern, parts);
 }
 
@@ -207,9 +216,12 @@ void addIntegerOps(OpTable &table) {
   table.add(+[](Emitter &out, index::CmpOp op) {
     emitCompare(out, op, stringifyEnum(op.getPred()));
   });
-  table.add("arith.addui_extended", extended("+", /*isSigned=*/false));
-  table.add("arith.mului_extended", extended("*", /*isSigned=*/false));
-  table.add("arith.mulsi_extended", extended("*", /*isSigned=*/true));
+  table.add("arith.addui_extended",
+            extended(/*isProduct=*/false, /*isSigned=*/false));
+  table.add("arith.mului_extended",
+            extended(/*isProduct=*/true, /*isSigned=*/false));
+  table.add("arith.mulsi_extended",
+            extended(/*isProduct=*/true, /*isSigned=*/true));
   for (StringRef name :
        {"arith.constant", "index.constant", "index.bool.constant"})
     table.add(name, emitConstant);

@@ -12,7 +12,7 @@ struct half {
   half() = default;
   template <class Type, class = decltype(static_cast<_Float16>(
                             *static_cast<const Type *>(nullptr)))>
-  constexpr half(const Type &value) : value(static_cast<_Float16>(value)) {}
+  constexpr half(Type value) : value(static_cast<_Float16>(value)) {}
 
   constexpr operator float() const { return value; }
 
@@ -33,7 +33,7 @@ struct half {
     return float(value) op float(other);                                       \
   }                                                                            \
   template <class Type>                                                        \
-  constexpr half &operator update(const Type &other) {                         \
+  constexpr half &operator update(Type other) {                                \
     return *this = *this op other;                                             \
   }
   BITTRUE_HALF_OPERATOR(+, +=)

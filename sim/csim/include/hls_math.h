@@ -1,6 +1,7 @@
 // The hls:: math functions. Each calls libm at its argument's precision, as the
 // interpreter and the JIT do: a half goes through float, and an integer or a
-// fixed-point number through double and back to its own type.
+// fixed-point number through double and back to its own type. Arguments go by
+// value, so that they may be `static const` members that are defined nowhere.
 //
 // The vendor's open headers lack this one, so it works on their types too.
 #pragma once
@@ -36,10 +37,20 @@ using Libm = std::conditional_t<__is_same(Type, half) || __is_same(Type, float),
 
 template <class Type>
 Libm<Type> libmArgument(const Type &value) {
-  if constexpr (isArbitrary<Type>)
+  // An ap_int's own conversion keeps only 64 bits.
+  if constexpr (isFixed<Type>)
     return value.to_double();
+  else if constexpr (isArbitrary<Type>)
+    return ap_fixed<Type::width + 1, Type::width + 1>(value).to_double();
   else
     return static_cast<Libm<Type>>(value);
+}
+
+/// A result as a `Type`. An ap_int would make 1 of a small negative number.
+template <class Type>
+Type fromLibm(double value) {
+  return Type(isArbitrary<Type> && !isFixed<Type> ? __builtin_trunc(value)
+                                                  : value);
 }
 
 /// Two arguments give a result of their common type, or else a double.
@@ -59,11 +70,12 @@ namespace hls {
 #define BITTRUE_UNARY(name)                                                    \
   inline float name##f(float x) { return __builtin_##name##f(x); }             \
   template <class Type, bittrue_math::IfNumber<Type> = 0>                      \
-  Type name(const Type &x) {                                                   \
+  Type name(Type x) {                                                          \
     if constexpr (__is_same(bittrue_math::Libm<Type>, float))                  \
       return hls::name##f(x);                                                  \
     else                                                                       \
-      return Type(__builtin_##name(bittrue_math::libmArgument(x)));            \
+      return bittrue_math::fromLibm<Type>(                                     \
+          __builtin_##name(bittrue_math::libmArgument(x)));                    \
   }
 BITTRUE_UNARY(acos)
 BITTRUE_UNARY(acosh)
@@ -98,7 +110,7 @@ BITTRUE_UNARY(tgamma)
 #define BITTRUE_ROUNDING(name, exact)                                          \
   inline float name##f(float x) { return __builtin_##name##f(x); }             \
   template <class Type, bittrue_math::IfNumber<Type> = 0>                      \
-  Type name(const Type &x) {                                                   \
+  Type name(Type x) {                                                          \
     using namespace bittrue_math;                                              \
     if constexpr (isReal<Type>)                                                \
       return Type(__builtin_##name(double(x)));                                \
@@ -118,12 +130,12 @@ BITTRUE_ROUNDING(nearbyint, roundedTo<AP_RND_CONV>(x))
 #define BITTRUE_BINARY(name)                                                   \
   inline float name##f(float x, float y) { return __builtin_##name##f(x, y); } \
   template <class Left, class Right, bittrue_math::IfNumber<Left> = 0>         \
-  bittrue_math::Common<Left, Right> name(const Left &x, const Right &y) {      \
+  bittrue_math::Common<Left, Right> name(Left x, Right y) {                    \
     using namespace bittrue_math;                                              \
     if constexpr (__is_same(Libm<Common<Left, Right>>, float))                 \
       return hls::name##f(x, y);                                               \
     else                                                                       \
-      return Common<Left, Right>(                                              \
+      return fromLibm<Common<Left, Right>>(                                    \
           __builtin_##name(libmArgument(x), libmArgument(y)));                 \
   }
 BITTRUE_BINARY(atan2)
@@ -139,7 +151,7 @@ BITTRUE_BINARY(remainder)
 
 /// The most negative integer wraps to itself.
 template <class Type, bittrue_math::IfNumber<Type> = 0>
-Type abs(const Type &x) {
+Type abs(Type x) {
   using namespace bittrue_math;
   if constexpr (isReal<Type>)
     return Type(__builtin_elementwise_abs(libmArgument(x)));
@@ -149,26 +161,29 @@ Type abs(const Type &x) {
     return x < Type(0) ? Type(0ULL - x) : x;
 }
 template <class Type, bittrue_math::IfNumber<Type> = 0>
-Type fabs(const Type &x) {
+Type fabs(Type x) {
   return hls::abs(x);
 }
 inline float fabsf(float x) { return hls::abs(x); }
 
 template <class Type>
-Type recip(const Type &x) {
-  return Type(1 / bittrue_math::libmArgument(x));
+Type recip(Type x) {
+  return bittrue_math::fromLibm<Type>(1 / bittrue_math::libmArgument(x));
 }
 template <class Type>
-Type rsqrt(const Type &x) {
+Type rsqrt(Type x) {
   return Type(1 / hls::sqrt(bittrue_math::libmArgument(x)));
 }
 inline float recipf(float x) { return recip(x); }
 inline float rsqrtf(float x) { return rsqrt(x); }
 
 template <class Type>
-Type fma(const Type &x, const Type &y, const Type &z) {
+Type fma(Type x, Type y, Type z) {
   using namespace bittrue_math;
-  if constexpr (isReal<Type>)
+  // A float could round the sum of halves onto a tie, but a double cannot.
+  if constexpr (__is_same(Type, half))
+    return double(x) * double(y) + double(z);
+  else if constexpr (isReal<Type>)
     return __builtin_elementwise_fma(libmArgument(x), libmArgument(y),
                                      libmArgument(z));
   else
@@ -177,19 +192,20 @@ Type fma(const Type &x, const Type &y, const Type &z) {
 inline float fmaf(float x, float y, float z) { return hls::fma(x, y, z); }
 
 template <class Type>
-Type ldexp(const Type &x, int exponent) {
-  return Type(__builtin_ldexp(bittrue_math::libmArgument(x), exponent));
+Type ldexp(Type x, int exponent) {
+  return bittrue_math::fromLibm<Type>(
+      __builtin_ldexp(bittrue_math::libmArgument(x), exponent));
 }
 
 template <class Type>
-void sincos(const Type &x, Type *sine, Type *cosine) {
+void sincos(Type x, Type *sine, Type *cosine) {
   *sine = hls::sin(x);
   *cosine = hls::cos(x);
 }
 
 #define BITTRUE_PREDICATE(name)                                                \
   template <class Type>                                                        \
-  bool name(const Type &x) {                                                   \
+  bool name(Type x) {                                                          \
     return __builtin_##name(bittrue_math::libmArgument(x));                    \
   }
 BITTRUE_PREDICATE(isfinite)

@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <stdio.h>
 
+/// Ends the trial with a finding. Only bittrue's C-sim defines it.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void
+csim_read_empty_stream();
+
 namespace hls {
 
 template <class Type, int Depth = 0>
@@ -40,9 +44,14 @@ public:
 
   /// Hardware would wait on an empty stream; C-sim warns and reads a zero.
   Type read() {
-    Type value = Type();
-    if (!read_nb(value))
-      warn("is read while empty");
+    // `Type()` would leave an ap_int unset.
+    static Type zero;
+    Type value = zero;
+    if (read_nb(value))
+      return value;
+    if (csim_read_empty_stream)
+      csim_read_empty_stream();
+    warn("is read while empty");
     return value;
   }
 

@@ -18,8 +18,10 @@ public:
   }
   /// Elements past the end of `values` are zero.
   vector(std::initializer_list<Type> values) {
+    // `Type()` would leave an ap_int unset.
+    static Type zero;
     for (size_t i = 0; i < Size; ++i)
-      elements[i] = i < values.size() ? values.begin()[i] : Type();
+      elements[i] = i < values.size() ? values.begin()[i] : zero;
   }
 
   static constexpr size_t size() { return Size; }

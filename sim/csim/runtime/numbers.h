@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ap_int.h>
+#include <bittrue/wide.h>
 #include <stdint.h>
 
 namespace csim {
@@ -89,23 +90,64 @@ int trailingZeros(ap_uint<Width> number) {
   return leadingZeros(reversed(number));
 }
 
+template <class Fixed>
+Fixed fixedFromBits(ap_uint<Fixed::width> bits) {
+  Fixed value = 0;
+  value.range(Fixed::width - 1, 0) = bits;
+  return value;
+}
+
+//===--- Wide products and quotients --------------------------------------===//
+//
+// The operators of the HLS types lose carries in products of over 160 bits and
+// in quotients of over 64. These go around them, through the limbs in which
+// every set of headers keeps a number.
+
+template <int Width>
+auto limbsOf(ap_int<Width> number) {
+  bittrue_ap::Word<Width, true> limbs;
+  __builtin_memcpy(&limbs, &number, sizeof limbs);
+  return limbs;
+}
+template <int Width>
+ap_int<Width> fromLimbs(bittrue_ap::Word<Width, true> limbs) {
+  limbs = bittrue_ap::wrapped<decltype(limbs)>(limbs, Width);
+  ap_int<Width> number;
+  __builtin_memcpy(static_cast<void *>(&number), &limbs, sizeof limbs);
+  return number;
+}
+
+/// The low `Width` bits of `a * b`.
+template <int Width>
+ap_int<Width> product(ap_int<Width> a, ap_int<Width> b) {
+  return fromLimbs<Width>(bittrue_ap::multiply(limbsOf(a), limbsOf(b)));
+}
+
+template <class Left, class Right, int Width = Left::width + 1>
+ap_int<Width> quotient(const Left &a, const Right &b) {
+  return fromLimbs<Width>(
+      bittrue_ap::divide<false>(limbsOf<Width>(a), limbsOf<Width>(b)));
+}
+
+/// As with `%`, an unsigned dividend reads the divisor as unsigned too.
+template <class Left, class Right, int Width = Left::width + 1>
+ap_int<Width> remainder(const Left &a, const Right &b) {
+  if (b.sign() && !Left(-1).sign())
+    return a;
+  return fromLimbs<Width>(
+      bittrue_ap::divide<true>(limbsOf<Width>(a), limbsOf<Width>(b)));
+}
+
 /// A negative power is 1 divided by the positive one, toward zero.
 template <int Width>
 ap_int<Width> power(ap_int<Width> base, ap_int<Width> exponent) {
   if (exponent < 0 && base != 1 && base != -1)
     return 0;
   ap_int<Width> result = 1;
-  for (int bit = 0; bit < Width; ++bit, base = base * base)
+  for (int bit = 0; bit < Width; ++bit, base = product(base, base))
     if (exponent.test(bit))
-      result = result * base;
+      result = product(result, base);
   return result;
-}
-
-template <class Fixed>
-Fixed fixedFromBits(ap_uint<Fixed::width> bits) {
-  Fixed value = 0;
-  value.range(Fixed::width - 1, 0) = bits;
-  return value;
 }
 
 //===--- Floats -----------------------------------------------------------===//
@@ -186,6 +228,24 @@ Real toFloat(const Integer &integer, int fraction = 0) {
     long double size = __builtin_ldexpl(high | (sticky || low), exponent);
     return isNegative ? -size : size;
   }
+}
+
+/// `a * b + c` of 16-bit floats, to be rounded to one. The product is exact,
+/// and an inexact sum is moved to its odd neighbour, so that it is never a tie.
+inline double fusedMultiplyAdd(double a, double b, double c) {
+  double product = a * b, sum = product + c, ofC = sum - product;
+  double lost = (product - (sum - ofC)) + (c - ofC);
+  uint64_t bits = bitsOf(sum);
+  if (!__builtin_islessgreater(lost, 0.0) || bits % 2 == 1)
+    return sum;
+  return floatFromBits<double>((lost < 0) == (sum < 0) ? bits + 1 : bits - 1);
+}
+
+/// The sign goes by the integer itself, since a large one is even as a double.
+template <class Integer>
+double integerPower(double base, const Integer &exponent) {
+  double size = __builtin_pow(__builtin_fabs(base), toFloat<double>(exponent));
+  return exponent.test(0) ? __builtin_copysign(size, base) : size;
 }
 
 /// A float that an integer or fixed-point type can take.

@@ -50,6 +50,23 @@ TEST(CsimScalars, IntegerOpsGoByOpcodeInPlainMlir) {
   expectAgreement(all);
 }
 
+TEST(CsimScalars, WideProductsAndQuotientsAreExact) {
+  Texts all;
+  for (std::string type : {"i65", "i161", "i320"}) {
+    for (std::string op : {"muli", "divsi", "divui", "remsi", "remui",
+                           "floordivsi", "ceildivui"})
+      all.push_back(kernel("arith." + op + " %a, %b : T", type));
+    all.push_back(kernel("%l, %r = arith.mulsi_extended %a, %b : T", type));
+    all.push_back(kernel("%l, %r = arith.mului_extended %a, %b : T", type));
+  }
+  for (std::string type : {"!allo.Fixed<128, 100>", "!allo.UFixed<100, 130>",
+                           "!allo.Fixed<170, -5>", "!allo.UFixed<64, 40>"})
+    for (std::string op : {"mul", "div"})
+      all.push_back(
+          kernel("\"allo." + op + "_fixed\"(%a, %b) : (T, T) -> T", type));
+  expectAgreement(all);
+}
+
 TEST(CsimScalars, IndexDialect) {
   Texts all;
   for (std::string op :

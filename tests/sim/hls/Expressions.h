@@ -2,6 +2,8 @@
 // the HLS types, to be compiled on two sets of headers.
 #pragma once
 
+#include "Prelude.h"
+
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,98 +14,12 @@
 
 namespace bittrue {
 
-/// Each expression runs on this many draws of its operands.
-constexpr int drawsPerExpression = 24;
-
-/// What precedes the expressions. A program prints one line per draw, which
-/// starts with the expression's number.
-constexpr const char *expressionPrelude = R"(
-#include <ap_fixed.h>
-#include <cmath>
-#include <cstdint>
-#include <cstdio>
-#include <cstring>
-#include <random>
-#include <sstream>
-#include <type_traits>
-
-std::mt19937_64 rng;
-bool pattern[4096];
-int below(int limit) { return rng() % limit; }
-
-// Random bits, all equal but the ends, or a short run among equal ones. The
-// vendor's long division and multiplication fail on some long runs, so their
-// wide operands get random bits only.
-int widestRun;
-void drawPattern(int width) {
-  int kind = width > widestRun ? 0 : below(4), fill = below(2), low = below(width), high = low + below(6);
-  if (kind == 3) low = 0;
-  for (int i = 0; i < width; ++i) {
-    bool free = kind == 0 || (kind == 1 ? i == 0 || i == width - 1 : i >= low && i <= high);
-    pattern[i] = free ? below(2) : fill;
-  }
-}
-template <class T> T draw() {
-  T value = 0;
-  if constexpr (std::is_floating_point_v<T>) {
-    value = std::ldexp(double(int64_t(rng()) >> below(64)), below(3) ? -below(12) : below(150) - 110);
-  } else if constexpr (std::is_integral_v<T>) {
-    drawPattern(8 * sizeof(T));
-    for (int i = 8 * sizeof(T); i--;) value = T(uint64_t(value) << 1 | pattern[i]);
-  } else {
-    drawPattern(T::width);
-    for (int i = 0; i < T::width; ++i) value[i] = pattern[i];
-  }
-  return value;
-}
-
-template <int W, bool S> void show(const ap_int_base<W, S> &value) {
-  printf(" int<%d,%d> ", W, S);
-  for (int i = W; i--;) putchar('0' + value[i]);
-}
-template <int W, int I, bool S, ap_q_mode Q, ap_o_mode O, int N>
-void show(const ap_fixed_base<W, I, S, Q, O, N> &value) {
-  printf(" fixed<%d,%d,%d> ", W, I, S);
-  for (int i = W; i--;) putchar('0' + value[i]);
-}
-template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0> void show(T value) {
-  printf(" native<%zu,%d,%d> %La", sizeof(T), std::is_signed_v<T>, std::is_integral_v<T>, (long double)value);
-}
-void show(const std::string &text) { printf(" %s", text.c_str()); }
-template <class T> std::string streamed(const T &value, int precision) {
-  std::ostringstream out;
-  out.precision(precision);
-  out << value;
-  return out.str();
-}
-
-#define CASE(number, TypeA, TypeB, ...)                                  \
-  int case##number = [] {                                                \
-    using A = TypeA;                                                     \
-    using B = TypeB;                                                     \
-    widestRun = strpbrk(#__VA_ARGS__, "/%") ? 32                         \
-                : strchr(#__VA_ARGS__, '*') ? 64 : 4096;                 \
-    rng.seed(number);                                                    \
-    for (int i = 0; i < DRAWS; ++i, putchar('\n')) {                     \
-      A a = draw<A>();                                                   \
-      B b = draw<B>();                                                   \
-      int hi = below(A::width), lo = below(A::width);                    \
-      int n = below(2 * A::width + 7) - A::width - 3;                    \
-      printf("%d", number); show(a); show(b);                            \
-      printf(" hi=%d lo=%d n=%d ->", hi, lo, n);                         \
-      __VA_ARGS__;                                                       \
-    }                                                                    \
-    return 0;                                                            \
-  }();
-#define TYPE(...) __VA_ARGS__
-int main() {}
-)";
-
 /// A family of expressions on `a` of type `A` and `b` of type `B`, with bit
-/// positions `hi` and `lo` of `a`, and a shift distance `n`.
+/// positions `hi` and `lo` of `a`, `up` and `down` of `b`, and a distance `n`.
 struct Form {
-  /// For `A` and `B`: i is an ap_int, f an ap_fixed, q one with random modes,
-  /// n a native integer and r a float.
+  /// For `A` and `B`: i is an ap_int, w a wide one, f an ap_fixed, q one with
+  /// random modes, g one whose point is within its bits, n a native integer and
+  /// r a float. `=` makes `B` the same as `A`.
   const char *types;
   /// `@` stands for one of `choices`.
   const char *code;
@@ -114,8 +30,7 @@ struct Form {
 constexpr const char *ringOps = "+ - * & | ^";
 constexpr const char *comparisons = "== != < <= > >=";
 
-/// A condition keeps out division by zero, or a fault of the vendor's headers
-/// that docs/hls-types.md lists.
+/// A condition keeps out only what has no result on the vendor's headers.
 constexpr Form forms[] = {
     {"ii", "show(a @ b)", ringOps, 5},
     {"ii", "if (b != 0) show(a @ b)", "/ %", 5},
@@ -132,23 +47,59 @@ constexpr Form forms[] = {
     {"ii", "show(a@); show(a)", "++ --"},
     {"ii", "show(A(b)); show(B(a))"},
     {"in", "show(A(b)); show(B(a))"},
-    {"ir", "if (b >= 0 || b <= -0.5) show(A(b)); show(B(a))", "", 2},
-    {"ir", "if (a != 0 && b) { show(a @ b); show(b @ a); }", "+ - * /"},
-    {"ir", "if (A::width <= 64) show(a @ b)", comparisons},
-    {"ii", "show(a.@())",
-     "to_int to_uint to_int64 to_uint64 to_char length countLeadingZeros "
-     "reverse sign iszero and_reduce or_reduce nor_reduce",
-     2},
-    {"ii", "if (A::width > 64 || A::width % 2 == 0 || !a.sign()) show(a.@())",
-     "xor_reduce xnor_reduce"},
-    {"ii", "if (A::width <= 64) show(a.nand_reduce())"},
-    {"ii", "a.@(hi); show(a)", "set clear invert"},
-    {"ii", "if (A::width <= 64 || !a.sign()) show(a.@(hi))", "lrotate rrotate"},
-    {"ii", "if (A::width <= 64) show(a.to_string(@))", "2 8 16"},
-    {"ii", "show(a.to_string(10)); show(streamed(a, 6))"},
+    {"ir", "show(A(b)); show(B(a)); show(a.to_double()); show(a.to_float())",
+     "", 2},
+    {"ir", "if (a != 0 && b && isfinite(b)) { show(a @ b); show(b @ a); }",
+     "+ - * /"},
+    {"ir", "show(a @ b); show(b @ a)", comparisons},
     {"ii",
-     "if (A::width <= 64 || B::width > 64) show(B(a.to_string(@).c_str()))",
-     "10 16"},
+     "show(a.to_int()); show(a.to_uint()); show(a.to_int64()); "
+     "show(a.to_uint64()); show(a.to_char()); show(a.to_bool()); "
+     "show(bool(a)); show(a.length()); show(a.countLeadingZeros()); "
+     "show(a.sign()); show(a.iszero()); show(a.reverse())",
+     "", 2},
+    {"ii",
+     "show(a.and_reduce()); show(a.or_reduce()); show(a.xor_reduce()); "
+     "show(a.nand_reduce()); show(a.nor_reduce()); show(a.xnor_reduce())",
+     "", 4},
+    {"ii", "show(a(hi, lo).and_reduce()); show(a(hi, lo).or_reduce()); "
+           "show(a(hi, lo).xor_reduce())"},
+    {"ii", "a.@(hi); show(a)", "set clear invert"},
+    {"ii", "a.set(b(up, down).get()); show(a); a.b_not(); show(a.get())"},
+    {"ii", "show(a.lrotate(hi)); show(a.rrotate(lo))", "", 3},
+    {"ww", "show(a * b); show(a *= b)", "", 4},
+    {"ww", "if (b != 0) { show(a / b); show(a % b); }", "", 6},
+    {"ii",
+     "for (int radix : {2, 8, 10, 16}) { show(a.to_string(radix)); "
+     "show(a.to_string(radix, false)); show(a(hi, lo).to_string(radix)); }",
+     "", 3},
+    {"ii", "for (auto base : {std::oct, std::hex, std::dec}) { std::cout << "
+           "base; show(streamed(a, 6, 9)); show(streamed(a(hi, lo), 6)); "
+           "show(streamed((a, b), 6)); }"},
+    {"ii",
+     "show(A(drawNumeral(@, 30, false).c_str())); show(A(drawDigits(@, "
+     "30).c_str(), @))",
+     "2 8 10 16", 4},
+    {"ii", "if (A::width <= 64) show(A(drawNumeral(@, 4, true).c_str(), @))",
+     "8 10 16"},
+    {"ii", "std::istringstream(drawNumeral(@, 9, false)) >> a; show(a)",
+     "2 10 16"},
+    {"ir", "a(hi, lo) = b; show(a); a[hi] = b; show(a)"},
+    {"ii",
+     "auto bits = b(up, down); a @= bits; show(a); auto own = a(hi, lo); own "
+     "@= b; show(a)",
+     "+ * & | ^", 2},
+    {"ii",
+     "show(std::as_const(a) @ (b, b)); show(typename A::template RType<9, "
+     "true>::mult(a))",
+     "& | ^"},
+    {"ii",
+     "show(a @ Config::three); show(Config::five @ a); show(a(hi, lo) @ "
+     "Config::three); show(a @ seven)",
+     "+ * & << == <", 2},
+    {"if", "a = Config::three; b = Config::five; a += Config::five; b *= "
+           "Config::three; a(hi, lo) = Config::three; b[up] = Config::five; "
+           "show((a, Config::five)); show(b - Config::three)"},
     {"ii", "show(B(a(hi, lo))); show(a(hi, lo).length()); show(bool(a[hi]))"},
     {"ii", "a(hi, lo) = b; show(a); a[hi] = b; show(a)", "", 2},
     {"in", "a(hi, lo) = b; show(a)"},
@@ -160,13 +111,13 @@ constexpr Form forms[] = {
     {"ii", "(a, b) = draw<ap_uint<150>>(); show(a); show(b)"},
     {"in", "show((a, b)); show((b, a))"},
     {"ff", "show(a @ b)", ringOps, 5},
-    {"ff", "if (b != 0 && ~b != 0) show(a / b)", "", 3},
+    {"ff", "if (b != 0) show(a / b)", "", 4},
     {"ff", "show(a @ b)", comparisons, 4},
+    {"qq", "show(a @ b); show(b @ a)", comparisons, 3},
     {"fi", "show(a @ b); show(b @ a)", "+ - * & | ^ == < >=", 2},
     {"fn", "show(a @ b); show(b @ a)", "+ - * & | ^ == < >=", 2},
-    {"fi",
-     "if (b != 0 && ~b != 0) show(a / b); if (a != 0 && ~a != 0) show(b / a)"},
-    {"fn", "if (b && b != -1) show(a / b); if (a != 0 && ~a != 0) show(b / a)"},
+    {"fi", "if (b != 0) show(a / b); if (a != 0) show(b / a)"},
+    {"fn", "if (b) show(a / b); if (a != 0) show(b / a)"},
     {"fr", "show(a @ double(b)); show(double(b) @ a)", comparisons},
     {"qf", "show(A(b))", "", 10},
     {"qr", "show(A(b))", "", 5},
@@ -174,21 +125,72 @@ constexpr Form forms[] = {
     {"qn", "show(A(b))"},
     {"qf", "show(a @= b)", ringOps, 2},
     {"qi", "show(a @ n); show(a @ ap_int<10>(n)); show(a @= n)", "<< >>"},
-    {"qi", "show(@a)", "- ~ !"},
-    {"fi", "if (A::iwidth > 0) { show(B(a)); show(b += a); }", "", 2},
-    {"fn", "if (A::iwidth > 0) show(B(a))"},
-    {"fr", "show(a.to_double()); show(B(a))"},
-    {"fi", "show(B(a(hi, lo))); a(hi, lo) = b; show(a)"},
-    {"fi", "if (A::iwidth <= A::width) show(a.to_string(10))"},
+    {"qn", "show(a @ b); show(a @= b); show(a @= ap_uint<32>(n))", "<< >>", 2},
+    {"qi", "show(-a); show(~a); show(!a); show(+a); show(a.getNeg())"},
+    {"gi", "show(++a); show(a--); show(a)"},
     {"fi",
-     "if (A::iwidth <= A::width && A::width < 64 && !a.is_neg()) "
-     "show(a.to_string(@))",
-     "2 8 16"},
-    {"fi", "if (unsigned(A::width - A::iwidth) < 14) show(streamed(a, @))",
-     "6 12"},
-    {"qf", "if (B::iwidth <= B::width) show(A(b.to_string(@).c_str()))",
-     "10 16"},
+     "if (A::iwidth >= 0) { show(B(a)); show(b += a); "
+     "show(a.to_ap_int_base(false)); }",
+     "", 4},
+    {"fn", "if (A::iwidth >= 0) show(B(a)); show(bool(a))", "", 2},
+    {"fr", "show(a.to_double()); show(B(a)); show((long double)a)", "", 2},
+    {"fr",
+     "show(a.template lshift<@>().to_float()); show(a.template "
+     "rshift<@>().to_float()); show(a.template lshift<8 * @>().to_double()); "
+     "show(a.template rshift<8 * @>().to_double())",
+     "120 127 135"},
+    {"fi", "show(B(a(hi, lo))); a(hi, lo) = b; show(a)"},
+    {"fi", "show(B(a(A::width + up, lo))); a(A::width + up, lo) = b; show(a)"},
+    {"ff", "a(hi, lo) = b; show(a); show(a.countLeadingZeros()); "
+           "show(a.bits_to_uint64())"},
+    {"qq",
+     "neg(a, b); show(a); lshift(a, b, up); show(a); rshift(a, b, up); show(a)",
+     "", 2},
+    {"q=", "A c = 0; b_@(c, a, b); b_not(a, c); show(a)", "and or xor"},
+    {"fi",
+     "for (int radix : {2, 8, 10, 16}) { show(a.to_string(radix)); "
+     "show(a.to_string(radix, false)); }",
+     "", 4},
+    {"fi",
+     "show(streamed(a, 1 + up % 12)); show(streamed(a, 6, 12)); "
+     "show(streamed(a(hi, lo), 6))",
+     "", 4},
+    {"qi", "show(A(drawNumeral(@, 6, true).c_str()))", "2 8 10 10 16", 4},
+    {"qf", "show(A(b.to_string(@).c_str()))", "10 16"},
+    {"i=",
+     "std::complex<A> x(a, b), y(draw<A>(), draw<A>()); show(x @ y); show(x @ "
+     "a); show(x == std::complex<A>(a, a))",
+     "+ - *"},
+    {"q=",
+     "std::complex<A> x(a, b), y(draw<A>(), draw<A>()); show(x @ y); show(x @ "
+     "a); show(-conj(x)); show(norm(x))",
+     "+ - *", 2},
+    {"q=", "using C = std::complex<ap_fixed<A::width, A::iwidth>>; C x(a, b), "
+           "y(draw<A>(), draw<A>()); if ((C(y.real(), -y.imag()) * y).real() "
+           "!= 0) show(x / y)"},
 };
+
+/// Every kind of operand, as its type and as it is spelt on the left and on the
+/// right.
+struct Side {
+  char type;
+  const char *left, *right;
+};
+constexpr Side sides[] = {{'n', "a", "b"},
+                          {'i', "a", "b"},
+                          {'i', "a[hi]", "b[up]"},
+                          {'i', "a(hi, lo)", "b(up, down)"},
+                          {'i', "(a(hi, lo), a)", "(b(up, down), b)"},
+                          {'g', "a", "b"},
+                          {'g', "a[hi]", "b[up]"},
+                          {'g', "a(hi, lo)", "b(up, down)"}};
+
+/// The operators, in groups whose members have the same overloads.
+constexpr const char *operatorGroups[] = {
+    "+ - *",    "/ %",   "& | ^",    "<< >>",   "== !=", "< <= > >=",
+    "+= -= *=", "/= %=", "&= |= ^=", "<<= >>=", "=",     ","};
+constexpr int pairings =
+    std::size(sides) * std::size(sides) * std::size(operatorGroups);
 
 class ExpressionGenerator {
 public:
@@ -203,12 +205,29 @@ public:
     std::string choice = pick(form.choices), code;
     for (char c : llvm::StringRef(form.code))
       code += c == '@' ? choice : std::string(1, c);
-    std::string a = type(form.types[0]), b = type(form.types[1]);
+    return caseOf(number, form.types[0], form.types[1], code);
+  }
+
+  /// One operator between two kinds of operand, which may not compile. Every
+  /// `pairings` numbers cover them all.
+  std::string pairing(int number) {
+    constexpr int kinds = std::size(sides);
+    const Side &a = sides[number % kinds], &b = sides[number / kinds % kinds];
+    std::string op = pick(operatorGroups[number % pairings / (kinds * kinds)]);
+    std::string code =
+        llvm::formatv("IF_IT_COMPILES({0} {1} {2})", a.left, op, b.right);
+    if (op[0] == '/' || op[0] == '%')
+      code = llvm::formatv("if (canDivide({0})) {1}", b.right, code);
+    return caseOf(number, a.type, b.type, code);
+  }
+
+private:
+  std::string caseOf(int number, char left, char right, llvm::StringRef code) {
+    std::string a = type(left), b = right == '=' ? a : type(right);
     return llvm::formatv("CASE({0}, TYPE({1}), TYPE({2}), {3})", number, a, b,
                          code);
   }
 
-private:
   int below(int limit) { return random() % limit; }
 
   std::string pick(llvm::StringRef choices) {
@@ -228,8 +247,13 @@ private:
       return llvm::formatv(
           "ap_{0}int<{1}>", sign,
           pick("1 2 3 7 8 9 16 24 31 32 33 48 63 64 65 100 128 129 300"));
+    if (kind == 'w')
+      return llvm::formatv("ap_{0}int<{1}>", sign,
+                           pick("64 65 96 128 129 192 200 320"));
     int width = std::stoi(pick("1 2 4 6 8 12 16 24 32 33 48 64 72 130"));
-    int whole = below(width + 7) - 3;
+    int whole = kind == 'g' ? below(width + 1)
+                : below(6)  ? below(width + 7) - 3
+                            : 0;
     std::string fitting = kind == 'q' ? modes(width, !*sign) : "";
     return llvm::formatv("ap_{0}fixed<{1}, {2}{3}>", sign, width, whole,
                          fitting);

@@ -73,7 +73,7 @@ TEST(HlsFixed, OperatorsLineUpThePoint) {
 
 TEST(HlsFixed, ConvertsToIntegersTowardZeroAndToTheNearestFloat) {
   EXPECT_EQ(int(ap_fixed<8, 4>(-2.75)), -2);
-  EXPECT_EQ(ap_int<8>(ap_fixed<8, 0>(-0.25)).to_int(), 0);
+  EXPECT_EQ(ap_int<8>(ap_fixed<8, 1>(-0.25)).to_int(), 0);
   // Just above a tie, by a bit that a double would lose.
   ap_ufixed<100, 1> number = 1 + 0x1p-24;
   EXPECT_EQ(number.to_float(), 1.0f);

@@ -43,7 +43,7 @@ void top(ap_int<7> a[N], ap_uint<70> b, ap_fixed<9, 3> *out, half h, volatile ap
   float real = chosen;
   real = *out;
   *out = real * chosen + both;
-  union { ap_int<32> from; float to; } cast;
+  union { int32_t from; float to; } cast;
   cast.from = native;
   union { half from; uint16_t to; } bits;
   bits.from = both ? (half)exp(h) : max(-h, (half)(1.0 / hls::sqrt(h) * h));
@@ -61,16 +61,41 @@ void top(ap_int<7> a[N], ap_uint<70> b, ap_fixed<9, 3> *out, half h, volatile ap
 }
 )";
 
-TEST(HlsIdioms, CompileWithoutWarnings) {
+/// Includes nothing but ap_int.h, and counts on what the vendor's brings along.
+constexpr const char *broughtAlong = R"(
+#include <ap_int.h>
+static_assert(sizeof(exp(1.0f)) == sizeof(float) && sizeof(abs(1.5)) == sizeof(double));
+std::complex<ap_fixed<8, 4, SC_RND>> point(1, 2);
+ap_int<3>::RType<4, false>::mult product;
+
+int top(const char *text, ap_biguint<AP_MAX(8, 9)> number) {
+  std::istringstream in(text);
+  std::string word;
+  assert(in >> word);
+  std::cout << std::setw(4) << number << std::endl;
+  point *= point;
+  return std::numeric_limits<int>::max() - strlen(text) - std::atoi(text) + fegetround();
+}
+)";
+
+void expectNoWarnings(const char *text) {
   llvm::SmallString<128> source;
   ASSERT_FALSE(llvm::sys::fs::createTemporaryFile("idioms", "cpp", source));
   llvm::FileRemover remover(source);
-  std::ofstream(source.c_str()) << idioms;
-  for (const char *standard : {"-std=c++17", "-std=c++20"})
-    EXPECT_TRUE(
-        buildOn(bundledHlsInclude(), {standard, "-Wall", "-Wextra", "-Werror",
-                                      "-fsyntax-only", source}))
-        << standard;
+  std::ofstream(source.c_str()) << text;
+  std::string bundled = bundledHlsInclude(), mended = bundled + "/mended";
+  for (auto [standard, first] : {std::pair("-std=c++17", bundled),
+                                 {"-std=c++20", bundled},
+                                 {"-std=c++20", mended}})
+    EXPECT_TRUE(buildOn(first, {"-I", bundled, standard, "-Wall", "-Wextra",
+                                "-Werror", "-fsyntax-only", source}))
+        << standard << " on " << first;
+}
+
+TEST(HlsIdioms, CompileWithoutWarnings) { expectNoWarnings(idioms); }
+
+TEST(HlsIdioms, NeedNoStandardHeaderThatTheVendorsBring) {
+  expectNoWarnings(broughtAlong);
 }
 
 } // namespace

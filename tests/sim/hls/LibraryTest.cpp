@@ -59,6 +59,7 @@ TEST(HlsMath, CallsLibmAtThePrecisionOfItsArgument) {
   EXPECT_EQ(hls::exp(0.3), std::exp(0.3));
   EXPECT_EQ(hls::pow(1.5f, 0.3f), std::pow(1.5f, 0.3f));
   EXPECT_EQ(hls::sqrt(half(2)).get_bits(), 0x3da8);
+  EXPECT_EQ(float(hls::fma(half(3), half(683), half(0x1p-24))), 2050);
   EXPECT_FALSE(std::signbit(hls::abs(-0.0f)));
 }
 
@@ -70,6 +71,8 @@ TEST(HlsMath, KeepsTheTypeOfIntegersAndFixedPoint) {
   EXPECT_EQ(hls::abs(Number(-2.5)).to_double(), 2.5);
   EXPECT_EQ(hls::abs(ap_int<4>(-8)).to_int(), -8);
   EXPECT_EQ(hls::abs(int8_t(-7)), 7);
+  EXPECT_EQ(hls::sin(ap_int<8>(6)).to_int(), 0);
+  EXPECT_EQ(hls::log2(ap_uint<100>(1) << 80).to_int(), 80);
 }
 
 } // namespace

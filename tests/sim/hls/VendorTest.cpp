@@ -17,8 +17,10 @@
 namespace bittrue {
 namespace {
 
-constexpr int programs = 6;
-constexpr int expressionsPerProgram = 500;
+/// The first programs take their expressions from the forms, and the others go
+/// twice through all pairings.
+constexpr int expressionsPerProgram = pairings / 2;
+constexpr int formPrograms = 6, programs = formPrograms + 4;
 
 /// The lines that `source` prints when built on the headers in `include`. The
 /// vendor's need NDEBUG, or they assert when rounding drops every bit.
@@ -56,9 +58,12 @@ TEST_P(HlsVendor, GivesTheSameTypesAndBits) {
 
   ExpressionGenerator generator(GetParam());
   std::vector<std::string> expressions;
-  for (int i = 0; i < expressionsPerProgram; ++i)
-    expressions.push_back(
-        generator.line(GetParam() * expressionsPerProgram + i));
+  for (int i = 0; i < expressionsPerProgram; ++i) {
+    int number = GetParam() * expressionsPerProgram + i;
+    expressions.push_back(GetParam() < formPrograms
+                              ? generator.line(number)
+                              : generator.pairing(number));
+  }
   std::ofstream(source) << "#define DRAWS " << drawsPerExpression
                         << expressionPrelude << llvm::join(expressions, "\n");
 
@@ -68,7 +73,9 @@ TEST_P(HlsVendor, GivesTheSameTypesAndBits) {
   ASSERT_EQ(ours.size(), theirs.size());
   for (size_t i = 0, reported = -1; i < ours.size(); ++i) {
     size_t expression = i / drawsPerExpression;
-    if (ours[i] == theirs[i] || expression == reported)
+    // The bundled headers may take more than the vendor's.
+    if (ours[i] == theirs[i] || expression == reported ||
+        theirs[i].ends_with(noSuchOperator))
       continue;
     reported = expression;
     ADD_FAILURE() << expressions[expression] << "\nvendor:  " << theirs[i]

@@ -1,10 +1,10 @@
 // The arithmetic, bitwise and shift operators of integers and fixed point, with
-// each other, with references to bits and with native types.
+// each other, with references to bits and with native integers.
 #pragma once
 
+#include "carries.h"
 #include "reference.h"
 #include "result.h"
-#include "wide.h"
 
 namespace bittrue_ap {
 
@@ -14,6 +14,9 @@ struct Division {
   int scale;
   int width;
   bool isSigned;
+  /// The width of the quotient, which is a bit short for the lowest signed
+  /// fixed-point number over minus one step.
+  int kept;
 };
 
 /// A fixed-point dividend is first scaled by the divisor's fraction. The
@@ -26,11 +29,50 @@ constexpr Division planDivision(Format a, Format b, bool isFixed,
   int scale = larger(b.fraction(), 0);
   int width = larger(a.width + scale, b.width) + anySigned;
   if (isFixed)
-    return {scale, width, anySigned};
+    return {scale, width, anySigned, width - (a.isSigned && b.isSigned)};
   bool widerIsSigned = a.width == b.width  ? anySigned
                        : a.width > b.width ? a.isSigned
                                            : b.isSigned;
-  return {0, width, (a.isSigned || !isRemainder) && widerIsSigned};
+  return {0, width, (a.isSigned || !isRemainder) && widerIsSigned, width};
+}
+
+template <bool Remainder, class Work, class Left, class Right>
+constexpr Work divideAsPlanned(Left left, Right right, Division plan) {
+  Work a = wrapped<Work>(left, plan.width, plan.scale);
+  Work b = wrapped<Work>(right, plan.width), result = 0;
+  if constexpr (sizeof(Work) > sizeof(uint64_t))
+    result = BITTRUE_FAULTY(WideQuotient, vendorDivide<Remainder>(a, b),
+                            divide<Remainder>(a, b));
+  else
+    result = divide<Remainder>(a, b);
+  return BITTRUE_FAULTY(LowestQuotient, wrapped<Work>(result, plan.kept),
+                        result);
+}
+
+/// The result of `/` or `%` on two operands, as an `Own`.
+template <bool Remainder, class Own, class Left, class Right>
+constexpr Own quotientOf(const Left &left, const Right &right) {
+  constexpr Division plan =
+      planDivision(Operand<Left>::format, Operand<Right>::format,
+                   Pair<Left, Right>::isFixed, Remainder);
+  auto result = Own(divideAsPlanned<Remainder, Word<plan.width, plan.isSigned>>(
+      bitsOf(left), bitsOf(right), plan));
+  return BITTRUE_FAULTY(
+      MixedQuotient, result,
+      plan.isSigned
+          ? result
+          : Own(divideAsPlanned<Remainder, Word<plan.width + 1, true>>(
+                bitsOf(left), bitsOf(right),
+                {plan.scale, plan.width + 1, true, plan.width + 1})));
+}
+
+/// The low bits of `a * b`, of which `Width` matter.
+template <int Width, class Type>
+constexpr Type productOf(Type a, Type b) {
+  if constexpr (Width > exactProductBits)
+    return BITTRUE_FAULTY(WideProduct, vendorProduct(a, b), multiply(a, b));
+  else
+    return multiply(a, b);
 }
 
 /// How far to shift; a negative distance goes the other way. The vendor keeps
@@ -57,32 +99,20 @@ template <class Type, class Of = Operand<Type>>
 using Same = Number<Of::isFixed, Of::format.width, Of::format.whole,
                     Of::format.isSigned>;
 
-/// What `left op= right` applies. An integer drops a fraction beforehand.
-template <class Left, class Right>
-constexpr decltype(auto) updateOperand(const Right &right) {
-  if constexpr (!Operand<Left>::isFixed && Operand<Right>::isFixed)
-    return right.to_ap_int_base();
-  else if constexpr (!Operand<Left>::isFixed && !Operand<Right>::isInt)
-    return Same<Right>(right);
-  else
-    return right;
-}
-
-template <class Left, class Right>
-using IfUpdate = If<(Operand<__remove_reference_t(Left)>::kind > Kind::Native &&
-                     Operand<Right>::kind >= Kind::Native)>;
-
-// The last argument sets `result.V`, of type `Own`, from `left` and `right`.
-#define BITTRUE_OPERATOR(op, rule, condition, ...)                             \
-  template <class Left, class Right,                                           \
-            BITTRUE_ONLY_IF(Pair<Left, Right>::condition)>                     \
-  BITTRUE_CONSTEXPR auto operator op(const Left &left, const Right &right)     \
+#define BITTRUE_OPERATOR_ON(PassedLeft, PassedRight, passing, op, rule,        \
+                            condition, ...)                                    \
+  template <class Left, class Right, BITTRUE_ONLY_IF(passing, condition)>      \
+  BITTRUE_CONSTEXPR auto operator op(PassedLeft left, PassedRight right)       \
       ->typename Result<Rule::rule, Left, Right>::Declared {                   \
     typename Result<Rule::rule, Left, Right>::Exact result;                    \
     using Own = decltype(result.V);                                            \
     __VA_ARGS__;                                                               \
-    return result;                                                             \
+    return BITTRUE_DECLARED(result, Result<Rule::rule, Left, Right>);          \
   }
+// After the operator, its rule and its condition, the last argument sets
+// `result.V`, of type `Own`, from `left` and `right`.
+#define BITTRUE_OPERATOR(...)                                                  \
+  BITTRUE_EACH_PASSING(BITTRUE_OPERATOR_ON, __VA_ARGS__)
 
 // These first line up the two points.
 #define BITTRUE_ALIGNED(op, rule)                                              \
@@ -99,25 +129,17 @@ BITTRUE_ALIGNED(^, Logic)
 #undef BITTRUE_ALIGNED
 
 BITTRUE_OPERATOR(*, Product, isExact,
-                 result.V = wrapped<Own>(multiply<Own>(bitsOf(left),
-                                                       bitsOf(right)),
-                                         result.width))
+                 result.V = wrapped<Own>(
+                     productOf<decltype(result)::width, Own>(bitsOf(left),
+                                                             bitsOf(right)),
+                     result.width))
 
-#define BITTRUE_DIVISION(op, rule, condition, isRemainder)                     \
-  BITTRUE_OPERATOR(                                                            \
-      op, rule, condition,                                                     \
-      constexpr Division plan =                                                \
-          planDivision(Operand<Left>::format, Operand<Right>::format,          \
-                       Pair<Left, Right>::isFixed, isRemainder);               \
-      using Work = Word<plan.width, plan.isSigned>;                            \
-      result.V = wrapped<Own>(                                                 \
-          divide<isRemainder>(                                                 \
-              wrapped<Work>(bitsOf(left), plan.width, plan.scale),             \
-              wrapped<Work>(bitsOf(right), plan.width)),                       \
-          result.width))
-BITTRUE_DIVISION(/, Quotient, isExact, false)
-BITTRUE_DIVISION(%, Remainder, areIntegers, true)
-#undef BITTRUE_DIVISION
+BITTRUE_OPERATOR(/, Quotient, isExact,
+                 result.V = wrapped<Own>(quotientOf<false, Own>(left, right),
+                                         result.width))
+BITTRUE_OPERATOR(%, Remainder, areIntegers,
+                 result.V = wrapped<Own>(quotientOf<true, Own>(left, right),
+                                         result.width))
 
 #define BITTRUE_SHIFT(op, direction)                                           \
   BITTRUE_OPERATOR(                                                            \
@@ -130,60 +152,11 @@ BITTRUE_SHIFT(<<, +)
 BITTRUE_SHIFT(>>, -)
 #undef BITTRUE_SHIFT
 #undef BITTRUE_OPERATOR
-
-// An ap_int meets a float as a native integer. Fixed point has no such
-// operators in the vendor's types, so here too that does not compile.
-#define BITTRUE_WITH_REAL(op)                                                  \
-  template <class Left, class Right, class Both = Pair<Left, Right>,           \
-            If<Both::is(Kind::Int, Kind::Real)> = 0>                           \
-  constexpr auto operator op(const Left &left, const Right &right) {           \
-    using Real = Choose<Both::left == Kind::Real, Left, Right>;                \
-    return Real(left) op Real(right);                                          \
-  }
-#ifndef BITTRUE_AP_LEAN
-BITTRUE_WITH_REAL(+)
-BITTRUE_WITH_REAL(-)
-BITTRUE_WITH_REAL(*)
-BITTRUE_WITH_REAL(/)
-#endif
-#undef BITTRUE_WITH_REAL
-
-#define BITTRUE_UPDATE(op, update)                                             \
-  template <class Left, class Right, IfUpdate<Left, Right> = 0>                \
-  constexpr Left operator update(Left &&left, const Right &right) {            \
-    left = left op updateOperand<__remove_reference_t(Left)>(right);           \
-    return left;                                                               \
-  }
-BITTRUE_UPDATE(+, +=)
-BITTRUE_UPDATE(-, -=)
-BITTRUE_UPDATE(*, *=)
-BITTRUE_UPDATE(/, /=)
-BITTRUE_UPDATE(%, %=)
-BITTRUE_UPDATE(&, &=)
-BITTRUE_UPDATE(|, |=)
-BITTRUE_UPDATE(^, ^=)
-BITTRUE_UPDATE(<<, <<=)
-BITTRUE_UPDATE(>>, >>=)
-#undef BITTRUE_UPDATE
-
-#define BITTRUE_STEP(op, step)                                                 \
-  template <class Type, IfNumber<Type> = 0>                                    \
-  constexpr Type &operator step(Type &number) {                                \
-    number = number op true;                                                   \
-    return number;                                                             \
-  }                                                                            \
-  template <class Type, IfNumber<Type> = 0>                                    \
-  constexpr __remove_cv(Type) operator step(Type &number, int) {               \
-    __remove_cv(Type) before = number;                                         \
-    step number;                                                               \
-    return before;                                                             \
-  }
-BITTRUE_STEP(+, ++)
-BITTRUE_STEP(-, --)
-#undef BITTRUE_STEP
+#undef BITTRUE_OPERATOR_ON
 
 template <class Type, IfNumber<Type> = 0>
-constexpr Same<Type> operator+(const Type &number) {
+constexpr Choose<Operand<Type>::isFixed, __remove_cv(Type), Same<Type>>
+operator+(const Type &number) {
   return number;
 }
 

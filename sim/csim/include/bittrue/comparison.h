@@ -36,34 +36,42 @@ constexpr Comparison planComparison(Format a, Format b, bool isEquality) {
   return plan;
 }
 
-template <class Left, class Right, class Both = Pair<Left, Right>>
-using IfComparedAsReals =
-    If<Both::is(Kind::Int, Kind::Real) || Both::is(Kind::Fixed, Kind::Real)>;
+/// Whether scaling `Type` saturates its lowest number, as the vendor's does on
+/// the right of a comparison.
+template <class Type, class = int>
+constexpr bool isSymmetric = false;
+template <class Type>
+constexpr bool isSymmetric<Type, If<int(Type::omode) == int(AP_SAT_SYM)>> =
+    Operand<Type>::format.isSigned;
 
-#ifdef BITTRUE_AP_LEAN
-#define BITTRUE_COMPARISON_AS_REALS(op)
-#else
-#define BITTRUE_COMPARISON_AS_REALS(op)                                        \
-  template <class Left, class Right, IfComparedAsReals<Left, Right> = 0>       \
-  bool operator op(const Left &left, const Right &right) {                     \
-    if constexpr (Operand<Left>::isReal)                                       \
-      return left op right.to_double();                                        \
-    else                                                                       \
-      return left.to_double() op right;                                        \
-  }
-#endif
+/// An operand in a signed word with a bit to spare, where no sign is misread.
+template <int Width, class Type>
+constexpr auto withItsSign(const Type &operand, int scale) {
+  return wrapped<Word<Width + 1, true>>(bitsOf(operand), Width + 1, scale);
+}
 
-#define BITTRUE_COMPARISON(op, isEquality)                                     \
-  template <class Left, class Right,                                           \
-            BITTRUE_ONLY_IF(Pair<Left, Right>::compares)>                      \
-  constexpr bool operator op(const Left &left, const Right &right) {           \
+#define BITTRUE_COMPARISON_ON(PassedLeft, PassedRight, passing, op,            \
+                              isEquality)                                      \
+  template <class Left, class Right, BITTRUE_ONLY_IF(passing, compares)>       \
+  constexpr bool operator op(PassedLeft left, PassedRight right) {             \
     constexpr Comparison plan = planComparison(                                \
         Operand<Left>::format, Operand<Right>::format, isEquality);            \
     using Work = Word<plan.width, plan.isSigned>;                              \
-    return wrapped<Work>(bitsOf(left), plan.width, plan.leftScale)             \
-        op wrapped<Work>(bitsOf(right), plan.width, plan.rightScale);          \
-  }                                                                            \
-  BITTRUE_COMPARISON_AS_REALS(op)
+    Work a = wrapped<Work>(bitsOf(left), plan.width, plan.leftScale);          \
+    Work b = wrapped<Work>(bitsOf(right), plan.width, plan.rightScale);        \
+    if constexpr (plan.rightScale > 0 && isSymmetric<Right>)                   \
+      b += BITTRUE_FAULTY(                                                     \
+          SymmetricComparison,                                                 \
+          magnitudeOf(bitsOf(right)) >> (Right::width - 1) != 0, false);       \
+    return BITTRUE_FAULTY(                                                     \
+        MixedComparison, a op b,                                               \
+        Operand<Left>::format.isSigned == Operand<Right>::format.isSigned      \
+            ? a op b                                                           \
+            : withItsSign<plan.width>(left, plan.leftScale)                    \
+                  op withItsSign<plan.width>(right, plan.rightScale));         \
+  }
+#define BITTRUE_COMPARISON(...)                                                \
+  BITTRUE_EACH_PASSING(BITTRUE_COMPARISON_ON, __VA_ARGS__)
 BITTRUE_COMPARISON(==, true)
 BITTRUE_COMPARISON(!=, true)
 BITTRUE_COMPARISON(<, false)
@@ -71,6 +79,6 @@ BITTRUE_COMPARISON(<=, false)
 BITTRUE_COMPARISON(>, false)
 BITTRUE_COMPARISON(>=, false)
 #undef BITTRUE_COMPARISON
-#undef BITTRUE_COMPARISON_AS_REALS
+#undef BITTRUE_COMPARISON_ON
 
 } // namespace bittrue_ap

@@ -46,26 +46,35 @@ constexpr auto referenceTo(const Type &part) {
 
 constexpr bool joins(Kind a, Kind b) {
   return a >= Kind::Native && a <= Kind::Int && b >= Kind::Native &&
-         b <= Kind::Int;
+         b <= Kind::Int && (a != Kind::Native || b != Kind::Native);
 }
 
-} // namespace bittrue_ap
-
-/// A reference to both parts, or only a value if one is a native integer.
-template <class High, class Low, class Both = bittrue_ap::Pair<High, Low>,
-          bittrue_ap::If<bittrue_ap::joins(Both::left, Both::right) &&
-                         !Both::is(bittrue_ap::Kind::Native,
-                                   bittrue_ap::Kind::Native)> = 0>
-constexpr auto operator,(const High &high, const Low &low) {
-  using namespace bittrue_ap;
+/// A reference to both parts, or only a value if one is a native integer. One
+/// that comes first fills with its sign what a short range leaves free.
+template <class High, class Low>
+constexpr auto join(const High &high, const Low &low) {
   constexpr int highWidth = Operand<High>::format.width;
   constexpr int lowWidth = Operand<Low>::format.width;
-  if constexpr (Both::left == Kind::Native)
-    return (ap_uint<highWidth>(high), low).get();
-  else if constexpr (Both::right == Kind::Native)
-    return (high, ap_uint<lowWidth>(low)).get();
+  using Value = ap_uint<highWidth + lowWidth>;
+  if constexpr (Operand<High>::isNative)
+    return Value(Value(high) << low.length() | Value(referenceTo(low)));
+  else if constexpr (Operand<Low>::isNative)
+    return join(high, ap_uint<lowWidth>(low)).get();
   else
     return ap_concat_ref<highWidth, decltype(referenceTo(high)), lowWidth,
                          decltype(referenceTo(low))>(referenceTo(high),
                                                      referenceTo(low));
 }
+
+} // namespace bittrue_ap
+
+#define BITTRUE_COMMA(PassedLeft, PassedRight, passing, ...)                   \
+  template <class Left, class Right,                                           \
+            class Both = bittrue_ap::Pair<Left, Right>,                        \
+            bittrue_ap::If<Both::passing &&                                    \
+                           bittrue_ap::joins(Both::left, Both::right)> = 0>    \
+  constexpr auto operator,(PassedLeft high, PassedRight low) {                 \
+    return bittrue_ap::join(high, low);                                        \
+  }
+BITTRUE_EACH_PASSING(BITTRUE_COMMA, )
+#undef BITTRUE_COMMA

@@ -4,11 +4,9 @@
 
 #include "integer.h"
 
-// Each class has its own, since an inherited one is two functions to compile.
-#define BITTRUE_FIXED_CONSTRUCTORS(name)                                       \
-  name() = default;                                                            \
-  template <class Type, bittrue_ap::IfOperand<Type> = 0>                       \
-  BITTRUE_CONSTEXPR name(const Type &value) {                                  \
+#define BITTRUE_FIXED_FROM(name, Passed, IfPassed)                             \
+  template <class Type, bittrue_ap::IfPassed<Type> = 0>                        \
+  BITTRUE_CONSTEXPR name(Passed value) {                                       \
     using From = bittrue_ap::Operand<Type>;                                    \
     if constexpr (name::floorsAndWraps && !From::isReal)                       \
       this->V = bittrue_ap::rescaled<decltype(this->V)>(                       \
@@ -16,6 +14,10 @@
     else                                                                       \
       this->V = name::fitted(value);                                           \
   }
+// Each class has its own, since an inherited one is two functions to compile.
+#define BITTRUE_FIXED_CONSTRUCTORS(name)                                       \
+  BITTRUE_FIXED_FROM(name, const Type &, IfByReference)                        \
+  BITTRUE_UNLESS_LEAN(BITTRUE_FIXED_FROM(name, Type, IfByValue))
 
 template <int Width, int Whole, bool Signed = true, ap_q_mode Rounding = AP_TRN,
           ap_o_mode Overflow = AP_WRAP, int Saturated = 0>
@@ -30,11 +32,18 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
   static constexpr int iwidth = Whole;
   static constexpr ap_q_mode qmode = Rounding;
   static constexpr ap_o_mode omode = Overflow;
+  template <int OtherWidth, int OtherWhole, bool OtherSigned>
+  using RType = bittrue_ap::ResultTypes<true, Width, Whole, Signed, OtherWidth,
+                                        OtherWhole, OtherSigned>;
 
+  ap_fixed_base() = default;
   BITTRUE_FIXED_CONSTRUCTORS(ap_fixed_base)
 
   ap_fixed_base(const char *text, int radix = 0) {
-    auto bits = bittrue_ap::parseNumber<Width, Whole>(text, radix, target());
+    using bittrue_ap::parseFixed;
+    auto bits = BITTRUE_FAULTY(
+        Text, (parseFixed<Width, Whole>(text, radix, target(), false)),
+        parseFixed<Width, Whole>(text, radix, target(), true));
     this->V = BITTRUE_WRAP(Word, Width, bits);
   }
 
@@ -42,7 +51,7 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
   template <class Type, bittrue_ap::If<__is_arithmetic(Type)> = 0>
   constexpr operator Type() const {
     if constexpr (__is_same(Type, bool))
-      return this->V != 0;
+      return bittrue_ap::isTrue(this->V);
     else if constexpr (__is_integral(Type))
       return bittrue_ap::toWord<Type>(*this);
     else
@@ -68,17 +77,19 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
     Number<false, size, size, Signed> result;
     using Own = decltype(result.V);
     result.V =
-        towardZero
-            ? wrapped<Own>(integerPart<Own>(this->V, Width - Whole), size)
-            : rescaled<Own>(this->V, Whole - Width, size);
+        wrapped<Own>(integerPart<Own, Width, Whole>(this->V, towardZero), size);
     return result;
   }
   BITTRUE_CONSTEXPR auto to_ap_int() const { return to_ap_int_base(); }
 
-  BITTRUE_BIT_ACCESS
+  BITTRUE_BIT_ACCESS(true)
   /// The bit that is worth `2^power`.
   constexpr bool get_bit(int power) const {
     return (*this)[power + Width - Whole];
+  }
+  template <int IndexWidth>
+  constexpr auto get_bit(const ap_int_base<IndexWidth, true> &power) {
+    return (*this)[power.to_int() + Width - Whole];
   }
   constexpr ap_ulong bits_to_uint64() const { return ap_ulong(this->V); }
   constexpr ap_fixed_base &setBits(ap_ulong bits) {
@@ -101,6 +112,16 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
     return lshift<-Places>();
   }
 
+  /// Signed, and no wider, so the lowest number stays as it is.
+  BITTRUE_CONSTEXPR auto getNeg() const {
+    ap_fixed<Width, Whole, Rounding, Overflow, Saturated> result = *this;
+    if constexpr (Signed)
+      result.V = this->V;
+    result.V = BITTRUE_WRAP(decltype(result.V), Width,
+                            0 - bittrue_ap::Unsigned<Word>(result.V));
+    return result;
+  }
+
   constexpr bool operator!() const { return this->V == 0; }
   constexpr bool is_zero() const { return this->V == 0; }
   constexpr bool is_neg() const { return this->V < 0; }
@@ -112,9 +133,8 @@ struct ap_fixed_base : bittrue_ap::Bits<bittrue_ap::Word<Width, Signed>> {
 
   template <class String = std::string>
   String to_string(int radix = 2, bool withSign = Signed) const {
-    // The vendor's text has one more bit, for the sign.
-    return bittrue_ap::formatNumber<String, Width + 1, Whole + 1>(
-        bittrue_ap::Word<Width + 1, true>(this->V), radix, withSign);
+    return bittrue_ap::formatFixed<String, Width, Whole>(this->V, radix,
+                                                         withSign);
   }
 
 protected:
@@ -134,6 +154,12 @@ protected:
       constexpr Format from = Operand<Type>::format;
       constexpr int shift =
           usefulShift(Width - Whole - from.fraction(), from.width, Width);
+#ifndef NDEBUG
+      if constexpr (shift < -from.width && Rounding != AP_TRN &&
+                    (Rounding != AP_TRN_ZERO || from.isSigned))
+        noVendorResult("the vendor's ap_fixed.h asserts when rounding drops "
+                       "more bits than a number has, unless NDEBUG is defined");
+#endif
       using Work =
           bittrue_ap::Word<larger(from.width + larger(shift, 0), Width) + 2,
                            true>;
@@ -153,6 +179,7 @@ struct ap_fixed
     : ap_fixed_base<Width, Whole, true, Rounding, Overflow, Saturated> {
   using Base = ap_fixed_base<Width, Whole, true, Rounding, Overflow, Saturated>;
   using Base::Base;
+  BITTRUE_LEFT_UNSET(ap_fixed)
   BITTRUE_FIXED_CONSTRUCTORS(ap_fixed)
   constexpr ap_fixed(const Base &value) : Base(value) {}
   BITTRUE_VOLATILE_ASSIGNMENT(ap_fixed)
@@ -165,9 +192,11 @@ struct ap_ufixed
   using Base =
       ap_fixed_base<Width, Whole, false, Rounding, Overflow, Saturated>;
   using Base::Base;
+  BITTRUE_LEFT_UNSET(ap_ufixed)
   BITTRUE_FIXED_CONSTRUCTORS(ap_ufixed)
   constexpr ap_ufixed(const Base &value) : Base(value) {}
   BITTRUE_VOLATILE_ASSIGNMENT(ap_ufixed)
 };
 
 #undef BITTRUE_FIXED_CONSTRUCTORS
+#undef BITTRUE_FIXED_FROM

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reference.h"
+#include "result.h"
 
 namespace bittrue_ap {
 
@@ -23,12 +24,19 @@ struct IntegerBits : Bits<Type> {
 #else
   constexpr operator RetType() const { return RetType(this->V); }
 #endif
+#ifdef BITTRUE_AP_MENDED
+  template <class To>
+    requires(sizeof(Type) > sizeof(RetType) &&
+             (__is_floating_point(To) || __is_same(To, bool)))
+  operator To() const {
+    return converted<To>();
+  }
+#endif
 
   BITTRUE_NATIVE_GETTERS(this->V)
-  float to_float() const { return toReal<float, 8 * sizeof(Type), 0>(this->V); }
-  double to_double() const {
-    return toReal<double, 8 * sizeof(Type), 0>(this->V);
-  }
+  constexpr bool to_bool() const { return isTrue(this->V); }
+  float to_float() const { return converted<float>(); }
+  double to_double() const { return converted<double>(); }
   template <class Half = half>
   Half to_half() const {
     return to_double();
@@ -38,12 +46,20 @@ struct IntegerBits : Bits<Type> {
   constexpr bool iszero() const { return this->V == 0; }
   constexpr bool is_zero() const { return this->V == 0; }
   constexpr bool sign() const { return this->V < 0; }
+
+private:
+  template <class To>
+  To converted() const {
+    return BITTRUE_FAULTY(WideToNative, To(RetType(this->V)),
+                          nearestReal<To>(this->V, 0));
+  }
 };
 
-/// Any operand that does not bind to a `const IntegerBits &`.
+/// Any operand by reference that does not bind to a `const IntegerBits &`.
 template <class Type>
 constexpr bool isOtherOperand =
-    Operand<Type>::isOperand && (!Operand<Type>::isInt || __is_volatile(Type));
+    Operand<Type>::isOperand && !Operand<Type>::isByValue &&
+    (!Operand<Type>::isInt || __is_volatile(Type));
 
 } // namespace bittrue_ap
 
@@ -60,7 +76,6 @@ constexpr bool isOtherOperand =
 // Each class has its own constructors, since an inherited one is two functions
 // to compile. For the same reason all integers of one word type share one.
 #define BITTRUE_INTEGER_CONSTRUCTORS(name)                                     \
-  name() = default;                                                            \
   template <class Source>                                                      \
   BITTRUE_CONSTEXPR name(const bittrue_ap::IntegerBits<Source> &number) {      \
     this->V = BITTRUE_WRAP(decltype(this->V), Width, number.V);                \
@@ -73,9 +88,15 @@ constexpr bool isOtherOperand =
     else                                                                       \
       this->V = BITTRUE_WRAP(Own, Width, bittrue_ap::toWord<Own>(value));      \
   }                                                                            \
-  name(const char *text, int radix = 0)                                        \
-      : name(bittrue_ap::parseNumber<Width, Width>(                            \
-            text, radix, {Width, true, AP_TRN_ZERO, AP_WRAP, 0})) {}           \
+  BITTRUE_UNLESS_LEAN(template <class Type, bittrue_ap::IfByValue<Type> = 0>   \
+                      BITTRUE_CONSTEXPR name(Type value) {                     \
+                        this->V =                                              \
+                            BITTRUE_WRAP(decltype(this->V), Width, value);     \
+                      })                                                       \
+  name(const char *text, int radix = 0) {                                      \
+    this->V = BITTRUE_WRAP(decltype(this->V), Width,                           \
+                           bittrue_ap::parseInteger<Width>(text, radix));      \
+  }                                                                            \
   BITTRUE_VOLATILE_ASSIGNMENT(name)
 
 template <int Width, bool Signed>
@@ -86,27 +107,63 @@ struct ap_int_base : bittrue_ap::IntegerBits<bittrue_ap::Word<Width, Signed>> {
   using Word = bittrue_ap::Word<Width, Signed>;
   static constexpr int width = Width;
 
+  ap_int_base() = default;
   BITTRUE_INTEGER_CONSTRUCTORS(ap_int_base)
 
   ap_int_base read() const volatile { return *this; }
   void write(const ap_int_base &value) volatile { this->V = value.V; }
 
-  BITTRUE_BIT_ACCESS
-  BITTRUE_REDUCTIONS
+  constexpr ap_int_base &get() { return *this; }
+  /// With an unsigned number, `set` takes no index but the whole value.
+  template <int Other>
+  constexpr void set(const ap_int_base<Other, false> &value) {
+    *this = value;
+  }
+
+  template <int OtherWidth, bool OtherSigned>
+  using RType = bittrue_ap::ResultTypes<false, Width, Width, Signed, OtherWidth,
+                                        OtherWidth, OtherSigned>;
+
+  constexpr bool and_reduce() const { return ones() == Width; }
+  constexpr bool or_reduce() const { return this->V != 0; }
+  constexpr bool nor_reduce() const { return this->V == 0; }
+  /// Above 64 bits the vendor's is `nor_reduce`.
+  constexpr bool nand_reduce() const {
+    return BITTRUE_FAULTY(WideNand, Width > 64 ? nor_reduce() : !and_reduce(),
+                          !and_reduce());
+  }
+  /// Up to 64 bits the vendor counts the ones of the number as a `long long`.
+  constexpr bool xor_reduce() const {
+    return BITTRUE_FAULTY(OddParity,
+                          ones() + (Width < 64 && this->V < 0 ? 64 - Width : 0),
+                          ones()) &
+           1;
+  }
+  constexpr bool xnor_reduce() const { return !xor_reduce(); }
+
+  BITTRUE_BIT_ACCESS(false)
   constexpr bool test(int index) const { return (*this)[index]; }
   constexpr bool get_bit(int index) const { return (*this)[index]; }
   constexpr void set(int index, bool value = true) { (*this)[index] = value; }
   constexpr void set_bit(int index, bool value) { set(index, value); }
   constexpr void clear(int index) { set(index, false); }
   constexpr void invert(int index) { set(index, !test(index)); }
-  constexpr void b_not() { *this = ~this->V; }
+  constexpr void b_not() { this->V = BITTRUE_WRAP(Word, Width, ~this->V); }
 
   /// These three change the number in place.
   constexpr ap_int_base &reverse() { return *this = range(0, Width - 1); }
   constexpr ap_int_base &lrotate(int count) {
     using namespace bittrue_ap;
-    return *this = shifted(bits(), checkedBit(count, Width)) |
-                   shifted(bits(), count - Width);
+    // Above 64 bits the vendor also shifts in the spare bits of the top limb,
+    // which repeat the sign.
+    auto turned =
+        Width > 64 && checkedBit(count, Width) != 0
+            ? BITTRUE_FAULTY(WideRotation, Unsigned<Word>(this->V), bits())
+            : bits();
+    this->V = BITTRUE_WRAP(Word, Width,
+                           shifted(bits(), checkedBit(count, Width)) |
+                               shifted(turned, count - Width));
+    return *this;
   }
   constexpr ap_int_base &rrotate(int count) {
     return lrotate((Width - bittrue_ap::checkedBit(count, Width)) % Width);
@@ -114,26 +171,31 @@ struct ap_int_base : bittrue_ap::IntegerBits<bittrue_ap::Word<Width, Signed>> {
 
   template <class Low>
   constexpr auto concat(const Low &low) const {
-    return operator,(*this, low);
+    return join(*this, low);
   }
 
   template <class String = std::string>
   String to_string(int radix = 2, bool withSign = Signed) const {
-    return bittrue_ap::formatNumber<String, Width, Width>(this->V, radix,
-                                                          withSign);
+    return bittrue_ap::formatInteger<String, Width>(
+        this->V, radix, radix == 10 || (withSign && radix != 2));
   }
 
 private:
   constexpr auto bits() const { return range().bits(); }
+  constexpr int ones() const { return __builtin_popcountg(bits()); }
 };
 
 template <int Width>
 struct ap_int : ap_int_base<Width, true> {
+  using Base = ap_int_base<Width, true>;
+  BITTRUE_LEFT_UNSET(ap_int)
   BITTRUE_INTEGER_CONSTRUCTORS(ap_int)
 };
 
 template <int Width>
 struct ap_uint : ap_int_base<Width, false> {
+  using Base = ap_int_base<Width, false>;
+  BITTRUE_LEFT_UNSET(ap_uint)
   BITTRUE_INTEGER_CONSTRUCTORS(ap_uint)
 };
 

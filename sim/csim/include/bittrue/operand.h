@@ -57,7 +57,20 @@ struct Family<true, false> {
 template <bool IsFixed, int Width, int Whole, bool Signed>
 using Number = typename Family<IsFixed, Signed>::template Of<Width, Whole>;
 
-enum class Kind { None, Real, Native, Bit, Range, Concat, Int, Fixed };
+/// The vendor has fewer operators for the bits of a fixed-point number than for
+/// those of an integer, so references to them are kinds of their own.
+enum class Kind {
+  None,
+  Real,
+  Native,
+  FixedBit,
+  Bit,
+  FixedRange,
+  Range,
+  Concat,
+  Int,
+  Fixed
+};
 
 /// Templates ask these and those of `Kinds`, since comparing enumerators there
 /// would try every global `operator==` at each instantiation.
@@ -67,7 +80,13 @@ struct OfKind {
   static constexpr bool isOperand = Which != Kind::None;
   static constexpr bool isReal = Which == Kind::Real;
   static constexpr bool isNative = Which == Kind::Native;
-  static constexpr bool isReference = Which >= Kind::Bit && Which < Kind::Int;
+  /// A native integer is passed by value, so that it may be a `static const`
+  /// member that is defined nowhere. A number is not: it must be read only once
+  /// the other operand has been evaluated.
+  static constexpr bool isByValue = BITTRUE_UNLESS_LEAN(isNative ||) false;
+  static constexpr bool isReference = Which > Kind::Native &&Which < Kind::Int;
+  static constexpr bool isBit = Which == Kind::FixedBit || Which == Kind::Bit;
+  static constexpr bool isConcat = Which == Kind::Concat;
   static constexpr bool isInt = Which == Kind::Int;
   static constexpr bool isFixed = Which == Kind::Fixed;
   static constexpr bool isNumber = isInt || isFixed;
@@ -130,15 +149,23 @@ constexpr auto bitsOf(const Type &reference) {
   return reference.bits();
 }
 
-/// Whether a pair has the exact, widening operators. The other pairs, such as a
-/// bit and an `int`, convert to native types and get C's.
+/// Whether a pair has the exact, widening operators.
 constexpr bool widens(Kind a, Kind b) {
   if (a < b)
     return widens(b, a);
-  if (b < Kind::Native)
-    return false;
-  return a >= Kind::Int || (a == Kind::Range && b != Kind::Bit) ||
-         b >= Kind::Range;
+  if (a == Kind::Concat)
+    return b == a;
+  return (a == Kind::Range || a >= Kind::Int) &&
+         (b == Kind::Native || b == Kind::Range || b >= Kind::Int ||
+          (b == Kind::Bit && a == Kind::Int));
+}
+
+/// Whether `own` is a reference that meets `other` as a native integer. The
+/// pairs that neither widen nor decay, such as a bit and an `int`, both convert
+/// and get C's operators.
+constexpr bool decays(Kind own, Kind other) {
+  return own > Kind::Native && own < Kind::Int && !widens(own, other) &&
+         widens(Kind::Native, other);
 }
 
 /// Keyed by kinds, not by types, so that it is instantiated only a few times.
@@ -159,10 +186,50 @@ struct Kinds {
   static constexpr bool isRetyped =
       is(Kind::Range, Kind::Int) ||
       (left == Kind::Native && right >= Kind::Int);
-  static constexpr bool compares = isExact || is(Kind::Concat, Kind::Native);
+  static constexpr bool leftDecays = decays(left, right);
+  static constexpr bool rightDecays = decays(right, left);
+
+  /// Whether a comparison sees only the low 64 bits of the right operand.
+  static constexpr bool comparesLow =
+      right == Kind::Concat ? left > Kind::Bit &&left != Kind::Int
+                            : right == Kind::Range &&
+                                  (left == Kind::Concat || left == Kind::Fixed);
+  /// A native integer with a range or a concatenation on its right gets C's.
+  static constexpr bool compares =
+      left >= Kind::Native && right >= Kind::Native && !comparesLow &&
+      (left > Kind::Bit || right == Kind::FixedRange || right >= Kind::Int);
+
+  static constexpr bool passesLeft = OfKind<Left>::isByValue;
+  static constexpr bool passesRight = OfKind<Right>::isByValue;
+  static constexpr bool passesNeither = !passesLeft && !passesRight;
 };
 
 template <class Left, class Right>
 using Pair = Kinds<Operand<Left>::kind, Operand<Right>::kind>;
+
+/// Defines a binary operator for each way of passing its operands, by
+/// `define(left type, right type, member of Pair that must hold, ...)`.
+#define BITTRUE_EACH_PASSING(define, ...)                                      \
+  define(const Left &, const Right &, passesNeither, __VA_ARGS__)              \
+      BITTRUE_UNLESS_LEAN(                                                     \
+          define(const Left &, Right, passesRight, __VA_ARGS__)                \
+              define(Left, const Right &, passesLeft, __VA_ARGS__))
+
+/// The native integer that a reference turns into.
+template <class Type>
+constexpr auto decayed(const Type &reference) {
+  auto bits = reference.bits();
+  if constexpr (Operand<Type>::isBit) {
+    return bool(bits);
+#ifdef BITTRUE_AP_MENDED
+  } else if constexpr (sizeof bits > sizeof(ap_ulong)) {
+    ap_uint<Operand<Type>::format.width> whole;
+    whole.V = BITTRUE_FAULTY(WideReference, bits & UINT64_MAX, bits);
+    return whole;
+#endif
+  } else {
+    return ap_ulong(bits);
+  }
+}
 
 } // namespace bittrue_ap

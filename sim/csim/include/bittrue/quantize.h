@@ -98,13 +98,25 @@ constexpr int usefulShift(int shift, int sourceWidth, int targetWidth) {
   return larger(-sourceWidth - 1, smaller(shift, targetWidth + 1));
 }
 
-/// The integer part of a fixed-point word, rounded toward zero as C does.
-template <class Result, class Type>
-constexpr Result integerPart(Type bits, int fraction) {
-  if (fraction <= 0)
-    return shifted(Result(bits), -fraction);
-  auto whole = Unsigned<Result>(shifted(magnitudeOf(bits), -fraction));
-  return Result(bits < 0 ? 0 - whole : whole);
+/// The integer part of a fixed-point word, rounded toward zero as C does, or
+/// else down. With no integer bits, the vendor starts from a one-bit zero,
+/// which rounding a negative number up turns into -1.
+template <class Result, int Width, int Whole, class Type>
+constexpr Result integerPart(Type bits, bool towardZero = true) {
+  if constexpr (Whole < 0)
+    noVendorResult("the vendor's ap_fixed.h reads uninitialised memory to make "
+                   "an integer of an ap_fixed with under 0 integer bits");
+  if constexpr (Whole <= 0) {
+    return BITTRUE_FAULTY(FractionToInteger, Result(-(bits < 0 && towardZero)),
+                          Result(-(bits < 0 && !towardZero)));
+  } else if constexpr (Whole >= Width) {
+    return shifted(Result(bits), Whole - Width);
+  } else {
+    if (!towardZero)
+      return Result(shifted(bits, Whole - Width));
+    auto whole = Unsigned<Result>(shifted(magnitudeOf(bits), Whole - Width));
+    return Result(bits < 0 ? 0 - whole : whole);
+  }
 }
 
 } // namespace bittrue_ap

@@ -39,6 +39,28 @@ constexpr Format resultFormat(Rule rule, Format a, Format b) {
   return a;
 }
 
+/// The vendor's `RType`, by which code names the type of a result.
+template <bool IsFixed, int Width, int Whole, bool Signed, int OtherWidth,
+          int OtherWhole, bool OtherSigned>
+struct ResultTypes {
+#define BITTRUE_RESULT_TYPE(name, rule)                                        \
+  static constexpr Format name##_format =                                      \
+      resultFormat(Rule::rule, {Width, Whole, Signed},                         \
+                   {OtherWidth, OtherWhole, OtherSigned});                     \
+  static constexpr int name##_w = name##_format.width;                         \
+  static constexpr int name##_i = name##_format.whole;                         \
+  static constexpr bool name##_s = name##_format.isSigned;                     \
+  using name = Number<IsFixed, name##_w, name##_i, name##_s>;
+  BITTRUE_RESULT_TYPE(plus, Sum)
+  BITTRUE_RESULT_TYPE(minus, Difference)
+  BITTRUE_RESULT_TYPE(mult, Product)
+  BITTRUE_RESULT_TYPE(div, Quotient)
+  BITTRUE_RESULT_TYPE(mod, Remainder)
+  BITTRUE_RESULT_TYPE(logic, Logic)
+  BITTRUE_RESULT_TYPE(arg1, Shift)
+#undef BITTRUE_RESULT_TYPE
+};
+
 template <Rule Which, class Left, class Right,
           bool IsRetyped = Pair<Left, Right>::isRetyped,
           bool IsFixed = Pair<Left, Right>::isFixed>
@@ -60,14 +82,42 @@ struct Result<Which, Left, Right, true, IsFixed>
           ? resultFormat(Which, Operand<Right>::format, Operand<Left>::format)
           : resultFormat(Which, Operand<Left>::sourceFormat,
                          Operand<Right>::sourceFormat);
-  using Declared =
+  using Vendors =
       Number<IsFixed, declared.width, declared.whole, declared.isSigned>;
+#ifdef BITTRUE_AP_MENDED
+  static constexpr Format both =
+      unite(declared, Result<Which, Left, Right, false>::format);
+  using Declared = Number<IsFixed, both.width, both.whole, both.isSigned>;
+#else
+  using Declared = Vendors;
+#endif
 };
 
-/// A fixed-point number that is shifted keeps its type, modes included.
+#ifdef BITTRUE_AP_MENDED
+template <class Types>
+constexpr auto declaredResult(const typename Types::Exact &exact) {
+  typename Types::Declared result = exact;
+  if constexpr (requires { typename Types::Vendors; })
+    result.V = BITTRUE_FAULTY(
+        ResultType, decltype(result)(typename Types::Vendors(exact)).V,
+        result.V);
+  return result;
+}
+#define BITTRUE_DECLARED(exact, ...) declaredResult<__VA_ARGS__>(exact)
+#else
+#define BITTRUE_DECLARED(exact, ...) exact
+#endif
+
+/// A fixed-point number that is shifted keeps its format, and its modes too
+/// unless the distance has a native type other than `int` and `unsigned`.
 template <class Left, class Right>
 struct Result<Rule::Shift, Left, Right, false, true> {
-  using Exact = __remove_cv(Left);
+  static constexpr Format format = Operand<Left>::format;
+  using Exact =
+      Choose<__is_integral(Right) && !__is_same(Right, int) &&
+                 !__is_same(Right, unsigned),
+             Number<true, format.width, format.whole, format.isSigned>,
+             __remove_cv(Left)>;
   using Declared = Exact;
 };
 

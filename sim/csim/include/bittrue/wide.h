@@ -78,11 +78,12 @@ inline void divideDigits(uint32_t *quotient, uint32_t *rest,
   }
 }
 
-/// `a * b`, which must fit.
+/// The low bits of `a * b`.
 template <class Type>
 constexpr Type multiply(Type a, Type b) {
   if constexpr (sizeof(Type) <= 32) {
-    return Type(a * b);
+    using Promoted = decltype(Unsigned<Type>() + 0U);
+    return Type(Promoted(a) * Promoted(b));
   } else {
     Digits<Type> product = {};
     multiplyDigits(product.at, __builtin_bit_cast(Digits<Type>, a).at,

@@ -5,8 +5,9 @@
 // zero if it has none, so a plain cast between words keeps the value.
 #pragma once
 
+#include "faults.h"
+
 #include <stdint.h>
-#include <stdio.h>
 
 // Constant tables then cost no code. C++17 would want every member initialised.
 #if __cplusplus >= 202002L
@@ -30,12 +31,16 @@ struct Enable<true> {
 template <bool Condition>
 using If = typename Enable<Condition>::type;
 
-/// The same for an operator, as its last template parameter. bittrue's own
-/// kernels apply none to other types, and are spared the test at every use.
+/// The same for an operator, as its last template parameter: two members of
+/// `Pair<Left, Right>` must hold. bittrue's own kernels apply none to other
+/// types, and are spared the test at every use.
 #ifdef BITTRUE_AP_LEAN
 #define BITTRUE_ONLY_IF(...) int = 0
+#define BITTRUE_UNLESS_LEAN(...)
 #else
-#define BITTRUE_ONLY_IF(...) ::bittrue_ap::If<(__VA_ARGS__)> = 0
+#define BITTRUE_ONLY_IF(first, second)                                         \
+  If<(Pair<Left, Right>::first) && (Pair<Left, Right>::second)> = 0
+#define BITTRUE_UNLESS_LEAN(...) __VA_ARGS__
 #endif
 
 template <bool First, class Then, class Else>
@@ -43,12 +48,6 @@ using Choose = __type_pack_element<First, Else, Then>;
 
 constexpr int larger(int a, int b) { return a > b ? a : b; }
 constexpr int smaller(int a, int b) { return a < b ? a : b; }
-
-/// Ends the run where the vendor's headers assert or trap.
-[[noreturn]] inline void fail(const char *what) {
-  fprintf(stderr, "ERROR: %s\n", what);
-  __builtin_abort();
-}
 
 constexpr int wordBits(int width) {
   return width <= 8    ? 8

@@ -5,6 +5,7 @@
 #include "sim/Engines.h"
 #include "sim/data/Number.h"
 #include "sim/explain/Divergence.h"
+#include "sim/explain/HeaderFaults.h"
 
 namespace bittrue {
 namespace {
@@ -165,6 +166,8 @@ void explainMismatch(const Session &session, const Rival &rival,
                      const Difference &difference, const Trial &trial,
                      llvm::ArrayRef<Trial> more, Finding &finding) {
   showDifference(session, rival, difference, trial, finding);
+  bool isHeadersFault =
+      blameHeaders(session, rival, difference, trial, finding);
   if (!session.explains || !isInCell(difference) ||
       difference.kind == Difference::Kind::Sign ||
       (finding.explanation && finding.explanation->diverges))
@@ -177,6 +180,8 @@ void explainMismatch(const Session &session, const Rival &rival,
   else if (!rival.blame && !rival.transformed.empty())
     explanation.remark =
         "only the outputs can be compared: the two programs have different ops";
+  if (isHeadersFault)
+    return pointAtDivergence(finding);
 
   std::vector<Trial> trials = more;
   trials.push_back(trial);

@@ -1,9 +1,10 @@
 #include "fuzz/Commands.h"
 
+#include "fuzz/inputs/CppLiterals.h"
 #include "fuzz/inputs/Inputs.h"
 #include "fuzz/reduce/IrShrinker.h"
 #include "fuzz/reduce/Reproducer.h"
-#include "ir/Constants.h"
+#include "ir/TextFile.h"
 #include "ir/lint/Lint.h"
 #include "sim/data/Json.h"
 #include "sim/data/JsonFile.h"
@@ -48,6 +49,33 @@ llvm::Expected<std::vector<Answers>> expectedBy(const Kernel &kernel,
   return std::vector<Answers>();
 }
 
+static InputOptions inputOptionsFor(const Kernel &kernel,
+                                    const CheckRequest &request,
+                                    const TrialDemand &demand) {
+  const CsimOptions &csim = request.options.engineOptions.csim;
+  InputOptions options{.seed = request.seed,
+                       .trials = demand.trials,
+                       .ranges = request.ranges,
+                       .likely = likelyDefinedBounds(kernel),
+                       .hasCppTwin = !csim.hlsSource.empty(),
+                       .mostTrials = demand.mostTrials,
+                       .maxSteps = request.options.maxSteps
+                                       ? request.options.maxSteps
+                                       : demand.maxSteps};
+  for (const auto &[transformation, module] : demand.transformed)
+    options.others.push_back(
+        {module, transformation->kind == Transformation::Kind::File ||
+                     transformation->kind == Transformation::Kind::Text});
+  // C-sim says what is wrong with a file that cannot be read, and a pipe can be
+  // read only once.
+  if (!csim.hlsText.empty())
+    options.landmarks = cppLiterals(csim.hlsText, csim.hlsSource);
+  else if (llvm::sys::fs::is_regular_file(csim.hlsSource))
+    if (auto text = llvm::expectedToOptional(readFile(csim.hlsSource)))
+      options.landmarks = cppLiterals(*text, csim.hlsSource);
+  return options;
+}
+
 llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
                                       const CheckRequest &request,
                                       std::vector<Note> &warnings) {
@@ -77,13 +105,9 @@ llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
   if (llvm::Error error =
           expectedBy(kernel, request, &warnings).moveInto(inputs.answers))
     return error;
-  inputs.generate = [&kernel, &request](uint64_t trials) {
-    return generateInputs(kernel.declared,
-                          {request.seed, trials, request.ranges,
-                           comparedConstants(*kernel.module),
-                           likelyDefinedBounds(kernel)});
+  inputs.makeSource = [&kernel, &request](const TrialDemand &demand) {
+    return generateInputs(kernel, inputOptionsFor(kernel, request, demand));
   };
-
   return inputs;
 }
 

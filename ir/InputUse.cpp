@@ -1,11 +1,13 @@
 #include "ir/InputUse.h"
 
+#include "ir/Functions.h"
 #include "ir/Signedness.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -26,6 +28,10 @@ constexpr int64_t smallCount = 8;
 struct Wish {
   int64_t below = INT64_MAX;
   bool nonzero = false;
+  /// Whether it says how large something is, so that `below` is a guess.
+  bool isSizing = false;
+
+  bool operator==(const Wish &) const = default;
 };
 
 /// Carries wishes from uses back to the values that they are computed from.
@@ -47,21 +53,34 @@ private:
   void add(Value value, Wish wish) {
     value = rootBuffer(value);
     Wish &known = wishes[value];
-    if (wish.below >= known.below && (known.nonzero || !wish.nonzero))
-      return;
-    known = {std::min(known.below, wish.below), known.nonzero || wish.nonzero};
-    pending.push_back(value);
+    Wish both = {std::min(known.below, wish.below),
+                 known.nonzero || wish.nonzero,
+                 known.isSizing || wish.isSizing};
+    if (std::exchange(known, both) != both)
+      pending.push_back(value);
   }
 
   void addIndices(Value shaped, ValueRange indices) {
     for (auto [size, index] :
          llvm::zip(cast<ShapedType>(shaped.getType()).getShape(), indices))
-      add(index, {.below = size > 0 ? size : 2});
+      add(index, {.below = size > 0 ? size : 2, .isSizing = size < 0});
   }
 
-  void addBelow(ValueRange values, int64_t bound) {
+  void addBelow(ValueRange values, int64_t bound, bool isSizing = false) {
     for (Value value : values)
-      add(value, {.below = bound});
+      add(value, {.below = bound, .isSizing = isSizing});
+  }
+
+  /// What a scalar argument is compared with may end a loop, or its work.
+  void addCompared(Value condition) {
+    if (auto compare = condition.getDefiningOp<arith::CmpIOp>())
+      for (Value operand : compare->getOperands()) {
+        while (isa_and_present<CastOpInterface>(operand.getDefiningOp()))
+          operand = operand.getDefiningOp()->getOperand(0);
+        if (isa<BlockArgument>(operand) &&
+            isa<func::FuncOp>(operand.getParentBlock()->getParentOp()))
+          add(operand, {.isSizing = true});
+      }
   }
 
   void addBitPositions(Value number, ValueRange positions) {
@@ -79,17 +98,26 @@ private:
         })
         .Case<affine::AffineLoadOp, affine::AffineStoreOp>([&](auto access) {
           for (int64_t size : access.getMemRefType().getShape())
-            addBelow(access.getMapOperands(), size > 1 ? size : 2);
+            addBelow(access.getMapOperands(), size > 1 ? size : 2, size < 0);
         })
         .Case<scf::ForOp, affine::AffineForOp>([&](auto loop) {
           addBelow(op->getOperands().drop_back(loop.getInits().size()),
-                   smallCount);
+                   smallCount, true);
         })
+        .Case<scf::ParallelOp, scf::ForallOp, affine::AffineParallelOp,
+              affine::AffineIfOp, tensor::ExtractSliceOp, tensor::InsertSliceOp,
+              tensor::PadOp, tensor::GenerateOp>([&](auto) {
+          for (Value operand : op->getOperands())
+            if (operand.getType().isIndex())
+              add(operand, {.isSizing = true});
+        })
+        .Case<scf::ConditionOp, cf::CondBranchOp>(
+            [&](auto branch) { addCompared(branch.getCondition()); })
         .Case<memref::AllocOp, memref::AllocaOp, memref::SubViewOp,
               tensor::EmptyOp>([&](auto) {
           for (Value operand : op->getOperands())
             if (operand.getType().isIndex())
-              add(operand, {.below = smallCount});
+              add(operand, {.below = smallCount, .isSizing = true});
         })
         .Case<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp, index::ShlOp,
               index::ShrSOp, index::ShrUOp, allo::ShLFixedOp, allo::ShRFixedOp,
@@ -156,6 +184,14 @@ void noteInputUse(func::FuncOp function, MutableArrayRef<Port> arguments) {
       port.likelyBelow = wish.below;
     port.likelyNonzero = wish.nonzero;
   }
+}
+
+std::vector<bool> sizingArguments(const Kernel &kernel) {
+  UseTracer tracer(kernel.module->op());
+  std::vector<bool> sizing;
+  for (Value argument : topFunction(kernel).getArguments())
+    sizing.push_back(tracer.of(argument).isSizing);
+  return sizing;
 }
 
 } // namespace bittrue

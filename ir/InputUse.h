@@ -12,4 +12,9 @@ namespace bittrue {
 void noteInputUse(mlir::func::FuncOp function,
                   llvm::MutableArrayRef<Port> arguments);
 
+/// For each argument, whether its values become loop bounds, sizes, or indices
+/// into a dynamic size: numbers of which the IR does not say how large they may
+/// be.
+std::vector<bool> sizingArguments(const Kernel &kernel);
+
 } // namespace bittrue

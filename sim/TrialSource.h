@@ -18,6 +18,13 @@ public:
   /// Whether the trials handed out so far are all the inputs that there are.
   virtual bool coveredEverything() const { return false; }
 
+  /// In steps of the interpreter, as far as the sizes of trials make them
+  /// longer than the kernel's text says.
+  struct Cost {
+    uint64_t longest = 0, total = 0;
+  };
+  virtual Cost cost() { return {}; }
+
   /// Given candidates, the index of the first that still shows the fault.
   using FirstFailing =
       llvm::function_ref<std::optional<size_t>(llvm::ArrayRef<Trial>)>;

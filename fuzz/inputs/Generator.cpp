@@ -1,5 +1,6 @@
 #include "fuzz/inputs/Generator.h"
 
+#include <mutex>
 #include <rapidcheck.h>
 
 namespace bittrue {
@@ -58,6 +59,9 @@ const rc::Gen<Mood> &moods() {
       {{4, Mood::Usual}, {2, Mood::Alike}, {1, Mood::Wild}});
   return generator;
 }
+
+/// RapidCheck has global state.
+std::mutex rapidCheck;
 
 /// Fills one argument, given those before it.
 class Filler {
@@ -172,23 +176,6 @@ void replaceZeros(const Domain &domain, RandomBits &random, Tensor &tensor) {
   }
 }
 
-/// Puts landmarks, or their neighbours, in about half of the cells.
-void placeLandmarks(const Domain &domain, llvm::ArrayRef<int64_t> landmarks,
-                    RandomBits &random, Tensor &tensor) {
-  for (size_t cell = 0; cell < tensor.size(); ++cell) {
-    if (random.oneIn(2))
-      continue;
-    BigInt value = landmarks[random.below(landmarks.size())];
-    if (random.oneIn(3))
-      value += random.oneIn(2) ? 1 : -1;
-    // A signless constant stands for its bits.
-    if (value < 0 && !domain.type.isSigned)
-      value += BigInt(1) << domain.type.width;
-    if (domain.contains(value))
-      domain.write(tensor, cell, value);
-  }
-}
-
 /// The part of the domain in [0, likelyBelow), where there is such a part.
 std::optional<Domain> likelyPart(const Port &port, const Domain &domain) {
   if (!port.likelyBelow || port.type.kind != ElementType::Kind::Integer)
@@ -224,9 +211,8 @@ Shape withDynamicSize(Shape shape, int64_t size) {
 }
 
 Generator::Generator(llvm::ArrayRef<Port> ports, llvm::ArrayRef<Domain> domains,
-                     uint64_t seed, std::vector<int64_t> landmarks,
-                     llvm::ArrayRef<Bounds> bounds)
-    : seed(seed), landmarks(std::move(landmarks)) {
+                     uint64_t seed, llvm::ArrayRef<Bounds> bounds)
+    : seed(seed) {
   constexpr double mostDynamicCells = 1 << 16;
   for (auto [index, port, domain] : llvm::enumerate(ports, domains)) {
     std::optional<Domain> likely = likelyPart(port, domain);
@@ -245,7 +231,36 @@ Generator::Generator(llvm::ArrayRef<Port> ports, llvm::ArrayRef<Domain> domains,
   }
 }
 
-Trial Generator::trial(uint64_t index) const {
+std::vector<Domain> Generator::likelyDomains() const {
+  std::vector<Domain> domains;
+  for (const Argument &argument : arguments)
+    domains.push_back(argument.usual.domain());
+  return domains;
+}
+
+Trial Generator::filled(Style style, llvm::ArrayRef<Shape> shapes,
+                        uint64_t salt) const {
+  RandomBits random(RandomBits(seed).next() + salt);
+  Trial trial;
+  for (auto [argument, shape] : llvm::zip_equal(arguments, shapes)) {
+    Tensor &tensor = trial.emplace_back(argument.usual.domain().type, shape);
+    for (size_t cell = 0; cell < tensor.size(); ++cell)
+      argument.usual.draw(style, random, tensor, cell);
+    if (argument.avoidsZero)
+      replaceZeros(argument.usual.domain(), random, tensor);
+  }
+  return trial;
+}
+
+bool Generator::isWild(uint64_t index) const {
+  std::scoped_lock lock(rapidCheck);
+  rc::Random source(rc::Random::Key{seed, index, 0, 0});
+  return index >= std::size(openingPatterns) &&
+         moods()(source.split()).value() == Mood::Wild;
+}
+
+Trial Generator::trial(uint64_t index, llvm::ArrayRef<Shape> shapes) const {
+  std::scoped_lock lock(rapidCheck);
   rc::Random source(rc::Random::Key{seed, index, 0, 0});
   bool opening = index < std::size(openingPatterns);
   Mood mood = opening ? Mood::Alike : moods()(source.split()).value();
@@ -263,11 +278,10 @@ Trial Generator::trial(uint64_t index) const {
     bool wild = mood == Mood::Wild && !random.oneIn(4);
     const Sampler &sampler =
         wild && argument.wild ? *argument.wild : argument.usual;
-    Tensor tensor(sampler.domain().type, withDynamicSize(argument.shape, size));
+    Tensor tensor(sampler.domain().type,
+                  shapes.empty() ? withDynamicSize(argument.shape, size)
+                                 : shapes[trial.size()]);
     Filler(sampler, trial, random, tensor).fill(pattern);
-    if (!opening && !landmarks.empty() && random.oneIn(4) &&
-        tensor.type().kind == ElementType::Kind::Integer)
-      placeLandmarks(sampler.domain(), landmarks, random, tensor);
     if (argument.avoidsZero && !wild)
       replaceZeros(sampler.domain(), random, tensor);
     trial.push_back(std::move(tensor));

@@ -11,11 +11,19 @@ namespace bittrue {
 class Generator {
 public:
   Generator(llvm::ArrayRef<Port> ports, llvm::ArrayRef<Domain> domains,
-            uint64_t seed, std::vector<int64_t> landmarks,
-            llvm::ArrayRef<Bounds> bounds);
+            uint64_t seed, llvm::ArrayRef<Bounds> bounds);
 
-  /// It depends on nothing but the seed and `index`.
-  Trial trial(uint64_t index) const;
+  /// It depends on nothing but the seed and the arguments. Without `shapes`,
+  /// all its dynamic sizes are one small number.
+  Trial trial(uint64_t index, llvm::ArrayRef<Shape> shapes = {}) const;
+  /// Whether that trial leaves the values that are likely to be defined.
+  bool isWild(uint64_t index) const;
+  /// Likely values, all of one style.
+  Trial filled(Sampler::Style style, llvm::ArrayRef<Shape> shapes,
+               uint64_t salt) const;
+
+  /// For each argument, where its likely values lie.
+  std::vector<Domain> likelyDomains() const;
 
 private:
   struct Argument {
@@ -30,7 +38,6 @@ private:
 
   std::vector<Argument> arguments;
   uint64_t seed;
-  std::vector<int64_t> landmarks;
   int64_t largestDynamicSize = 8;
 };
 

@@ -1,10 +1,9 @@
 #include "fuzz/inputs/Inputs.h"
 
 #include "fuzz/inputs/Generator.h"
+#include "fuzz/inputs/KernelInputs.h"
 #include "fuzz/inputs/Shrink.h"
 #include "sim/data/Cells.h"
-
-#include <mutex>
 
 namespace bittrue {
 namespace {
@@ -37,13 +36,10 @@ public:
       total = *size;
     else
       generator.emplace(this->ports, this->domains, options.seed,
-                        options.landmarks, options.likely);
+                        options.likely);
   }
 
   std::vector<Trial> next(size_t count) override {
-    // RapidCheck has global state.
-    static std::mutex rapidCheck;
-    std::scoped_lock lock(rapidCheck);
     std::vector<Trial> trials;
     for (; trials.size() < count && handedOut < total; ++handedOut)
       trials.push_back(generator ? generator->trial(handedOut)
@@ -96,6 +92,17 @@ generateInputs(const Signature &signature, const InputOptions &options) {
     return domains.takeError();
   return std::make_unique<GeneratedInputs>(signature.arguments,
                                            std::move(*domains), options);
+}
+
+llvm::Expected<std::unique_ptr<TrialSource>>
+generateInputs(const Kernel &kernel, const InputOptions &options) {
+  auto domains = findDomains(kernel.declared, options.ranges);
+  if (!domains)
+    return domains.takeError();
+  std::optional<uint64_t> size = spaceSize(kernel.declared.arguments, *domains);
+  if (size && *size <= options.trials)
+    return generateInputs(kernel.declared, options);
+  return makeKernelInputs(kernel, std::move(*domains), options);
 }
 
 std::optional<uint64_t> inputSpaceSize(const Signature &signature,

@@ -70,7 +70,7 @@ void Sampler::poolIntegers() {
     llvm::append_values(small, zero + step, zero + step * one,
                         zero + step * std::max<BigInt>(one / 4, 1));
   llvm::append_values(pools, pool(values.low), pool(values.high), pool(edges),
-                      pool(powers), pool(small));
+                      pool(powers), pool(small), pool(values.clamp(one)));
 }
 
 void Sampler::poolFloats() {
@@ -105,7 +105,7 @@ void Sampler::poolFloats() {
   for (int step = -smallLimit; step <= smallLimit; ++step)
     llvm::append_values(small, ordinal(step), ordinal(step / 4.0));
   llvm::append_values(pools, pool(low), pool(high), pool(edges), pool(powers),
-                      pool(small));
+                      pool(small), pool(values.clamp(ordinal(1))));
 }
 
 BigInt Sampler::uniformOrdinal(RandomBits &random) const {

@@ -40,6 +40,8 @@ public:
     /// A power of two of either sign, or a neighbour of one.
     Power,
     Small,
+    /// The value nearest to 1.
+    One,
     Uniform,
     /// Uniform in its number of bits.
     AnyLength
@@ -63,7 +65,7 @@ private:
   Domain values;
   bool moderate;
   bool isWhole;
-  /// Indexed by Style, up to Small.
+  /// Indexed by Style, up to One.
   std::vector<Tensor> pools;
 };
 

@@ -1,6 +1,7 @@
 #include "fuzz/inputs/Shrink.h"
 
 #include "fuzz/inputs/Generator.h"
+#include "fuzz/inputs/Shorten.h"
 
 #include <cmath>
 #include <map>
@@ -14,21 +15,8 @@ struct Place {
 };
 using Places = llvm::ArrayRef<Place>;
 
-/// The leading part of the tensor that has the given shape.
-Tensor crop(const Tensor &tensor, const Shape &shape) {
-  Tensor cropped(tensor.type(), shape);
-  for (size_t cell = 0; cell < cropped.size(); ++cell) {
-    size_t from = 0, step = 1, rest = cell;
-    for (auto [small, large] :
-         llvm::reverse(llvm::zip(shape, tensor.shape()))) {
-      from += rest % small * step;
-      rest /= small;
-      step *= large;
-    }
-    copyCell(tensor, from, cropped, cell);
-  }
-  return cropped;
-}
+/// The longest that a dynamic size is cut to.
+constexpr int64_t mostCrops = 64;
 
 /// The plainest ordinals of the domain, in order of preference.
 std::vector<BigInt> plainValues(const Domain &domain, int reach) {
@@ -142,15 +130,29 @@ private:
     for (auto [port, tensor] : llvm::zip(ports, best))
       for (auto [declared, actual] : llvm::zip(port.shape, tensor.shape()))
         size = std::max(size, declared == dynamicSize ? actual : 0);
-    tryEdits(std::max<int64_t>(size - 1, 0), [&](size_t index, Trial &trial) {
-      for (auto [port, tensor] : llvm::zip(ports, trial)) {
-        Shape shape =
-            withDynamicSize(port.shape, static_cast<int64_t>(index) + 1);
-        for (auto [wanted, actual] : llvm::zip(shape, tensor.shape()))
-          wanted = std::min(wanted, actual);
-        tensor = crop(tensor, shape);
-      }
-    });
+    tryEdits(std::clamp<int64_t>(size - 1, 0, mostCrops),
+             [&](size_t index, Trial &trial) {
+               for (auto [port, tensor] : llvm::zip(ports, trial)) {
+                 Shape shape = withDynamicSize(port.shape,
+                                               static_cast<int64_t>(index) + 1);
+                 for (auto [wanted, actual] : llvm::zip(shape, tensor.shape()))
+                   wanted = std::min(wanted, actual);
+                 tensor = crop(tensor, shape);
+               }
+             });
+    for (size_t argument = 0; argument < ports.size(); ++argument)
+      for (size_t axis = 0; axis < ports[argument].shape.size(); ++axis)
+        if (ports[argument].shape[axis] == dynamicSize)
+          cropAxis(argument, axis);
+  }
+
+  void cropAxis(size_t argument, size_t axis) {
+    Shape shape = best[argument].shape();
+    tryEdits(std::clamp<int64_t>(shape[axis] - 1, 0, mostCrops),
+             [&](size_t index, Trial &trial) {
+               shape[axis] = static_cast<int64_t>(index) + 1;
+               trial[argument] = crop(trial[argument], shape);
+             });
   }
 
   std::vector<Place> liveCells() const {

@@ -44,9 +44,8 @@ public:
                                          "{0:N} ops, so this will be a while\n",
                                          estimate);
     std::unique_ptr<TrialSource> source;
-    if (planned)
-      if (llvm::Error error = inputs.generate(planned).moveInto(source))
-        return error;
+    if (llvm::Error error = makeSource(planned).moveInto(source))
+      return error;
     if (llvm::Error error = startRivals(planned))
       return error;
     std::ranges::move(others, std::back_inserter(session.rivals));
@@ -78,6 +77,33 @@ public:
   }
 
 private:
+  /// Transforms the kernel first, since the generator reads every side. The
+  /// source is null if no trial is planned.
+  llvm::Expected<std::unique_ptr<TrialSource>> makeSource(uint64_t planned) {
+    for (const Transformation &each : options.transformations) {
+      auto module =
+          applyTransformation(session.kernel, each, options.engineOptions);
+      if (module)
+        demand.transformed.emplace_back(&each, *module);
+      else if (llvm::Error refusal =
+                   recordFailure(module.takeError(), rivalName(each), report))
+        return refusal;
+    }
+    if (!planned)
+      return nullptr;
+    demand.trials = planned;
+    demand.maxSteps = options.maxSteps;
+    if (!inputs.trials)
+      demand.mostTrials = std::min(smallSpace, totalSteps / 16 / estimate);
+    auto source = inputs.makeSource(demand);
+    if (source) {
+      // The limits leave room for 16 times the estimate.
+      TrialSource::Cost cost = (*source)->cost();
+      estimate = std::max({estimate, cost.longest / 16, cost.total / planned});
+    }
+    return source;
+  }
+
   llvm::Error startRivals(uint64_t planned) {
     EngineOptions engineOptions = options.engineOptions;
     engineOptions.csim.optimize |=
@@ -107,13 +133,14 @@ private:
       }
       session.rivals.insert(session.rivals.begin(), std::move(rival));
     }
-    for (const Transformation &transformation : options.transformations) {
-      llvm::Expected<Rival> rival = makeTransformed(
-          session.kernel, transformation, engineOptions, report.sources);
+    for (const auto &[transformation, module] : demand.transformed) {
+      llvm::Expected<Rival> rival =
+          makeTransformed(session.kernel, *transformation, module,
+                          engineOptions, report.sources);
       if (rival)
         session.rivals.push_back(std::move(*rival));
       else if (llvm::Error refusal = recordFailure(
-                   rival.takeError(), rivalName(transformation), report))
+                   rival.takeError(), rivalName(*transformation), report))
         return refusal;
     }
     return llvm::Error::success();
@@ -166,7 +193,8 @@ private:
         return error;
       // Where some inputs loop for ever, do not wait long on each of them.
       if (counts.overBudget && longest && !options.maxSteps)
-        maxSteps = std::min(maxSteps, trialSteps(longest, 1 << 18));
+        maxSteps = std::min(maxSteps, trialSteps(longest, 1 << 18) +
+                                          source.cost().longest);
     }
     return llvm::Error::success();
   }
@@ -272,6 +300,7 @@ private:
   const CheckOptions &options;
   const CheckInputs &inputs;
   uint64_t estimate;
+  TrialDemand demand;
   std::vector<Port> outputs;
   std::vector<bool> isWarnedOf;
   bool hasComparedAnswers = false;

@@ -25,6 +25,18 @@ struct CheckOptions {
   llvm::raw_ostream *progress = nullptr;
 };
 
+/// What a check asks of the generator.
+struct TrialDemand {
+  uint64_t trials = 0;
+  /// How many there may be where the programs have many constants.
+  uint64_t mostTrials = 0;
+  /// The steps that one trial may take, if there is a limit.
+  std::optional<uint64_t> maxSteps = {};
+  /// The kernel's transformed selves, and how each was made.
+  std::vector<std::pair<const Transformation *, std::shared_ptr<const Module>>>
+      transformed = {};
+};
+
 struct CheckInputs {
   /// The user's own input, which must be defined, and their answers to it.
   std::optional<Trial> given = {};
@@ -33,9 +45,15 @@ struct CheckInputs {
   std::optional<uint64_t> trials = {};
   /// How many inputs there are, if that is known.
   std::optional<uint64_t> space = {};
-  /// Makes a source of that many trials.
-  std::function<llvm::Expected<std::unique_ptr<TrialSource>>(uint64_t)>
-      generate = {};
+  std::function<llvm::Expected<std::unique_ptr<TrialSource>>(
+      const TrialDemand &)>
+      makeSource = {};
+
+  /// A source of that many trials for the kernel alone, whose sizes keep within
+  /// the least limit of steps that is ever set by default.
+  llvm::Expected<std::unique_ptr<TrialSource>> generate(uint64_t count) const {
+    return makeSource({.trials = count, .maxSteps = 1 << 23});
+  }
 };
 
 /// How many to generate, where each takes about `estimate` steps.

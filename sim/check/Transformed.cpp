@@ -53,22 +53,37 @@ static Rival::Blame blamePass(const Kernel &kernel, llvm::StringRef pipeline,
   return {};
 }
 
+llvm::Expected<std::shared_ptr<const Module>>
+applyTransformation(const Kernel &kernel, const Transformation &transformation,
+                    const EngineOptions &options) {
+  const auto &[kind, text] = transformation;
+  TimeLimit limit = options.jit.compileLimit;
+  return kind == Way::File       ? Module::load(text)
+         : kind == Way::Text     ? Module::parse(text, "<stored program>")
+         : kind == Way::Pipeline ? applyPipeline(*kernel.module, text, limit)
+                                 : applyCompiler(*kernel.module, text, limit);
+}
+
 llvm::Expected<Rival>
 makeTransformed(const Kernel &kernel, const Transformation &transformation,
                 const EngineOptions &options,
                 std::map<std::string, std::string> &sources) {
-  const auto &[kind, text] = transformation;
-  TimeLimit limit = options.jit.compileLimit;
-  auto module = kind == Way::File   ? Module::load(text)
-                : kind == Way::Text ? Module::parse(text, "<stored program>")
-                : kind == Way::Pipeline
-                    ? applyPipeline(*kernel.module, text, limit)
-                    : applyCompiler(*kernel.module, text, limit);
+  auto module = applyTransformation(kernel, transformation, options);
   if (!module)
     return module.takeError();
+  return makeTransformed(kernel, transformation, *module, options, sources);
+}
+
+llvm::Expected<Rival>
+makeTransformed(const Kernel &kernel, const Transformation &transformation,
+                const std::shared_ptr<const Module> &module,
+                const EngineOptions &options,
+                std::map<std::string, std::string> &sources) {
+  const auto &[kind, text] = transformation;
+  TimeLimit limit = options.jit.compileLimit;
   if (kind == Way::Command || kind == Way::Text)
-    sources[(*module)->name().str()] = (*module)->source();
-  auto engine = makeRunner(kernel, *module, options);
+    sources[module->name().str()] = module->source();
+  auto engine = makeRunner(kernel, module, options);
   if (!engine)
     return engine.takeError();
 

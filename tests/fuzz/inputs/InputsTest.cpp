@@ -244,10 +244,10 @@ TEST(Shrinking, GathersASumInFewCells) {
 TEST(Shrinking, ShortensDynamicSizes) {
   EXPECT_EQ(show(smallest(taking({{i8, {dynamicSize, dynamicSize}}}),
                           [](auto &t) {
-                            return t[0].size() > 1 &&
+                            return t[0].shape()[0] > 1 &&
                                    t[0].word(t[0].shape()[1]) != 0;
                           })),
-            "[[0, 0], [1, 0]]");
+            "[[0], [1]]");
 }
 
 } // namespace

@@ -1,0 +1,13 @@
+// The numbers that stand in the user's C++.
+#pragma once
+
+#include "fuzz/inputs/Dyadic.h"
+
+namespace bittrue {
+
+/// Each literal and each constant expression of `text` and its local headers,
+/// in both signs and once each. Those beside a comparison come first. `path` is
+/// where the text stands.
+std::vector<Dyadic> cppLiterals(llvm::StringRef text, llvm::StringRef path);
+
+} // namespace bittrue

@@ -310,7 +310,8 @@ Reg Builder::computeReal(Handler (*handler)(ElementType, bool),
                          ElementType type, unsigned width, Regs operands,
                          int64_t immediate) {
   return compute([&](bool isVarying) { return handler(type, isVarying); },
-                 width, std::move(operands), {.k = {immediate}});
+                 width, std::move(operands),
+                 {.width = width, .k = {immediate}});
 }
 
 Reg Builder::compareReals(ElementType type, unsigned relations, Reg a, Reg b) {
@@ -321,6 +322,24 @@ Reg Builder::math(ElementType type, const MathFunction &function,
                   llvm::ArrayRef<Reg> operands) {
   return computeReal(handlers::math, type, type.width, Regs(operands),
                      std::bit_cast<int64_t>(&function));
+}
+
+Reg Builder::poisonIfAny(Reg value, ElementType type,
+                         llvm::ArrayRef<Reg> floats, Excluded excluded,
+                         uint32_t site) {
+  if (floats.empty())
+    return value;
+  // Without its sign, a NaN is above infinity.
+  FloatFormat format = FloatFormat::of(type);
+  int64_t magnitude = format.signBit() - 1, infinity = format.infinity();
+  llvm::ArrayRef<Reg> two = floats.take_front(2);
+  value = compute(handlers::poisonIfAny, value.width,
+                  {value, two.front(), two.back()},
+                  {.site = site,
+                   .k = {magnitude, infinity + !excluded.infinities,
+                         excluded.nans ? magnitude : infinity}});
+  return poisonIfAny(value, type, floats.drop_front(two.size()), excluded,
+                     site);
 }
 
 Reg Builder::convertReal(Reg value, ElementType from, ElementType to,

@@ -140,6 +140,13 @@ public:
   /// `function` must outlive the program.
   Reg math(ElementType type, const semantics::MathFunction &function,
            llvm::ArrayRef<Reg> operands);
+  struct Excluded {
+    bool nans, infinities;
+  };
+  /// `value`, of at most 64 bits, but poison where one of `floats` is of a kind
+  /// that is excluded.
+  Reg poisonIfAny(Reg value, ElementType type, llvm::ArrayRef<Reg> floats,
+                  Excluded excluded, uint32_t site);
   /// Between floats, integers and fixed point, where one side is a float.
   Reg convertReal(Reg value, ElementType from, ElementType to,
                   Rounding rounding = Rounding::NearestEven);

@@ -1,7 +1,7 @@
 // The handlers that move bits without computing on them: constants, copies,
 // changes of width, selects and slices.
 #include "interp/machine/Handlers.h"
-#include "interp/machine/Step.h"
+#include "interp/machine/Partials.h"
 
 namespace bittrue::interp {
 namespace {
@@ -49,11 +49,19 @@ bool agreeOnValue(const Instr &instr, Frame frame, Machine &machine) {
   }));
 }
 
+template <unsigned L>
+[[gnu::always_inline]] inline void resizePoison(const Instr &instr, Frame frame,
+                                                Machine &machine) {
+  frame[instr.result] = L == 1 && frame[instr.a]
+                            ? poisonOfResize(instr, frame, machine)
+                            : frame[instr.a];
+}
+
 struct ResizeWord {
   template <unsigned L>
   static void run(const Instr &instr, Frame frame, Machine &machine) {
     const Recast recast = instr.recast;
-    frame[instr.result] = merge<L>(machine, frame[instr.a], 0);
+    resizePoison<L>(instr, frame, machine);
     eachLane<L>([&, to = instr.result, from = instr.a](size_t lane) {
       write(frame, to, lane, recast(read<uint64_t>(frame, from, lane)));
     });
@@ -65,7 +73,7 @@ struct ResizeWords {
   static void run(const Instr &instr, Frame frame, Machine &machine) {
     unsigned from = instr.k[0], to = instr.width;
     unsigned topWord = (from - 1) / 64, topBit = (from - 1) % 64;
-    frame[instr.result] = merge<L>(machine, frame[instr.a], 0);
+    resizePoison<L>(instr, frame, machine);
     for (unsigned lane = 0, count = lanesFor<L>(machine); lane < count;
          ++lane) {
       const uint64_t *in = frame + instr.a + 1 + lane * wordsOf(from);
@@ -92,9 +100,7 @@ struct Select {
     if ((condition | b | c) == 0) {
       frame[instr.result] = 0;
     } else if constexpr (L == 1) {
-      frame[instr.result] = condition  ? machine.whole(condition)
-                            : holds(0) ? b
-                                       : c;
+      frame[instr.result] = poisonOfSelect(instr, frame, machine);
     } else {
       Lanes taken = lanesWhere(L, holds);
       frame[instr.result] = condition | (b & taken) | (c & ~taken);
@@ -114,8 +120,9 @@ struct PoisonIf {
     Lanes made = lanesWhere(L, [&](size_t lane) {
       return read<uint64_t>(frame, instr.b, lane) != 0;
     });
+    Poison added = merge<L>(machine, frame[instr.b], poisonIn<L>(made, instr));
     frame[instr.result] =
-        merge<L>(machine, frame[instr.a], poisonIn<L>(made, instr));
+        added ? merge<L>(machine, frame[instr.a], added) : frame[instr.a];
     std::copy_n(frame + instr.a + 1, L * wordsOf(instr.width),
                 frame + instr.result + 1);
   }
@@ -149,6 +156,31 @@ struct Slice {
   W mask = 0;
 };
 
+/// The Poison of a valid slice of a number that has some.
+BITTRUE_ON_POISON Poison poisonOfExtract(const Instr &instr, Frame frame,
+                                         Machine &machine) {
+  Poison source = frame[instr.a];
+  std::optional<BigInt> unknown = unknownBits(machine, source);
+  if (!unknown)
+    return source;
+  Slice slice(instr, frame, 0, Width<BigInt>(instr.width));
+  return withUnknownBits(machine, source, (*unknown & slice.mask) >> slice.low);
+}
+
+/// The Poison after a write to a valid slice. The bits inside and outside it
+/// have nothing to do with one another, whatever kind of poison either has.
+BITTRUE_ON_POISON Poison poisonOfInsert(const Instr &instr, Frame frame,
+                                        Machine &machine) {
+  const Width<BigInt> w(instr.width);
+  Slice slice(instr, frame, 0, w);
+  Poison old = frame[instr.a], part = frame[instr.k[0]];
+  BigInt outside =
+      unknownBits(machine, old).value_or(w.ones) & (w.ones ^ slice.mask);
+  BigInt inside =
+      unknownBits(machine, part).value_or(w.ones) << slice.low & slice.mask;
+  return withUnknownBits(machine, inside != 0 ? part : old, outside | inside);
+}
+
 struct ExtractBits {
   template <class W, unsigned L>
   static void run(const Instr &instr, Frame frame, Machine &machine) {
@@ -159,14 +191,13 @@ struct ExtractBits {
       W value = read<W>(frame, instr.a, lane, w.bits);
       write<W>(frame, instr.result, lane, (value & slice.mask) >> slice.low,
                w.bits);
-      if (L == 1 && source &&
-          (machine.definedBits(source) & slice.mask) == slice.mask)
-        source = 0;
       return !slice.isValid();
     });
     Poison position = merge<L>(machine, frame[instr.b], frame[instr.c]);
     position = merge<L>(machine, position, poisonIn<L>(invalid, instr));
-    frame[instr.result] = merge<L>(machine, position, source);
+    frame[instr.result] = L == 1 && source && !position
+                              ? poisonOfExtract(instr, frame, machine)
+                              : merge<L>(machine, position, source);
   }
 };
 
@@ -185,15 +216,10 @@ struct InsertBits {
     Poison position = merge<L>(machine, frame[instr.b], frame[instr.c]);
     position = merge<L>(machine, position, poisonIn<L>(invalid, instr));
     Poison old = frame[instr.a], part = frame[instr.k[0]];
-    Poison poison = merge<L>(machine, position, merge<L>(machine, part, old));
-    if (L == 1 && poison && !position) {
-      BigInt ones(w.ones), mask(Slice<W>(instr, frame, 0, w).mask);
-      BigInt defined = (old ? machine.definedBits(old) : ones) | mask;
-      if (part)
-        defined ^= mask;
-      poison = defined == ones ? 0 : machine.partly(poison, defined);
-    }
-    frame[instr.result] = poison;
+    frame[instr.result] =
+        L == 1 && (old | part) && !position
+            ? poisonOfInsert(instr, frame, machine)
+            : merge<L>(machine, position, merge<L>(machine, part, old));
   }
 };
 

@@ -15,7 +15,7 @@ Handler integer(unsigned width, bool isVarying);
 Handler resize(unsigned from, unsigned to, bool isVarying);
 /// result = a ? b : c.
 Handler select(unsigned width, bool isVarying);
-/// result = a, but poison where b holds.
+/// result = a, but poison where b holds or is poison.
 Handler poisonIf(bool isVarying);
 /// result = k[0] + k[1]*a + k[2]*b + k[3]*c, on uniform indices.
 Handler linear();
@@ -24,7 +24,7 @@ Handler extractBits(unsigned width, bool isVarying);
 /// result = a, with bits c down to b taken from the bottom of register k[0].
 Handler insertBits(unsigned width, bool isVarying);
 
-// Floats.
+// Floats. `width` is that of the result, unless a comment says otherwise.
 
 /// result = Op(a, b), for an Op of semantics/Real.h.
 template <class Op>
@@ -33,6 +33,9 @@ Handler real(ElementType type, bool isVarying);
 Handler compareReals(ElementType type, bool isVarying);
 /// result = f(a, b, c), where k[0] points to the MathFunction f.
 Handler math(ElementType type, bool isVarying);
+/// result = a, of one word, but poison where b & k[0] or c & k[0] is from k[1]
+/// to k[2].
+Handler poisonIfAny(bool isVarying);
 /// result as an f64 = a.
 Handler widenReal(ElementType type, bool isVarying);
 /// result = the f64 a, rounded in the Rounding k[0].

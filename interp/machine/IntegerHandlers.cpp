@@ -1,10 +1,55 @@
 // Runs the ops of semantics/Integer.h on registers.
 #include "interp/machine/Handlers.h"
-#include "interp/machine/Step.h"
-#include "interp/semantics/Integer.h"
+#include "interp/machine/Partials.h"
 
 namespace bittrue::interp {
 namespace {
+
+/// The Poison of `Op(a, b)` on uniform registers, where one of them has some.
+template <class Op, class W>
+BITTRUE_ON_POISON Poison poisonOfOp(const Instr &instr, Frame frame,
+                                    Machine &machine) {
+  const Width<W> w(instr.width);
+  Poison ofA = frame[instr.a], ofB = frame[instr.b];
+  auto a = readPartial<W>(machine, frame, instr.a, w.bits);
+  auto b = readPartial<W>(machine, frame, instr.b, w.bits);
+  if (!a || !b)
+    return merge<1>(machine, ofA, ofB);
+  if constexpr (requires { Op::poisons(a->bits, b->bits, w); })
+    if (Op::poisons(a->bits, b->greatest(), w))
+      return ofB ? machine.whole(ofB) : instr.site;
+  W unknown = semantics::unknownIn<Op>(*a, *b, w);
+  Poison origin = !ofB || (a->unknown & unknown) != 0 ? ofA : ofB;
+  if constexpr (std::is_same_v<W, uint64_t>)
+    unknown = instr.recast(unknown);
+  return withUnknownBits(machine, origin, unknown);
+}
+
+/// Whether the machine goes on after an op that may trap, where an operand has
+/// poison.
+template <class Op, class W, unsigned L>
+BITTRUE_ON_POISON bool survivesPoison(const Instr &instr, Frame frame,
+                                      Machine &machine) {
+  const Width<W> w(instr.width);
+  auto [worstA, worstB] = Op::worst(w);
+  auto operand = [&](uint32_t at, unsigned lane, const W &worst) {
+    bool isPoison = L > 1 ? frame[at] >> lane & 1 : frame[at] != 0;
+    return isPoison ? worst : read<W>(frame, at, lane, w.bits);
+  };
+  Lanes trapped = lanesWhere(lanesFor<L>(machine), [&](unsigned lane) {
+    return bool(Op::traps(operand(instr.a, lane, worstA),
+                          operand(instr.b, lane, worstB), w));
+  });
+  if (L > 1 || !trapped)
+    return machine.drop(trapped);
+  if (frame[instr.b])
+    return machine.failOnPoison(instr.site, frame[instr.b], Op::uses.second);
+  // Some operands trap whatever the first is.
+  if (semantics::Trap trap =
+          Op::traps(W(worstA ^ 1), operand(instr.b, 0, worstB), w))
+    return machine.fail(instr.site, trap.rule, trap.message);
+  return machine.failOnPoison(instr.site, frame[instr.a], Op::uses.first);
+}
 
 template <class Op>
 struct Binary {
@@ -18,25 +63,29 @@ struct Binary {
     auto b = [=, at = instr.b, bits = w.bits](size_t lane) {
       return read<W>(frame, at, lane, bits);
     };
-    Poison poison = merge<L>(machine, frame[instr.a], frame[instr.b]);
+    Poison poison = frame[instr.a] | frame[instr.b];
 
     if constexpr (requires { Op::traps(a(0), b(0), w); }) {
       Lanes trapped = lanesWhere(count, [&](size_t lane) {
         return bool(Op::traps(a(lane), b(lane), w));
       });
-      if (L > 1 && !machine.drop(trapped | frame[instr.b]))
+      if (poison) [[unlikely]] {
+        if (!survivesPoison<Op, W, L>(instr, frame, machine))
+          return false;
+      } else if (L > 1 && !machine.drop(trapped)) {
         return false;
-      if (L == 1 && frame[instr.b])
-        return machine.failOnPoison(instr.site, frame[instr.b], "a divisor");
-      if (L == 1 && trapped) {
+      } else if (L == 1 && trapped) {
         semantics::Trap trap = Op::traps(a(0), b(0), w);
         return machine.fail(instr.site, trap.rule, trap.message);
       }
     }
-    if constexpr (requires { Op::poisons(a(0), b(0), w); }) {
+    if (L == 1 && poison) [[unlikely]] {
+      using Plain = std::conditional_t<sizeof(W) == 8, uint64_t, BigInt>;
+      poison = poisonOfOp<Op, Plain>(instr, frame, machine);
+    } else if constexpr (requires { Op::poisons(a(0), b(0), w); }) {
       Lanes made = lanesWhere(
           count, [&](size_t lane) { return Op::poisons(a(lane), b(lane), w); });
-      poison = merge<L>(machine, poison, poisonIn<L>(made, instr));
+      poison |= poisonIn<L>(made, instr);
     }
 
     const Recast recast = instr.recast;

@@ -1,7 +1,7 @@
 // Runs the ops of semantics/Real.h, and the casts to and from floats.
 #include "interp/Float.h"
 #include "interp/machine/Handlers.h"
-#include "interp/machine/Step.h"
+#include "interp/machine/Partials.h"
 #include "interp/semantics/Real.h"
 
 namespace bittrue::interp {
@@ -25,6 +25,15 @@ struct Short {
   static uint64_t encode(float value) { return roundToFloat(value, type()); }
 };
 
+/// Gives the result, of `width`, the poison of its operands.
+template <unsigned L>
+[[gnu::always_inline]] inline void mixPoison(const Instr &instr, Frame frame,
+                                             Machine &machine, unsigned width) {
+  Poison poison = frame[instr.a] | frame[instr.b] | frame[instr.c];
+  frame[instr.result] =
+      L == 1 && poison ? poisonOfMixture(instr, frame, machine, width) : poison;
+}
+
 /// An op whose result is `Op::compute<F>(instr, a, b, c)` in every lane.
 template <class Op, class F, unsigned L>
 void lanewise(const Instr &instr, Frame frame, Machine &machine) {
@@ -37,8 +46,7 @@ void lanewise(const Instr &instr, Frame frame, Machine &machine) {
                     Op::template compute<F>(copy, operand(copy.a),
                                             operand(copy.b), operand(copy.c)));
   }
-  frame[copy.result] = merge<L>(
-      machine, merge<L>(machine, frame[copy.a], frame[copy.b]), frame[copy.c]);
+  mixPoison<L>(instr, frame, machine, instr.width);
 }
 
 template <class Op>
@@ -100,7 +108,7 @@ struct IntegerToReal {
       write(frame, instr.result, lane,
             roundToFloat(value, instr.k[0], F::type()));
     }
-    frame[instr.result] = merge<L>(machine, frame[instr.a], 0);
+    mixPoison<L>(instr, frame, machine, F::type().width);
   }
 };
 
@@ -116,7 +124,7 @@ struct WordToDouble {
       Word value = read<Word>(frame, from, lane) << spare >> spare;
       write(frame, to, lane, static_cast<double>(value) * scale);
     });
-    frame[instr.result] = merge<L>(machine, frame[instr.a], 0);
+    mixPoison<L>(instr, frame, machine, 64);
   }
 };
 
@@ -147,6 +155,23 @@ struct FromReal {
     });
     frame[instr.result] =
         merge<L>(machine, frame[instr.a], poisonIn<L>(invalid, instr));
+  }
+};
+
+struct PoisonIfAny {
+  template <unsigned L>
+  static void run(const Instr &instr, Frame frame, Machine &machine) {
+    auto isExcluded = [&](uint32_t offset, unsigned lane) {
+      int64_t magnitude = read<int64_t>(frame, offset, lane) & instr.k[0];
+      return (instr.k[1] <= magnitude) & (magnitude <= instr.k[2]);
+    };
+    Lanes made = lanesWhere(L, [&](unsigned lane) {
+      return (isExcluded(instr.b, lane) | isExcluded(instr.c, lane)) != 0;
+    });
+    Poison given = merge<L>(machine, frame[instr.a],
+                            merge<L>(machine, frame[instr.b], frame[instr.c]));
+    frame[instr.result] = merge<L>(machine, given, poisonIn<L>(made, instr));
+    std::copy_n(frame + instr.a + 1, L, frame + instr.result + 1);
   }
 };
 
@@ -192,6 +217,9 @@ Handler handlers::compareReals(ElementType type, bool isVarying) {
 }
 Handler handlers::math(ElementType type, bool isVarying) {
   return byFormat<Lanewise<CallMath>>(type, isVarying);
+}
+Handler handlers::poisonIfAny(bool isVarying) {
+  return byLanes<PoisonIfAny>(isVarying);
 }
 Handler handlers::widenReal(ElementType type, bool isVarying) {
   return byFormat<Lanewise<Widen>>(type, isVarying);

@@ -1,4 +1,5 @@
 // The float ops of `arith` and `math`.
+#include "interp/rules/FastMath.h"
 #include "interp/rules/Rules.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -85,7 +86,30 @@ void narrow(Compiler &c, arith::TruncFOp op) {
                                  typeOf(op), modes[static_cast<int>(mode)]));
 }
 
-void addSignAndClassRules(Rules &rules) {
+void fusedMultiplyAdd(Compiler &c, math::FmaOp op) {
+  static constexpr MathFunction narrow{fmaToOdd, LIBM(fma, a, b, c).twice};
+  calling(widthOf(op) == 16 ? narrow : LIBM(fma, a, b, c))(c, op);
+}
+
+/// In f64, which holds the base exactly, and any exponent that matters.
+void raiseToInteger(Compiler &c, math::FPowIOp op) {
+  static constexpr MathFunction power{integerPower<float>,
+                                      integerPower<double>};
+  Builder &b = c.builder;
+  ElementType type = typeOf(op), wide = ElementType::floating(64);
+  auto asReal = [&](Reg integer, bool isSigned) {
+    return b.convertReal(integer, ElementType::integer(integer.width, isSigned),
+                         wide);
+  };
+  Reg exponent = c.scalar(op.getRhs());
+  Reg result = b.math(wide, power,
+                      {b.convertReal(c.scalar(op.getLhs()), type, wide),
+                       asReal(exponent, true),
+                       asReal(b.resize(exponent, 1, false), false)});
+  c.define(op, b.convertReal(result, wide, type));
+}
+
+void addSignAndClassRules(FloatRules &rules) {
   rules.add<arith::NegFOp>([](Compiler &c, arith::NegFOp op) {
     c.define(op, c.builder.integer<Xor>(c.scalar(op.getOperand()),
                                         formatOf(op).signBit()));
@@ -119,7 +143,7 @@ void addSignAndClassRules(Rules &rules) {
   });
 }
 
-void addMathRules(Rules &rules) {
+void addMathRules(FloatRules &rules) {
   using namespace math;
   rules.add<AcosOp>(calling(LIBM(acos, a)));
   rules.add<AcoshOp>(calling(LIBM(acosh, a)));
@@ -138,7 +162,7 @@ void addMathRules(Rules &rules) {
   rules.add<Exp2Op>(calling(LIBM(exp2, a)));
   rules.add<ExpM1Op>(calling(LIBM(expm1, a)));
   rules.add<FloorOp>(calling(LIBM(floor, a)));
-  rules.add<FmaOp>(calling(LIBM(fma, a, b, c)));
+  rules.add<FmaOp>(fusedMultiplyAdd);
   rules.add<LogOp>(calling(LIBM(log, a)));
   rules.add<Log10Op>(calling(LIBM(log10, a)));
   rules.add<Log1pOp>(calling(LIBM(log1p, a)));
@@ -165,13 +189,7 @@ void addMathRules(Rules &rules) {
     Reg one = c.builder.constant(type.width, roundToFloat(1.0, type));
     c.define(op, c.builder.real<DivF>(type, one, root));
   });
-  rules.add<FPowIOp>([](Compiler &c, FPowIOp op) {
-    Reg power = c.builder.convertReal(
-        c.scalar(op.getRhs()), ElementType::integer(widthOf(op.getRhs()), true),
-        typeOf(op));
-    c.define(op, c.builder.math(typeOf(op), LIBM(pow, a, b),
-                                {c.scalar(op.getLhs()), power}));
-  });
+  rules.add<FPowIOp>(raiseToInteger);
   rules.add<ClampFOp>([](Compiler &c, ClampFOp op) {
     Reg capped = c.builder.real<MinimumF>(typeOf(op), c.scalar(op.getValue()),
                                           c.scalar(op.getMax()));
@@ -186,8 +204,9 @@ Reg exponential(Builder &builder, ElementType type, Reg value) {
   return builder.math(type, LIBM(exp, a), value);
 }
 
-void addRealRules(Rules &rules) {
+void addRealRules(Rules &all) {
   using namespace arith;
+  FloatRules rules{all};
   rules.add<AddFOp>(arithmetic<AddF>);
   rules.add<SubFOp>(arithmetic<SubF>);
   rules.add<MulFOp>(arithmetic<MulF>);

@@ -2,6 +2,8 @@
 //
 // `apply` gives the result. Beside it, `poisons` says when the result is poison
 // and `traps` when the op is undefined at once; `apply` is not asked then.
+// Poison may be any number, so there `worst` gives the operands that it stands
+// for, and `uses` what it is then said to reach.
 #pragma once
 
 #include "interp/semantics/Word.h"
@@ -96,6 +98,11 @@ struct ShrS : Shift {
 };
 
 struct Division : Slow {
+  static constexpr std::pair uses = {"a division by -1", "a divisor"};
+  template <class W>
+  static std::pair<W, W> worst(const Width<W> &w) {
+    return {w.sign, 0};
+  }
   OF_TWO(traps) {
     return b == 0 ? Trap{"division-by-zero", "divides by zero"} : Trap{};
   }
@@ -110,7 +117,7 @@ struct CeilDivU : Division {
   OF_TWO(apply) { return a == 0 ? a : (a - 1) / b + 1; }
 };
 
-struct SignedDivision : Slow {
+struct SignedDivision : Division {
   OF_TWO(traps) {
     if (a == w.sign && b == w.ones)
       return Trap{"division-overflow", "divides the least integer by -1"};
@@ -147,6 +154,11 @@ struct RemS : SignedDivision {
 
 /// A negative power is a reciprocal, truncated toward zero.
 struct Power : Slow {
+  static constexpr std::pair uses = {"a negative power", "a power of zero"};
+  template <class W>
+  static std::pair<W, W> worst(const Width<W> &w) {
+    return {0, w.ones};
+  }
   OF_TWO(traps) {
     return a == 0 && w.isNegative(b)
                ? Trap{"division-by-zero", "raises zero to a negative power"}

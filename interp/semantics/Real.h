@@ -2,7 +2,9 @@
 // rounded, which for these ops is the same as rounding once.
 #pragma once
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 namespace bittrue::semantics {
 
@@ -48,6 +50,28 @@ struct MaxNumF {
     return std::isnan(b) || isBelow(b, a) ? a : b;
   }
 };
+
+/// a * b + c, or if that is no f32, the odd one of the two around it. Rounding
+/// this to f16 or bf16 is then the same as rounding once.
+inline float fmaToOdd(float a, float b, float c) {
+  // The product is exact, and `lost` is exactly what the sum lacks.
+  double product = double{a} * b, sum = product + c;
+  double taken = sum - product;
+  double lost = (product - (sum - taken)) + (c - taken);
+  auto nearest = static_cast<float>(sum);
+  double rest = (sum - nearest) + lost;
+  if (!std::isfinite(sum) || rest == 0 || std::bit_cast<uint32_t>(nearest) & 1)
+    return nearest;
+  return std::nextafter(nearest, rest > 0 ? HUGE_VALF : -HUGE_VALF);
+}
+
+/// `base` to an integer power. A large one has lost its parity as a float, so
+/// `odd` is 1 or 0 for that.
+template <class T>
+T integerPower(T base, T exponent, T odd) {
+  T magnitude = std::pow(std::fabs(base), exponent);
+  return odd != 0 ? std::copysign(magnitude, base) : magnitude;
+}
 
 /// How two floats relate. A predicate is the set of relations that satisfy it.
 enum Relation : unsigned { Less = 1, Same = 2, Greater = 4, Unordered = 8 };

@@ -25,10 +25,14 @@ public:
   /// Leaves alone an op that MLIR's conversion gets exactly right.
   void rewrite(Operation *op) {
     Type type = op->getOperand(0).getType();
-    if (!isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type))
-      return;
     builder.setLoc(op->getLoc());
     builder.setInsertionPoint(op);
+    // MLIR's expansion branches on the operands, which may be poison.
+    if (isa<math::IPowIOp>(op) && type.isSignlessInteger())
+      for (OpOperand &operand : op->getOpOperands())
+        operand.set(LLVM::FreezeOp::create(builder, operand.get()));
+    if (!isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type))
+      return;
     if (SmallVector<Value> results = replacement(op); !results.empty()) {
       op->replaceAllUsesWith(results);
       op->erase();
@@ -40,9 +44,14 @@ private:
     using Values = SmallVector<Value>;
     Value x = op->getOperand(0);
     return llvm::TypeSwitch<Operation *, Values>(op)
-        .Case([&](math::PowFOp) { return Values{call("pow", op)}; })
+        .Case([&](math::PowFOp) {
+          return Values{call("pow", op->getOperands())};
+        })
+        .Case([&](math::FPowIOp power) {
+          return Values{raise(x, power.getRhs())};
+        })
         .Case([&](math::SincosOp) {
-          return Values{call("sin", op), call("cos", op)};
+          return Values{call("sin", x), call("cos", x)};
         })
         .Case([&](math::IsInfOp) { return Values{isClass(x, llvm::fcInf)}; })
         .Case([&](math::IsNormalOp) {
@@ -55,7 +64,9 @@ private:
         })
         .Default([&](Operation *) {
           StringRef name = op->getName().stripDialect();
-          return host::isInexactMath(name) ? Values{call(name, op)} : Values{};
+          return host::isInexactMath(name)
+                     ? Values{call(name, op->getOperands())}
+                     : Values{};
         });
   }
 
@@ -63,11 +74,32 @@ private:
     return LLVM::IsFPClass::create(builder, builder.getI1Type(), x, test);
   }
 
-  /// libm's `name` on the op's operands. f16 and bf16 go through f32.
-  Value call(StringRef name, Operation *op) {
-    Type type = op->getOperand(0).getType();
+  /// `pow` in f64. The sign goes by the integer, since a large one is even as
+  /// a float.
+  Value raise(Value base, Value exponent) {
+    Type type = base.getType(), wide = builder.getF64Type();
+    if (type != wide)
+      base = arith::ExtFOp::create(builder, wide, base);
+    if (exponent.getType().isIndex())
+      exponent =
+          arith::IndexCastOp::create(builder, builder.getI64Type(), exponent);
+    Value isOdd = exponent;
+    if (!exponent.getType().isInteger(1))
+      isOdd = arith::TruncIOp::create(builder, builder.getI1Type(), exponent);
+    Value size = math::AbsFOp::create(builder, base);
+    Value real = arith::SIToFPOp::create(builder, wide, exponent);
+    Value even = call("pow", {size, real});
+    Value odd = math::CopySignOp::create(builder, even, base);
+    Value result = arith::SelectOp::create(builder, isOdd, odd, even);
+    return wide == type ? result
+                        : arith::TruncFOp::create(builder, type, result);
+  }
+
+  /// libm's `name`. f16 and bf16 go through f32.
+  Value call(StringRef name, ValueRange arguments) {
+    Type type = arguments.front().getType();
     Type wide = type.isF64() ? type : builder.getF32Type();
-    SmallVector<Value> operands = op->getOperands();
+    SmallVector<Value> operands = arguments;
     if (wide != type)
       for (Value &operand : operands)
         operand = arith::ExtFOp::create(builder, wide, operand);

@@ -19,6 +19,8 @@
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
 
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 
@@ -78,6 +80,22 @@ std::unique_ptr<llvm::Module> translate(ModuleOp module,
   return nullptr;
 }
 
+/// A load of an `i5` takes the other bits of its byte to be zero, as a store
+/// leaves them. Those of an unwritten cell would get past a mask.
+void clearStackPadding(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    auto *slot = dyn_cast<llvm::AllocaInst>(&instruction);
+    if (!slot || slot->getAllocatedType()->getScalarSizeInBits() % 8 == 0)
+      continue;
+    llvm::IRBuilder<> builder(slot->getNextNode());
+    llvm::Value *bytes = builder.CreateMul(
+        builder.CreateZExt(slot->getArraySize(), builder.getInt64Ty()),
+        builder.getInt64(function.getDataLayout().getTypeAllocSize(
+            slot->getAllocatedType())));
+    builder.CreateMemSet(slot, builder.getInt8(0), bytes, slot->getAlign());
+  }
+}
+
 } // namespace
 
 llvm::Expected<Lowered> lower(Module &source, StringRef topName,
@@ -104,6 +122,7 @@ llvm::Expected<Lowered> lower(Module &source, StringRef topName,
         return success(lowered.code != nullptr);
       }))
     return error;
+  llvm::for_each(*lowered.code, clearStackPadding);
   lowered.top = lowered.code->getFunction(symbol);
   return lowered;
 }

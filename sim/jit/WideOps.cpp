@@ -46,6 +46,14 @@ bool roundsByMode(const Instruction &instruction) {
          call->getIntrinsicID() == Intrinsic::experimental_constrained_fptrunc;
 }
 
+/// The opcode of a WideOp that is an fma.
+constexpr uint32_t fusedOpcode = Instruction::FMul;
+
+bool isShortFma(const Instruction &instruction) {
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && call->getIntrinsicID() == Intrinsic::fma && bitsOf(call) == 16;
+}
+
 bool needsCall(const Instruction &instruction) {
   switch (instruction.getOpcode()) {
   case Instruction::Mul:
@@ -64,13 +72,14 @@ bool needsCall(const Instruction &instruction) {
                 ? exactInFloat
                 : widestDivision);
   default:
-    return roundsByMode(instruction);
+    return roundsByMode(instruction) || isShortFma(instruction);
   }
 }
 
 Constant *describe(Instruction &instruction) {
   Value *operand = instruction.getOperand(0);
-  uint32_t opcode = instruction.getOpcode();
+  uint32_t opcode =
+      isShortFma(instruction) ? fusedOpcode : instruction.getOpcode();
   RoundingMode rounding = RoundingMode::NearestTiesToEven;
   if (roundsByMode(instruction)) {
     opcode = Instruction::FPTrunc;
@@ -111,13 +120,16 @@ void replaceWithCall(Instruction &instruction) {
 
   Value *result = slotFor(&instruction);
   Value *left = spill(instruction.getOperand(0));
-  Value *right =
-      instruction.isBinaryOp() ? spill(instruction.getOperand(1)) : left;
+  bool isFused = isShortFma(instruction);
+  Value *right = isFused || instruction.isBinaryOp()
+                     ? spill(instruction.getOperand(1))
+                     : left;
+  Value *addend = isFused ? spill(instruction.getOperand(2)) : left;
   Type *pointer = builder.getPtrTy();
   builder.CreateCall(instruction.getModule()->getOrInsertFunction(
                          wideOpSymbol, builder.getVoidTy(), pointer, pointer,
-                         pointer, pointer),
-                     {describe(instruction), result, left, right});
+                         pointer, pointer, pointer),
+                     {describe(instruction), result, left, right, addend});
   Value *bits =
       builder.CreateTrunc(builder.CreateLoad(wordsFor(&instruction), result),
                           builder.getIntNTy(bitsOf(&instruction)));
@@ -156,7 +168,8 @@ const APInt &asDivisor(const APInt &value) {
   return value;
 }
 
-APInt compute(const WideOp &op, const APInt &left, const APInt &right) {
+APInt compute(const WideOp &op, const APInt &left, const APInt &right,
+              const APInt &addend) {
   auto rounding = static_cast<RoundingMode>(op.rounding);
   bool ignored = false;
   switch (op.opcode) {
@@ -176,6 +189,13 @@ APInt compute(const WideOp &op, const APInt &left, const APInt &right) {
     APFloat(semanticsOf(op.operandFormat), left)
         .convertToInteger(whole, RoundingMode::TowardZero, &ignored);
     return whole;
+  }
+  case fusedOpcode: {
+    const fltSemantics &format = semanticsOf(op.operandFormat);
+    APFloat value(format, left);
+    value.fusedMultiplyAdd(APFloat(format, right), APFloat(format, addend),
+                           rounding);
+    return value.bitcastToAPInt();
   }
   case Instruction::FPTrunc: {
     APFloat value(semanticsOf(op.operandFormat), left);
@@ -216,10 +236,12 @@ bool separateHugeOps(llvm::Module &code) {
 }
 
 void computeWideOp(const WideOp *op, uint64_t *result, const uint64_t *left,
-                   const uint64_t *right) {
+                   const uint64_t *right, const uint64_t *addend) {
   size_t words = frameWords(op->operandBits);
-  APInt value = compute(*op, APInt(op->operandBits, ArrayRef(left, words)),
-                        APInt(op->operandBits, ArrayRef(right, words)));
+  auto operand = [&](const uint64_t *first) {
+    return APInt(op->operandBits, ArrayRef(first, words));
+  };
+  APInt value = compute(*op, operand(left), operand(right), operand(addend));
   std::copy_n(value.getRawData(), value.getNumWords(), result);
 }
 

@@ -1,8 +1,9 @@
 // Replaces with a call the instructions for which LLVM makes no usable code.
 //
 // It expands a wide multiplication, division or conversion in line, which at
-// thousands of bits takes minutes to compile. It also rounds an integer twice
-// on the way to bf16, and takes a rounding mode for a promise, not a request.
+// thousands of bits takes minutes to compile. It also rounds twice in an fma of
+// 16-bit floats and from an integer to bf16, and takes a rounding mode for a
+// promise, not a request.
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
@@ -25,7 +26,7 @@ bool separateHugeOps(llvm::Module &code);
 struct WideOp;
 /// What the calls go to. Values are arrays of words, the lowest first.
 void computeWideOp(const WideOp *op, uint64_t *result, const uint64_t *left,
-                   const uint64_t *right);
+                   const uint64_t *right, const uint64_t *addend);
 constexpr llvm::StringLiteral wideOpSymbol = "bittrue.wide";
 
 } // namespace bittrue

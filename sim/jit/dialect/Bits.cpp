@@ -9,6 +9,10 @@ using namespace mlir;
 namespace bittrue::lowering {
 namespace {
 
+/// Poison in one slice or field is none in the others, but an `or` would spread
+/// it.
+Value frozen(BitBuilder &b, Value bits) { return b.make<LLVM::FreezeOp>(bits); }
+
 /// Bits `hi` down to `lo` of a number, all in the number's width.
 struct Slice {
   Slice(BitBuilder &b, Value number, Value hi, Value lo)
@@ -25,14 +29,12 @@ struct Slice {
     return b.resize(b.make<arith::AndIOp>(lowered, ones), width);
   }
 
-  /// A number that was never written is `undef` to LLVM. Masking it, unlike
-  /// reading it twice, leaves the bits that are set here defined.
   Value set(BitBuilder &b, Value value) const {
     Value outside = b.make<arith::XOrIOp>(b.make<arith::ShLIOp>(ones, low),
                                           b.constantLike(bits, -1));
-    Value inside =
-        b.make<arith::AndIOp>(b.resize(b.toBits(value), widthOf(bits)), ones);
-    return b.make<arith::OrIOp>(b.make<arith::AndIOp>(bits, outside),
+    Value inside = b.make<arith::AndIOp>(
+        b.resize(frozen(b, b.toBits(value)), widthOf(bits)), ones);
+    return b.make<arith::OrIOp>(b.make<arith::AndIOp>(frozen(b, bits), outside),
                                 b.make<arith::ShLIOp>(inside, low));
   }
 
@@ -68,7 +70,7 @@ Value pack(allo::StructConstructOp op, BitBuilder &b) {
   unsigned offset = 0;
   for (Value field : op.getInput()) {
     packed = b.make<arith::OrIOp>(
-        packed, b.scale(b.toBits(field), offset, widthOf(packed)));
+        packed, b.scale(frozen(b, b.toBits(field)), offset, widthOf(packed)));
     offset += widthOf(field);
   }
   return packed;

@@ -1,0 +1,41 @@
+#include "interp/rules/FastMath.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+
+namespace bittrue::interp {
+
+void keepFastMathPromises(Compiler &c, Operation *op) {
+  using arith::FastMathFlags;
+  auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
+  auto flags = fast ? fast.getFastMathFlagsAttr() : nullptr;
+  if (!flags)
+    return;
+  Builder::Excluded excluded{
+      .nans = bitEnumContainsAll(flags.getValue(), FastMathFlags::nnan),
+      .infinities = bitEnumContainsAll(flags.getValue(), FastMathFlags::ninf)};
+  if (!excluded.nans && !excluded.infinities)
+    return;
+  const char *breach =
+      !excluded.infinities ? " a NaN although it promises nnan"
+      : !excluded.nans
+          ? " an infinity although it promises ninf"
+          : " a NaN or an infinity although it promises nnan and ninf";
+
+  Builder &b = c.builder;
+  auto check = [&](Reg value, const char *verb, ValueRange suspects) {
+    Regs floats;
+    for (Value suspect : suspects)
+      if (typeOf(suspect).isFloat())
+        floats.push_back(c.scalar(suspect));
+    return b.poisonIfAny(value, typeOf(suspects.front()), floats, excluded,
+                         b.site("broken-fastmath", Twine(verb) + breach));
+  };
+  for (Value result : op->getResults()) {
+    Reg value = check(c.scalar(result), "is given", op->getOperands());
+    c.define(result, check(value, "gives", result));
+  }
+}
+
+} // namespace bittrue::interp

@@ -1,0 +1,25 @@
+// What `nnan` and `ninf` promise: an op that has one of them gives poison if it
+// takes or gives such a float.
+#pragma once
+
+#include "interp/compile/Compiler.h"
+
+namespace bittrue::interp {
+
+/// Redefines the results of `op`, if it makes such a promise.
+void keepFastMathPromises(Compiler &c, mlir::Operation *op);
+
+/// Adds rules that need not think of these flags.
+struct FloatRules {
+  template <class... Ops>
+  void add(auto rule) {
+    rules.add<Ops...>([rule](Compiler &c, auto op) {
+      rule(c, op);
+      keepFastMathPromises(c, op);
+    });
+  }
+
+  Rules &rules;
+};
+
+} // namespace bittrue::interp

@@ -1,5 +1,8 @@
 #include "interp/compile/Array.h"
 
+#include "interp/compile/Indices.h"
+#include "interp/machine/Guards.h"
+
 namespace bittrue::interp {
 
 using namespace semantics;
@@ -15,8 +18,8 @@ Regs denseStrides(Builder &builder, llvm::ArrayRef<Reg> sizes) {
 Reg elementCount(Builder &builder, llvm::ArrayRef<Reg> sizes) {
   Sum count = 1;
   for (const Reg &size : sizes)
-    count = builder.multiply(count, size);
-  return builder.evaluate(count);
+    count = exactMultiply(builder, count, size);
+  return exactValue(builder, count);
 }
 
 static Array denseArray(Builder &builder, llvm::ArrayRef<Reg> sizes,
@@ -25,8 +28,7 @@ static Array denseArray(Builder &builder, llvm::ArrayRef<Reg> sizes,
           denseStrides(builder, sizes), width};
 }
 
-/// A uniform size, which is undefined if negative.
-static Reg checkedSize(Builder &builder, Reg size) {
+Reg checkedSize(Builder &builder, Reg size) {
   size = builder.agree(size);
   if (!size.range || size.range->least < 0)
     builder.require(builder.integer<AtMostS>(builder.index(0), size),
@@ -96,21 +98,28 @@ static Sum checkedIndex(Builder &builder, const Array &array, size_t axis,
   return value;
 }
 
-static Reg access(Builder &builder, const Array &array,
-                  llvm::ArrayRef<Sum> indices, Reg value, bool writes) {
+namespace {
+
+/// The fields of an instruction that name a cell.
+struct Address {
+  Instr instr;
+  bool isVarying;
+};
+
+} // namespace
+
+static Address addressIn(Builder &builder, const Array &array,
+                         llvm::ArrayRef<Sum> indices) {
   Sum cell = array.offset;
   for (auto [axis, index] : llvm::enumerate(indices))
     cell = cell + builder.multiply(checkedIndex(builder, array, axis, index),
                                    array.strides[axis]);
-  Instr instr{.result = value.offset,
-              .a = array.buffer.offset,
+  Instr instr{.a = array.buffer.offset,
               .width = array.width,
               .site = builder.site("unwritten-read", array.name)};
   if (cell.isVarying()) {
-    instr.run = writes ? handlers::scatter() : handlers::gather();
     instr.b = builder.evaluate(cell).offset;
-    builder.emit(instr);
-    return value;
+    return {instr, true};
   }
 
   if (cell.terms.size() > 2) {
@@ -119,15 +128,69 @@ static Reg access(Builder &builder, const Array &array,
     cell.terms.push_back(last);
   }
   cell.terms.resize(2, {builder.index(0), 0});
-  instr.run = (writes ? handlers::store : handlers::load)(array.width,
-                                                          builder.hasLanes());
   instr.b = cell.terms[0].first.offset;
   instr.c = cell.terms[1].first.offset;
   instr.k[0] = cell.constant;
   instr.k[1] = cell.terms[0].second;
   instr.k[2] = cell.terms[1].second;
+  return {instr, false};
+}
+
+static void emitTouch(Builder &builder, const Array &array, Instr instr,
+                      Handler handler, Use use) {
+  instr.run = handler;
+  instr.width = llvm::to_underlying(use);
+  instr.k[3] = addLayout(builder, array);
   builder.emit(instr);
-  return writes ? value : builder.recastable(value);
+}
+
+void touch(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices,
+           Use use) {
+  if (!array.isWatched)
+    return;
+  auto [instr, isVarying] = addressIn(builder, array, indices);
+  emitTouch(builder, array, instr, handlers::touch(isVarying), use);
+}
+
+void touchAll(Builder &builder, const Array &array, Use use) {
+  if (array.isWatched)
+    emitTouch(builder, array, {.site = builder.site("", array.name)},
+              handlers::touchAll(), use);
+}
+
+ParallelScope::ParallelScope(Builder &builder, bool isWatched,
+                             llvm::StringRef part)
+    : builder(builder), isWatched(isWatched) {
+  if (isWatched)
+    builder.emit(
+        {.run = handlers::openParallel(), .site = builder.site("", part)});
+}
+
+ParallelScope::~ParallelScope() {
+  if (isWatched)
+    builder.emit({.run = handlers::closeParallel()});
+}
+
+void ParallelScope::beginIteration(llvm::ArrayRef<Reg> counters) {
+  if (isWatched)
+    builder.emit(
+        {.run = handlers::beginIteration(), .k = {builder.list(counters)}});
+}
+
+static Reg access(Builder &builder, const Array &array,
+                  llvm::ArrayRef<Sum> indices, Reg value, bool writes) {
+  auto [instr, isVarying] = addressIn(builder, array, indices);
+  if (array.isWatched)
+    emitTouch(builder, array, instr, handlers::touch(isVarying),
+              writes ? Use::Write : Use::Read);
+  instr.result = value.offset;
+  if (isVarying)
+    instr.run = writes ? handlers::scatter() : handlers::gather();
+  else
+    instr.run = (writes ? handlers::store : handlers::load)(array.width,
+                                                            builder.hasLanes());
+  builder.emit(instr);
+  return writes || isVarying ? value : builder.recastable(value);
 }
 
 Reg load(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices) {
@@ -162,6 +225,15 @@ void copy(Builder &builder, const Array &from, const Array &to) {
   builder.emit({.run = handlers::copy(),
                 .site = builder.site("", to.name),
                 .k = {addLayout(builder, from), addLayout(builder, to)}});
+  touchAll(builder, from, Use::Read);
+  touchAll(builder, to, Use::Write);
+}
+
+void forget(Builder &builder, const Array &array) {
+  builder.expectSteps(leastCells(array));
+  builder.emit({.run = handlers::forget(),
+                .site = builder.site("", array.name),
+                .k = {addLayout(builder, array)}});
 }
 
 Array clone(Builder &builder, const Array &array) {
@@ -186,8 +258,9 @@ Array slice(Builder &builder, const Array &array, llvm::ArrayRef<Reg> offsets,
     Reg size = window.sizes[axis] = checkedSize(builder, sizes[axis]);
     builder.branch(builder.integer<NotEqual>(size, 0), [&] {
       checkedIndex(builder, array, axis, first);
-      checkedIndex(builder, array, axis,
-                   builder.multiply(Sum(size) - 1, step) + first);
+      Sum last =
+          exactAdd(builder, exactMultiply(builder, Sum(size) - 1, step), first);
+      checkedIndex(builder, array, axis, checkedSum(builder, last));
     });
     offset = offset + builder.multiply(first, array.strides[axis]);
     window.strides[axis] =
@@ -211,6 +284,12 @@ Array reshape(Builder &builder, const Array &array, llvm::ArrayRef<Reg> sizes) {
 void requireEqual(Builder &builder, Reg a, Reg b, const llvm::Twine &text) {
   if (!a.constant() || a.constant() != b.constant())
     builder.require(builder.integer<Equal>(a, b), "shape-mismatch", text);
+}
+
+void requireSameSizes(Builder &builder, const Array &a, const Array &b) {
+  for (auto [first, second] : llvm::zip(a.sizes, b.sizes))
+    if (first.offset != second.offset)
+      requireEqual(builder, first, second, "has operands whose sizes differ");
 }
 
 } // namespace bittrue::interp

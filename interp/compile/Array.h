@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interp/compile/Builder.h"
+#include "interp/machine/Races.h"
 
 namespace bittrue::interp {
 
@@ -13,11 +14,16 @@ struct Array {
   unsigned width = 0;
   /// How messages call it: `'B'`, or `the buffer`.
   std::string name = "the buffer";
+  /// Whether its accesses are checked for races.
+  bool isWatched = false;
 };
 
 /// The row-major strides for `sizes`.
 Regs denseStrides(Builder &builder, llvm::ArrayRef<Reg> sizes);
+/// Poison if it overflows.
 Reg elementCount(Builder &builder, llvm::ArrayRef<Reg> sizes);
+/// A uniform size, which is undefined if negative.
+Reg checkedSize(Builder &builder, Reg size);
 
 /// Unwritten, row-major cells. With `isPrivate`, no other register will ever
 /// hold the buffer, so each execution may use the same memory.
@@ -33,10 +39,32 @@ void store(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices,
            Reg value);
 void fill(Builder &builder, const Array &array, Reg value);
 void copy(Builder &builder, const Array &from, const Array &to);
+/// Makes the cells unwritten.
+void forget(Builder &builder, const Array &array);
 /// A row-major copy in a new buffer.
 Array clone(Builder &builder, const Array &array);
 /// A new array of one cell that holds `value`.
 Array box(Builder &builder, Reg value);
+
+/// Notes a use of one cell, or of all, if the array is watched. The accesses
+/// above do that for themselves.
+void touch(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices,
+           Use use);
+void touchAll(Builder &builder, const Array &array, Use use);
+
+/// Brackets the code of a parallel loop, if that is watched.
+class ParallelScope {
+public:
+  /// `part` is the word for an iteration.
+  ParallelScope(Builder &builder, bool isWatched,
+                llvm::StringRef part = "iteration");
+  ~ParallelScope();
+  void beginIteration(llvm::ArrayRef<Reg> counters);
+
+private:
+  Builder &builder;
+  bool isWatched;
+};
 
 /// The window that starts at `offsets` and takes every `steps`-th cell. It is
 /// undefined if that reaches outside `array`.
@@ -47,6 +75,8 @@ Array reshape(Builder &builder, const Array &array, llvm::ArrayRef<Reg> sizes);
 
 /// Undefined unless the indices are equal. `text` follows the op's name.
 void requireEqual(Builder &builder, Reg a, Reg b, const llvm::Twine &text);
+
+void requireSameSizes(Builder &builder, const Array &a, const Array &b);
 
 /// Adds the array to Program::layouts, and gives its index.
 int64_t addLayout(Builder &builder, const Array &array, ElementType type = {});

@@ -119,6 +119,9 @@ void Builder::loopIndices(Reg lower, Reg upper, Reg stride,
       span -= span % *stride.constant();
     counter.range = {first, static_cast<int64_t>(first + span)};
   }
+  // The ranges of a tile's bounds say little of its length. Forecast.h does.
+  if (!lower.constant() || !upper.constant())
+    trips = std::min<uint64_t>(trips, 1);
   place(head);
   int64_t steps = countSteps(trips, [&] { body(counter); });
   emitJump({.run = handlers::nextIteration(),

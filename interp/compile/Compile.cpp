@@ -3,6 +3,7 @@
 
 #include "interp/compile/Compiler.h"
 #include "interp/compile/Demands.h"
+#include "interp/compile/Forecast.h"
 #include "ir/Functions.h"
 #include "ir/Limits.h"
 #include "ir/dialect/AlloDialect.h"
@@ -12,12 +13,15 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <mutex>
+
 using namespace mlir;
 
 namespace bittrue::interp {
 
 Unit::Unit(ModuleOp module, unsigned lanes, Observer *observer)
-    : symbols(module), signedness(module), observer(observer) {
+    : symbols(module), signedness(module), sharing(module, symbols),
+      observer(observer) {
   program.lanes = lanes;
   llvm::DenseMap<Operation *, SmallVector<Operation *>> callers;
   SmallVector<Operation *> users;
@@ -159,6 +163,22 @@ static void compileProgram(Unit &unit, const Kernel &kernel,
   unit.program.functions.front() = std::move(entry);
 }
 
+/// Adds what the builder cannot count, since it knows only constant bounds.
+static void addForecast(Programs &programs, const Kernel &kernel) {
+  uint64_t &estimate = programs.single.functions.front().estimatedSteps;
+  estimate = std::max(estimate, forecastSteps(kernel));
+  if (!hasDynamicSizes(kernel))
+    return;
+  programs.single.stepsForSizes = [kernel](ArrayRef<Tensor> trial) {
+    // Even reading an op may add to its context.
+    static std::mutex mutex;
+    std::scoped_lock lock(mutex);
+    return forecastSteps(kernel, trial);
+  };
+  if (programs.many)
+    programs.many->stepsForSizes = programs.single.stepsForSizes;
+}
+
 llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
                                  Observer *observer) {
   llvm::Expected<Demands> demands = demandsOf(kernel);
@@ -175,6 +195,7 @@ llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
     compileProgram(many, kernel, *demands);
     programs.many = std::move(many.program);
   }
+  addForecast(programs, kernel);
   return programs;
 }
 

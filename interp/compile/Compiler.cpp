@@ -38,7 +38,10 @@ Reg Compiler::scalar(Value value) {
 Array Compiler::array(Value value) {
   if (unit.rejection && !arrays.contains(value))
     bind(value, declare(value.getType()));
-  return *arrays.at(value);
+  Array array = *arrays.at(value);
+  array.isWatched = isa<MemRefType>(value.getType()) &&
+                    unit.sharing.isWatched(current, value);
+  return array;
 }
 
 Regs Compiler::scalars(ValueRange values) {
@@ -99,6 +102,10 @@ Array Compiler::take(OpOperand &tensor) {
                                !isa<ShapedType>(other->getResult(0).getType()));
   });
   return isLastUse ? array(value) : clone(builder, array(value));
+}
+
+void Compiler::setHome(Value tensor, Array home) {
+  homes[tensor] = std::make_unique<Array>(std::move(home));
 }
 
 /// The offset, the sizes and the strides as far as the type fixes them.

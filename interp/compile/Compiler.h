@@ -4,6 +4,7 @@
 #pragma once
 
 #include "interp/compile/Array.h"
+#include "interp/compile/Sharing.h"
 #include "interp/observe/Observer.h"
 #include "ir/Signedness.h"
 
@@ -53,6 +54,7 @@ struct Unit {
   Program program;
   mlir::SymbolTable symbols;
   Signedness signedness;
+  Sharing sharing;
   /// May be null.
   Observer *observer;
   /// Indices of functions and globals, and the numbers of global streams.
@@ -91,6 +93,13 @@ public:
   /// The tensor in a buffer that the user may overwrite: its own if nothing
   /// else will read that, else a copy.
   Array take(mlir::OpOperand &tensor);
+  /// Says that bufferization may keep `tensor` in `home`. That is a `writable`
+  /// memref or, if it is watched, what the iterations of a loop share.
+  void setHome(mlir::Value tensor, Array home);
+  /// Accounts for what `op` would do to the homes of its operands.
+  void followHomes(mlir::Operation *op);
+  /// The register that stands for the allocation scope around `op`.
+  Reg scopeAround(mlir::Operation *op);
 
   // Values cross calls, branches and iterations as flat lists of registers.
 
@@ -102,6 +111,8 @@ public:
   /// `control`, made uniform if it decides on arrays, which lanes must share.
   Reg deciding(mlir::TypeRange types, Reg control);
 
+  /// Runs `body`, whose findings name `op`.
+  void describing(mlir::Operation *op, Builder::Body body);
   /// Compiles all but the terminator, which it returns.
   mlir::Operation *compileBlock(mlir::Block &block);
   /// Compiles blocks that branch to one another. `exit` is called for each
@@ -115,6 +126,7 @@ public:
                    llvm::MutableArrayRef<mlir::OpOperand> inits,
                    bool isSigned = true);
 
+  /// A result that overflows is poison.
   llvm::SmallVector<Sum, 4> apply(mlir::AffineMap map,
                                   llvm::ArrayRef<Reg> operands);
 
@@ -126,13 +138,15 @@ public:
 private:
   void compileOp(mlir::Operation *op);
   void compileElementwise(mlir::Operation *op, const Rules::Rule &rule);
+  void leaveScope(mlir::Operation *terminator);
   Regs carry(llvm::MutableArrayRef<mlir::OpOperand> operands);
   void bindCarried(mlir::ValueRange values, llvm::ArrayRef<Reg> regs);
 
   mlir::Operation *current;
   llvm::DenseMap<mlir::Value, Reg> registers;
   /// An Array is too large for a table with empty slots.
-  llvm::DenseMap<mlir::Value, std::unique_ptr<Array>> arrays;
+  llvm::DenseMap<mlir::Value, std::unique_ptr<Array>> arrays, homes;
+  llvm::DenseMap<mlir::Operation *, Reg> scopes;
   llvm::DenseSet<mlir::Value> owned;
   /// The buffers that spawned calls may still be working on.
   llvm::DenseSet<mlir::Value> lent;

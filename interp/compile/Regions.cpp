@@ -1,9 +1,11 @@
 // The part of Compiler that walks ops, blocks and regions.
 #include "interp/compile/Compiler.h"
 
+#include "interp/machine/Guards.h"
 #include "ir/dialect/AlloDialect.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -11,6 +13,11 @@
 using namespace mlir;
 
 namespace bittrue::interp {
+
+void Compiler::describing(Operation *op, Builder::Body body) {
+  llvm::SaveAndRestore described(current, op);
+  body();
+}
 
 void Compiler::compileOp(Operation *op) {
   if (op->hasTrait<allo::ScheduleOp>() || unit.rejection)
@@ -26,6 +33,10 @@ void Compiler::compileOp(Operation *op) {
           [&](Value operand) { return lent.contains(rootBuffer(operand)); }) &&
       !isa<ViewLikeOpInterface>(op))
     join();
+  if (!homes.empty())
+    followHomes(op);
+  if (isa<allo::PrintMemRefOp>(op))
+    touchAll(builder, array(op->getOperand(0)), Use::Read);
 
   const Rules::Rule &rule = *Rules::all().find(op);
   if (op->hasTrait<OpTrait::Elementwise>() &&
@@ -41,6 +52,8 @@ void Compiler::compileElementwise(Operation *op, const Rules::Rule &rule) {
   for (Value operand : op->getOperands())
     if (isa<TensorType>(operand.getType()))
       operands.insert({operand, array(operand)});
+  for (auto &[operand, tensor] : operands)
+    requireSameSizes(builder, operands.front().second, tensor);
   Regs sizes = operands.front().second.sizes;
   auto results = llvm::map_to_vector<2>(op->getResults(), [&](Value result) {
     return allocate(builder, sizes, widthOf(result));
@@ -59,6 +72,31 @@ void Compiler::compileElementwise(Operation *op, const Rules::Rule &rule) {
     defineOwned(result, tensor);
 }
 
+Reg Compiler::scopeAround(Operation *op) {
+  auto [entry, isNew] = scopes.try_emplace(
+      op->getParentWithTrait<OpTrait::AutomaticAllocationScope>());
+  if (isNew)
+    entry->second = builder.fresh(64, /*isVarying=*/false);
+  return entry->second;
+}
+
+/// Memory holds no memrefs, so a scope's own outlive it only as its results.
+void Compiler::leaveScope(Operation *terminator) {
+  if (terminator->getNumSuccessors() ||
+      !terminator->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
+    return;
+  for (Value value : terminator->getOperands()) {
+    if (!isa<MemRefType>(value.getType()) ||
+        rootBuffer(value).getDefiningOp<memref::AllocOp>())
+      continue;
+    if (isa<func::ReturnOp>(terminator))
+      join();
+    builder.emit({.run = handlers::leaveScope(),
+                  .a = array(value).buffer.offset,
+                  .b = scopeAround(terminator).offset});
+  }
+}
+
 Operation *Compiler::compileBlock(Block &block) {
   Observer *observer = unit.observer;
   if (observer && !unit.rejection)
@@ -73,7 +111,11 @@ Operation *Compiler::compileBlock(Block &block) {
     if (isWatched && !unit.rejection)
       observer->after(*this, &op);
   }
-  return block.getTerminator();
+  Operation *terminator = block.getTerminator();
+  if (!homes.empty() && !unit.rejection)
+    describing(terminator, [&] { followHomes(terminator); });
+  leaveScope(terminator);
+  return terminator;
 }
 
 void Compiler::compileRegion(Region &region,

@@ -41,6 +41,12 @@ private:
   llvm::SmallVector<uint64_t, 4> strides;
 };
 
+/// The cell that a `load` or a `store` means.
+inline uint64_t addressedCell(const Instr &instr, Frame frame) {
+  return instr.k[0] + instr.k[1] * read<uint64_t>(frame, instr.b) +
+         instr.k[2] * read<uint64_t>(frame, instr.c);
+}
+
 /// Stops because `cell` may not be read, or not written.
 bool failAccess(Machine &machine, const Instr &instr, const Buffer &buffer,
                 uint64_t cell);

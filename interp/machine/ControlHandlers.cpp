@@ -130,8 +130,10 @@ void createStreams(const Instr &instr, Frame frame, Machine &machine) {
 template <bool Writes>
 bool transfer(const Instr &instr, Frame frame, Machine &machine) {
   size_t index = readIndex(frame, instr.a);
-  auto &[items, depth, site] = machine.streams[index];
-  if (Writes ? items.size() >= depth : items.empty()) {
+  if (!noteTransfer(machine, instr.site, index, Writes))
+    return false;
+  std::deque<Buffer *> &items = machine.streams[index].items;
+  if (Writes ? items.size() >= machine.streams[index].depth : items.empty()) {
     machine.task->stream = index;
     machine.task->waitsToWrite = Writes;
     return suspend(machine, instr);

@@ -27,6 +27,7 @@ uint64_t Buffer::bytesFor(uint64_t cells, unsigned width, Packing packing) {
 void Buffer::clear() {
   std::memset(data.get(), 0, dataBytes());
   std::fill_n(shadow.get(), shadowWords(), neverWritten);
+  history.reset();
 }
 
 void Buffer::fill(llvm::ArrayRef<const Tensor *> tensors) {
@@ -69,6 +70,9 @@ Buffer *Heap::allocate(uint64_t cells, unsigned width, Packing packing) {
       spare.erase(same);
       spareBytes -= bytes;
       buffer.readable = buffer.writable = cells;
+      buffer.isFreed = false;
+      buffer.place = Buffer::Place::Heap;
+      buffer.scope = nullptr;
       buffer.clear();
       return &buffer;
     }

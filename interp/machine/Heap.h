@@ -3,6 +3,7 @@
 #pragma once
 
 #include "interp/machine/Program.h"
+#include "interp/machine/Races.h"
 
 #include <memory>
 
@@ -38,7 +39,14 @@ struct Buffer : Packing {
   uint64_t readable = 0, writable = 0;
   uint64_t cells = 0;
   unsigned width = 0, valueBytes = 0;
-  bool isReached = false;
+  bool isReached = false, isFreed = false;
+  /// Only what is on the heap may be freed.
+  enum class Place : uint8_t { Heap, Stack, Argument, Global };
+  Place place = Place::Heap;
+  /// On the stack, the register that stands for its scope.
+  const uint64_t *scope = nullptr;
+  /// Null until a parallel loop that may race uses it.
+  std::unique_ptr<History> history;
 
   Buffer(uint64_t cells, unsigned width, Packing packing);
 
@@ -53,6 +61,10 @@ struct Buffer : Packing {
 
   /// Makes every cell unwritten.
   void clear();
+  void release() {
+    readable = writable = 0;
+    isFreed = true;
+  }
   /// Fills each copy from its tensor, or leaves it 0 if that is null. Either no
   /// cell of the tensors is unwritten, or all are.
   void fill(llvm::ArrayRef<const Tensor *> tensors);

@@ -13,6 +13,9 @@ constexpr uint64_t batchMemoryBytes = uint64_t{96} << 20;
 /// undefined behaviour.
 constexpr int64_t doomedSteps = 1 << 22;
 constexpr uint64_t doomedBytes = 1 << 20;
+/// A limit grows by this many times the estimate for a trial's sizes, and by no
+/// more than the second in all.
+constexpr uint64_t growthFactor = 16, greatestGrowth = uint64_t{1} << 34;
 /// For the registers of a task's calls in progress, and for a run's prints.
 constexpr uint64_t sideMemoryBytes = limits::memoryBytes / 2;
 
@@ -27,12 +30,14 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
              ? std::min<int64_t>(stepLimit, doomedSteps)
              : stepLimit;
   printedBytes = 0;
-  isStopped = false;
+  isStopped = hasGrown = false;
+  spoiledOutput.reset();
   smallerBatch.reset();
 
   tasks.resize(std::min<size_t>(tasks.size(), 1));
   task = tasks.empty() ? &newTask() : tasks.front().get();
   task->depth = task->children = 0;
+  task->parallel.clear();
   streams.clear();
   partials.clear();
   partialIds.clear();
@@ -46,6 +51,13 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
   push(*task, entry, nullptr);
   task->resume = entry.code.data();
   schedule();
+  if (spoiledOutput) {
+    Outcome whole = std::move(outcomes.front());
+    auto [site, poison] = *spoiledOutput;
+    failOnPoison(site, poison, program.sites[site].text);
+    outcomes.front().outputs = std::move(whole.outputs);
+    outcomes.front().printed = std::move(whole.printed);
+  }
 
   for (Outcome &outcome : outcomes)
     outcome.steps = stepLimit - fuel;
@@ -141,6 +153,17 @@ bool Machine::exceed(uint32_t site, llvm::StringRef rule,
 }
 
 bool Machine::exceedSteps(uint32_t site) {
+  // Most trials never get here, and so need no estimate of their own.
+  if (growsWithSizes && program.stepsForSizes &&
+      !std::exchange(hasGrown, true)) {
+    uint64_t growth =
+        std::min({llvm::SaturatingMultiply(
+                      growthFactor, program.stepsForSizes(trials.front())),
+                  greatestGrowth, INT64_MAX - stepLimit});
+    stepLimit += growth;
+    if ((fuel += growth) >= 0)
+      return true;
+  }
   exceed(site, "step-limit", llvm::Twine(stepLimit) + " steps");
   outcomes.front().finding->fix =
       "if this loop does end, raise the limit with --max-steps";
@@ -204,6 +227,7 @@ Buffer *Machine::global(uint32_t site, size_t index) {
   if (!buffer)
     return nullptr;
   buffer->fill(llvm::SmallVector<const Tensor *>(buffer->copies, &contents));
+  buffer->place = Buffer::Place::Global;
   if (isConstant)
     buffer->writable = 0;
   return globals[index] = buffer;
@@ -241,7 +265,9 @@ Frame Machine::push(Task &onto, const Function &function, const Instr *caller) {
 }
 
 Task &Machine::newTask() {
-  return *tasks.emplace_back(std::make_unique<Task>());
+  Task &made = *tasks.emplace_back(std::make_unique<Task>());
+  made.id = tasksMade++;
+  return made;
 }
 
 Poison Machine::partly(Poison poison, const BigInt &definedBits) {

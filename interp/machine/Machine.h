@@ -41,6 +41,12 @@ struct Task {
   Task *parent = nullptr;
   unsigned children = 0;
 
+  uint32_t id = 0;
+  /// The watched loops that it is in, the innermost last.
+  std::vector<ParallelLoop> parallel;
+  /// The time of the last access that was remembered.
+  uint64_t lastAccess = 0;
+
   Call &top() { return calls[depth - 1]; }
 };
 
@@ -50,6 +56,8 @@ struct Stream {
   uint64_t depth;
   /// Where it was made; the site's text is its name.
   uint32_t site;
+  /// The last get and the last put within a parallel loop.
+  std::array<Access, 2> lastTransfers = {};
 };
 
 class Machine {
@@ -73,6 +81,12 @@ public:
   bool fail(uint32_t site, llvm::StringRef rule, const llvm::Twine &text);
   /// Poison has reached `use`, such as "a branch".
   bool failOnPoison(uint32_t site, Poison poison, const llvm::Twine &use);
+  /// The same for the output at `site`, but only once the run has ended. The
+  /// outcome then keeps its outputs, with cells of poison as unwritten ones.
+  void failAtEnd(uint32_t site, Poison poison) {
+    if (!spoiledOutput)
+      spoiledOutput = {site, poison};
+  }
   bool exceed(uint32_t site, llvm::StringRef rule, const llvm::Twine &limit);
   /// Gives up on those of `lanes` that are active.
   bool drop(Lanes lanes) {
@@ -122,6 +136,10 @@ public:
   std::vector<Stream> streams;
   /// Set whenever a task does something that another may be waiting for.
   bool madeProgress = false;
+  /// Counts the iterations of watched parallel loops.
+  uint64_t clock = 0;
+  /// Whether a trial's limit of steps grows with its dynamic sizes.
+  bool growsWithSizes = false;
   /// What an Observer keeps for this machine.
   std::shared_ptr<void> notes;
   /// Where TOSA's operators count what they lose, if anyone asks.
@@ -138,7 +156,9 @@ private:
 
   int64_t fuel = 0;
   uint64_t stepLimit = 0, printedBytes = 0;
-  bool isStopped = false;
+  bool isStopped = false, hasGrown = false;
+  uint32_t tasksMade = 0;
+  std::optional<std::pair<uint32_t, Poison>> spoiledOutput;
   std::optional<size_t> smallerBatch;
   Heap heap;
   std::vector<Buffer *> globals;

@@ -1,5 +1,6 @@
 // Allocation, loads, stores and copies.
 #include "interp/machine/Cells.h"
+#include "interp/machine/Guards.h"
 #include "interp/machine/Handlers.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -15,8 +16,11 @@ namespace bittrue::interp {
     return machine.fail(instr.site, "out-of-bounds",
                         "reaches outside the memory of " + name);
   if (cell >= buffer.readable)
-    return machine.fail(instr.site, "use-after-free",
-                        "uses " + name + " after it was freed");
+    return machine.fail(
+        instr.site, "use-after-free",
+        "uses " + name +
+            (buffer.scope ? " after the scope of its memref.alloca has ended"
+                          : " after it was freed"));
   return machine.fail(instr.site, "constant-written",
                       "writes to " + name + ", which is constant");
 }
@@ -24,7 +28,8 @@ namespace bittrue::interp {
 namespace {
 
 bool allocateBuffer(const Instr &instr, Frame frame, Machine &machine) {
-  uint64_t cells = readIndex(frame, instr.a);
+  // A count that has overflowed is past every limit.
+  uint64_t cells = frame[instr.a] ? UINT64_MAX : readIndex(frame, instr.a);
   Buffer *buffer = readBuffer(frame, instr.result);
   if (instr.k[0] && buffer && buffer->readable == cells)
     buffer->clear();
@@ -36,10 +41,36 @@ bool allocateBuffer(const Instr &instr, Frame frame, Machine &machine) {
 
 bool releaseBuffer(const Instr &instr, Frame frame, Machine &machine) {
   Buffer &buffer = *readBuffer(frame, instr.a);
-  if (buffer.writable != buffer.cells)
-    return failAccess(machine, instr, buffer, 0);
-  buffer.readable = buffer.writable = 0;
+  const std::string &name = machine.program.sites[instr.site].text;
+  using enum Buffer::Place;
+  if (buffer.place != Heap)
+    return machine.fail(instr.site, "bad-free",
+                        "frees " + name + ", which is " +
+                            (buffer.place == Stack ? "on the stack"
+                             : buffer.place == Global
+                                 ? "a global"
+                                 : "an argument of the kernel"));
+  if (buffer.isFreed)
+    return machine.fail(instr.site, "use-after-free",
+                        "frees " + name + " a second time");
+  buffer.release();
   return true;
+}
+
+void stackBuffer(const Instr &instr, Frame frame, Machine &) {
+  Buffer &buffer = *readBuffer(frame, instr.a);
+  buffer.place = Buffer::Place::Stack;
+  buffer.scope = frame + instr.b;
+}
+
+void unstackBuffer(const Instr &instr, Frame frame, Machine &) {
+  if (Buffer &buffer = *readBuffer(frame, instr.a);
+      buffer.scope == frame + instr.b)
+    buffer.release();
+}
+
+void sealBuffer(const Instr &instr, Frame frame, Machine &) {
+  readBuffer(frame, instr.a)->writable = 0;
 }
 
 bool findGlobal(const Instr &instr, Frame frame, Machine &machine) {
@@ -73,11 +104,6 @@ struct CheckIndex {
     return !(outside | frame[instr.a]) || failIndex(instr, frame, machine);
   }
 };
-
-uint64_t addressedCell(const Instr &instr, Frame frame) {
-  return instr.k[0] + instr.k[1] * read<uint64_t>(frame, instr.b) +
-         instr.k[2] * read<uint64_t>(frame, instr.c);
-}
 
 /// Memory holds an integer of up to 64 bits in the smallest Cell that fits, and
 /// a wider one in as many 64-bit cells as its register has words.
@@ -200,6 +226,40 @@ bool accessEach(const Instr &instr, Frame frame, Machine &machine) {
   return true;
 }
 
+bool forgetCells(const Instr &instr, Frame frame, Machine &machine) {
+  Cells cells(machine.program.layouts[instr.k[0]], frame);
+  if (!machine.charge(instr.site, std::min<uint64_t>(cells.count, INT64_MAX)))
+    return false;
+  const Buffer &buffer = *cells.buffer;
+  for (uint64_t left = cells.count; left; --left) {
+    uint64_t cell = cells.next();
+    if (cell >= buffer.writable)
+      return failAccess(machine, instr, buffer, cell);
+    if (buffer.isMany)
+      storeShadow(buffer.laneShadow(cell), machine.writable(),
+                  {~Lanes{0}, ~Lanes{0}});
+    else
+      buffer.shadow[cell] = neverWritten;
+  }
+  return true;
+}
+
+/// Whether the result of a copy within one buffer depends on its order. A cell
+/// may be copied to itself.
+bool overlaps(Cells from, Cells to) {
+  std::vector<uint64_t> sources, targets;
+  // Any more would repeat cells.
+  for (uint64_t left = std::min(from.count, from.buffer->cells); left; --left)
+    if (uint64_t in = from.next(), out = to.next(); in != out) {
+      sources.push_back(in);
+      targets.push_back(out);
+    }
+  llvm::sort(sources);
+  return llvm::any_of(targets, [&](uint64_t cell) {
+    return llvm::binary_search(sources, cell);
+  });
+}
+
 bool copyCells(const Instr &instr, Frame frame, Machine &machine) {
   Cells from(machine.program.layouts[instr.k[0]], frame);
   Cells to(machine.program.layouts[instr.k[1]], frame);
@@ -208,6 +268,11 @@ bool copyCells(const Instr &instr, Frame frame, Machine &machine) {
                         "copies between arrays of different sizes");
   if (!machine.charge(instr.site, std::min<uint64_t>(from.count, INT64_MAX)))
     return false;
+  if (from.buffer == to.buffer && overlaps(from, to))
+    return machine.fail(instr.site, "overlapping-copy",
+                        "copies between parts of " +
+                            machine.program.sites[instr.site].text +
+                            " that overlap");
 
   const Buffer &source = *from.buffer, &target = *to.buffer;
   unsigned bytes = source.valueBytes;
@@ -239,6 +304,10 @@ bool copyCells(const Instr &instr, Frame frame, Machine &machine) {
 
 Handler handlers::allocate() { return step<allocateBuffer>; }
 Handler handlers::release() { return step<releaseBuffer>; }
+Handler handlers::putOnStack() { return step<stackBuffer>; }
+Handler handlers::leaveScope() { return step<unstackBuffer>; }
+Handler handlers::seal() { return step<sealBuffer>; }
+Handler handlers::forget() { return step<forgetCells>; }
 Handler handlers::global() { return step<findGlobal>; }
 Handler handlers::checkIndex(bool isVarying) {
   return byLanes<CheckIndex>(isVarying);

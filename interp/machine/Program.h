@@ -7,6 +7,8 @@
 
 #include "interp/Tensor.h"
 
+#include <functional>
+
 namespace bittrue::interp {
 
 constexpr unsigned laneCount = 32;
@@ -77,7 +79,8 @@ struct Function {
   std::vector<Slot> parameters;
   /// The registers that hold buffers, which keep them alive.
   std::vector<uint32_t> handles;
-  /// Ops that a call executes if every loop of unknown length runs once.
+  /// About how many ops a call executes, if every loop whose length depends on
+  /// data runs once.
   uint64_t estimatedSteps = 0;
 };
 
@@ -102,6 +105,9 @@ struct Program {
   unsigned lanes = 1;
   /// What every run needs to get to its end.
   uint64_t leastSteps = 0, leastBytes = 0;
+  /// The estimate of steps for arguments of a trial's sizes. Null if the kernel
+  /// leaves no size open.
+  std::function<uint64_t(llvm::ArrayRef<Tensor>)> stepsForSizes;
   /// The first reads the trial, calls the kernel and writes the outcome.
   std::vector<Function> functions;
   /// The first is unused, so that no Poison is 0.

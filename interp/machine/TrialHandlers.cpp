@@ -12,6 +12,7 @@ bool readArgument(const Instr &instr, Frame frame, Machine &machine) {
   writeBuffer(frame, instr.result, buffer);
   if (!buffer)
     return false;
+  buffer->place = Buffer::Place::Argument;
   llvm::SmallVector<const Tensor *, laneCount> tensors(machine.trials.size());
   for (auto [lane, trial] : llvm::enumerate(machine.trials))
     if (trial[instr.k[0]].shape() == first.shape())
@@ -29,6 +30,7 @@ void readArgumentSize(const Instr &instr, Frame frame, Machine &machine) {
 }
 
 /// Appends the array to the list that `listOf` picks from each lane's outcome.
+template <bool IsOutput>
 bool extract(const Instr &instr, Frame frame, Machine &machine, auto listOf) {
   const Layout &layout = machine.program.layouts[instr.k[0]];
   Cells cells(layout, frame);
@@ -52,8 +54,11 @@ bool extract(const Instr &instr, Frame frame, Machine &machine, auto listOf) {
       } else if (buffer.shadow[cell] == neverWritten) {
         unwritten = 1;
       } else if (buffer.shadow[cell]) {
-        return machine.failOnPoison(instr.site, buffer.shadow[cell],
-                                    machine.program.sites[instr.site].text);
+        if (!IsOutput)
+          return machine.failOnPoison(instr.site, buffer.shadow[cell],
+                                      machine.program.sites[instr.site].text);
+        machine.failAtEnd(instr.site, buffer.shadow[cell]);
+        unwritten = 1;
       }
       eachOf(machine.active & unwritten,
              [&](size_t lane) { tensors[lane]->markUnwritten(index); });
@@ -69,8 +74,9 @@ bool extract(const Instr &instr, Frame frame, Machine &machine, auto listOf) {
 }
 
 bool writeOutput(const Instr &instr, Frame frame, Machine &machine) {
-  return extract(instr, frame, machine,
-                 [](Outcome &outcome) -> auto & { return outcome.outputs; });
+  return extract<true>(instr, frame, machine, [](Outcome &outcome) -> auto & {
+    return outcome.outputs;
+  });
 }
 
 bool startPrint(const Instr &instr, Frame, Machine &machine) {
@@ -91,7 +97,7 @@ bool printValue(const Instr &instr, Frame frame, Machine &machine) {
                                            Cells(layout, frame).count *
                                                storageBytes(layout.type.width)))
     return false;
-  return extract(instr, frame, machine, [](Outcome &outcome) -> auto & {
+  return extract<false>(instr, frame, machine, [](Outcome &outcome) -> auto & {
     return outcome.printed.back().values;
   });
 }

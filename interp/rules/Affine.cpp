@@ -1,4 +1,5 @@
 // `affine`, and the meaning of affine maps.
+#include "interp/compile/Indices.h"
 #include "interp/rules/Rules.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -12,7 +13,7 @@ using namespace bittrue::semantics;
 namespace bittrue::interp {
 
 static Reg positiveDivisor(Builder &b, const Sum &sum) {
-  Reg divisor = b.evaluate(sum);
+  Reg divisor = exactValue(b, sum);
   if (!divisor.range || divisor.range->least <= 0)
     b.require(b.integer<LessS>(b.index(0), divisor), "bad-divisor",
               "divides by a number that is not positive");
@@ -52,21 +53,21 @@ static Sum evaluate(Builder &b, AffineExpr expr, ArrayRef<Reg> dims,
   Sum rhs = evaluate(b, binary.getRHS(), dims, symbols);
   switch (expr.getKind()) {
   case AffineExprKind::Add:
-    return lhs + rhs;
+    return exactAdd(b, lhs, rhs);
   case AffineExprKind::Mul:
-    return b.multiply(lhs, rhs);
+    return exactMultiply(b, lhs, rhs);
   case AffineExprKind::Mod:
-    return modulo(b, lhs, positiveDivisor(b, rhs));
+    return modulo(b, checkedSum(b, lhs), positiveDivisor(b, rhs));
   default:
-    return quotient(b, lhs, positiveDivisor(b, rhs),
+    return quotient(b, checkedSum(b, lhs), positiveDivisor(b, rhs),
                     expr.getKind() == AffineExprKind::CeilDiv);
   }
 }
 
 SmallVector<Sum, 4> Compiler::apply(AffineMap map, ArrayRef<Reg> operands) {
   return llvm::map_to_vector<4>(map.getResults(), [&](AffineExpr expr) {
-    return evaluate(builder, expr, operands,
-                    operands.drop_front(map.getNumDims()));
+    return checkedSum(builder, evaluate(builder, expr, operands,
+                                        operands.drop_front(map.getNumDims())));
   });
 }
 
@@ -175,6 +176,8 @@ std::optional<Reduction> reductionOf(Builder &b, arith::AtomicRMWKind kind,
 void readModifyWrite(Compiler &c, memref::AtomicRMWOp op) {
   Array array = c.array(op.getMemref());
   auto indices = asSums(c.scalars(op.getIndices()));
+  touch(c.builder, array, indices, Use::Atomic);
+  array.isWatched = false;
   Reg old = load(c.builder, array, indices), value = c.scalar(op.getValue());
   if (auto reduction = reductionOf(c.builder, op.getKind(), typeOf(op)))
     value = reduction->combine(old, value);
@@ -212,26 +215,56 @@ void parallelLoop(Compiler &c, AffineParallelOp op) {
   c.bind(op.getResults(), totals);
 }
 
+/// `value`, but poison unless `index` is one of `size` places or, if it may be,
+/// negative.
+Reg poisonOutside(Builder &b, Reg value, Reg index, Reg size,
+                  bool mayBeNegative, const llvm::Twine &text) {
+  if (index.range && size.range && index.range->greatest < size.range->least &&
+      index.range->least >= 0)
+    return value;
+  Reg isOutside = b.integer<AtMostS>(size, index);
+  isOutside = b.integer<Or>(
+      isOutside, b.integer<LessS>(mayBeNegative ? size : index, b.index(0)));
+  return b.poisonIf(value, isOutside, b.site("outside-basis", text));
+}
+
 void delinearize(Compiler &c, AffineDelinearizeIndexOp op) {
   Regs basis = c.indices(op.getMixedBasis());
-  Sum rest = c.scalar(op.getLinearIndex());
+  Builder &b = c.builder;
+  for (Reg size : basis)
+    positiveDivisor(b, size);
+  Reg rest = c.scalar(op.getLinearIndex());
+  // This passes on the poison of a product that overflows.
+  if (Reg product = elementCount(b, basis); !product.range)
+    rest = b.select(b.integer<LessS>(product, 0), product, rest);
   for (Value result : llvm::reverse(op.getResults().drop_front())) {
-    Reg size = positiveDivisor(c.builder, basis.pop_back_val());
-    c.define(result, c.builder.evaluate(modulo(c.builder, rest, size)));
-    rest = quotient(c.builder, rest, size, false);
+    Reg size = basis.pop_back_val();
+    c.define(result, b.evaluate(modulo(b, rest, size)));
+    rest = b.evaluate(quotient(b, rest, size, false));
   }
-  c.define(op.getResult(0), c.builder.evaluate(rest));
+  if (op.hasOuterBound())
+    rest = poisonOutside(b, rest, rest, basis.front(), /*mayBeNegative=*/true,
+                         "is given an index past the end of its basis");
+  c.define(op.getResult(0), rest);
 }
 
 void linearize(Compiler &c, AffineLinearizeIndexOp op) {
+  Builder &b = c.builder;
   Regs indices = c.scalars(op.getMultiIndex());
   Regs basis = c.indices(op.getMixedBasis());
   Sum linear = indices.front();
   for (auto [index, size] :
        llvm::zip(llvm::drop_begin(indices),
                  ArrayRef(basis).take_back(indices.size() - 1)))
-    linear = c.builder.multiply(linear, size) + index;
-  c.define(op, c.builder.evaluate(linear));
+    linear = exactAdd(b, exactMultiply(b, linear, size), index);
+  Reg result = exactValue(b, linear);
+  if (op.getDisjoint())
+    for (auto [index, size] :
+         llvm::zip(llvm::reverse(indices), llvm::reverse(basis)))
+      result = poisonOutside(
+          b, result, index, size, /*mayBeNegative=*/&index == indices.begin(),
+          "is given an index outside its basis although it is disjoint");
+  c.define(op, result);
 }
 
 } // namespace

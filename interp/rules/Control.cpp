@@ -19,17 +19,33 @@ void compileIf(Compiler &c, Operation *op, Reg condition) {
   c.bind(op->getResults(), results);
 }
 
-void compileNest(Compiler &c, ValueRange counters, ArrayRef<Reg> lower,
-                 ArrayRef<Reg> upper, ArrayRef<Reg> strides,
-                 Builder::Body body) {
+static void nestLoops(Compiler &c, ValueRange counters, ArrayRef<Reg> lower,
+                      ArrayRef<Reg> upper, ArrayRef<Reg> strides,
+                      Builder::Body body) {
   if (counters.empty())
     return body();
   c.builder.loop(lower.front(), upper.front(), strides.front(),
                  [&](Reg counter) {
                    c.define(counters.front(), counter);
-                   compileNest(c, counters.drop_front(), lower.drop_front(),
-                               upper.drop_front(), strides.drop_front(), body);
+                   nestLoops(c, counters.drop_front(), lower.drop_front(),
+                             upper.drop_front(), strides.drop_front(), body);
                  });
+}
+
+/// The iterations run in order. Unless they race, any order gives the same.
+void compileNest(Compiler &c, ValueRange counters, ArrayRef<Reg> lower,
+                 ArrayRef<Reg> upper, ArrayRef<Reg> strides,
+                 Builder::Body body) {
+  if (counters.empty())
+    return body();
+  Operation *loop = counters.front().getParentBlock()->getParentOp();
+  ParallelScope scope(c.builder,
+                      c.unit.sharing.mayRace(loop) ||
+                          (isa<scf::ForallOp>(loop) && loop->getNumResults()));
+  nestLoops(c, counters, lower, upper, strides, [&] {
+    scope.beginIteration(c.scalars(counters));
+    body();
+  });
 }
 
 namespace {
@@ -66,7 +82,6 @@ void whileLoop(Compiler &c, scf::WhileOp op) {
   c.bind(op.getResults(), after);
 }
 
-/// The iterations run in order, which is one of the orders that are allowed.
 void scfParallel(Compiler &c, scf::ParallelOp op) {
   if (llvm::any_of(op.getResultTypes(), llvm::IsaPred<ShapedType>))
     return c.unit.reject(op, "only scalars can be reduced");
@@ -84,23 +99,41 @@ void scfParallel(Compiler &c, scf::ParallelOp op) {
   c.bind(op.getResults(), totals);
 }
 
+/// The updates of one iteration are no more ordered than those of two.
+void insertSlices(Compiler &c, scf::InParallelOp op,
+                  const llvm::DenseMap<Value, Array> &shared) {
+  auto updates = op.getYieldingOps();
+  for (Operation &update : updates)
+    c.describing(&update, [&] { c.followHomes(&update); });
+  c.describing(op, [&] {
+    ParallelScope scope(c.builder, llvm::hasNItemsOrMore(updates, 2), "update");
+    for (auto [number, update] : llvm::enumerate(updates)) {
+      auto insert = cast<tensor::ParallelInsertSliceOp>(update);
+      scope.beginIteration(c.builder.index(number));
+      c.describing(insert, [&] {
+        copy(c.builder, c.array(insert.getSource()),
+             sliceOf(c, insert, shared.at(insert.getDest()),
+                     insert.getDroppedDims()));
+      });
+    }
+  });
+}
+
 void forall(Compiler &c, scf::ForallOp op) {
   llvm::DenseMap<Value, Array> shared;
   for (auto [argument, init] :
        llvm::zip(op.getRegionOutArgs(), op.getOutputs())) {
     c.alias(argument, init);
-    shared[argument] = clone(c.builder, c.array(init));
+    Array &result = shared[argument] = clone(c.builder, c.array(init));
+    result.name = "the shared tensor";
+    result.isWatched = true;
+    c.setHome(argument, result);
   }
   compileNest(c, op.getInductionVars(), c.indices(op.getMixedLowerBound()),
               c.indices(op.getMixedUpperBound()), c.indices(op.getMixedStep()),
               [&] {
                 c.compileBlock(*op.getBody());
-                for (Operation &write : op.getTerminator().getYieldingOps()) {
-                  auto insert = cast<tensor::ParallelInsertSliceOp>(write);
-                  copy(c.builder, c.array(insert.getSource()),
-                       sliceOf(c, insert, shared[insert.getDest()],
-                               insert.getDroppedDims()));
-                }
+                insertSlices(c, op.getTerminator(), shared);
               });
   for (auto [result, argument] :
        llvm::zip(op.getResults(), op.getRegionOutArgs()))

@@ -43,6 +43,61 @@ std::optional<Regs> loopSizes(Compiler &c, linalg::LinalgOp op) {
   return llvm::map_to_vector<4>(found, [](auto &size) { return *size; });
 }
 
+/// Whether the map gives each point of the parallel loops cells of its own.
+bool separates(AffineMap map, ArrayRef<unsigned> parallel) {
+  return llvm::all_of(parallel, [&](unsigned loop) {
+    return llvm::is_contained(map.getResults(),
+                              getAffineDimExpr(loop, map.getContext()));
+  });
+}
+
+/// The input whose cells the op only moves, or null.
+OpOperand *movedInput(linalg::LinalgOp op) {
+  Operation &first = op.getBlock()->front();
+  if (!isa<linalg::YieldOp>(first) || first.getNumOperands() != 1)
+    return nullptr;
+  auto argument = dyn_cast<BlockArgument>(first.getOperand(0));
+  if (!argument || argument.getOwner() != op.getBlock())
+    return nullptr;
+  OpOperand *input = op.getOpOperandsMatchingBBargs()[argument.getArgNumber()];
+  bool moves =
+      op.isDpsInput(input) && isa<ShapedType>(input->get().getType()) &&
+      op.getMatchingIndexingMap(input).isProjectedPermutation() &&
+      op.getMatchingIndexingMap(op.getDpsInitOperand(0)).isPermutation();
+  return moves ? input : nullptr;
+}
+
+/// The array with an axis for each loop, under a projected permutation.
+Array byLoops(Builder &b, const Array &array, AffineMap map,
+              const Regs &sizes) {
+  Array view = array;
+  view.sizes = sizes;
+  view.strides.assign(sizes.size(), b.index(0));
+  for (auto [axis, stride] : llvm::enumerate(array.strides))
+    view.strides[map.getDimPosition(axis)] = stride;
+  return view;
+}
+
+/// Runs `body` at every point, with the `parallel` loops outermost and watched.
+void loopWatched(Builder &b, ArrayRef<Reg> sizes, ArrayRef<unsigned> parallel,
+                 llvm::function_ref<void(ArrayRef<Reg>)> body) {
+  Regs outerSizes, innerSizes;
+  for (auto [loop, size] : llvm::enumerate(sizes))
+    (llvm::is_contained(parallel, loop) ? outerSizes : innerSizes)
+        .push_back(size);
+  ParallelScope scope(b, /*isWatched=*/true);
+  b.loopOver(outerSizes, [&](ArrayRef<Reg> outer) {
+    scope.beginIteration(outer);
+    b.loopOver(innerSizes, [&](ArrayRef<Reg> inner) {
+      Regs point;
+      for (size_t loop = 0; loop < sizes.size(); ++loop)
+        point.push_back((llvm::is_contained(parallel, loop) ? outer : inner)
+                            .consume_front());
+      body(point);
+    });
+  });
+}
+
 void structured(Compiler &c, Operation *operation) {
   auto op = cast<linalg::LinalgOp>(operation);
   std::optional<Regs> sizes = loopSizes(c, op);
@@ -53,8 +108,14 @@ void structured(Compiler &c, Operation *operation) {
     if (isa<ShapedType>(operand.get().getType()))
       arrays[&operand] = op.isDpsInit(&operand) ? destination(c, operand)
                                                 : c.array(operand.get());
+  SmallVector<unsigned> parallel;
+  op.getParallelDims(parallel);
+  bool mayRace = c.unit.sharing.mayRace(op);
+  for (OpOperand &init : op.getDpsInitsMutable())
+    if (!separates(op.getMatchingIndexingMap(&init), parallel))
+      mayRace = arrays[&init].isWatched = true;
 
-  c.builder.loopOver(*sizes, [&](ArrayRef<Reg> point) {
+  auto body = [&](ArrayRef<Reg> point) {
     auto indices = [&](OpOperand *operand) {
       return c.apply(op.getMatchingIndexingMap(operand), point);
     };
@@ -72,7 +133,21 @@ void structured(Compiler &c, Operation *operation) {
     for (auto [init, value] :
          llvm::zip(op.getDpsInitsMutable(), yield->getOperands()))
       store(c.builder, arrays[&init], indices(&init), c.scalar(value));
-  });
+  };
+  // A copy, unlike a load, leaves unwritten cells as they are. An observer must
+  // see the body all the same.
+  OpOperand *moved =
+      parallel.size() == sizes->size() ? movedInput(op) : nullptr;
+  if (mayRace)
+    loopWatched(c.builder, *sizes, parallel, body);
+  else if (!moved || c.unit.observer)
+    c.builder.loopOver(*sizes, body);
+  auto view = [&](OpOperand *operand) {
+    return byLoops(c.builder, arrays[operand],
+                   op.getMatchingIndexingMap(operand), *sizes);
+  };
+  if (moved)
+    copy(c.builder, view(moved), view(op.getDpsInitOperand(0)));
 }
 
 /// exp(x - max) / sum, in the steps of MLIR's own decomposition.
@@ -83,6 +158,7 @@ void softmax(Compiler &c, linalg::SoftmaxOp op) {
     return c.unit.reject(op, "softmax is supported on floats of one type");
   Array input = c.array(op.getInput());
   Array output = destination(c, op.getOutputMutable());
+  requireSameSizes(b, input, output);
   Regs rows = input.sizes;
   Reg length = std::exchange(rows[op.getDimension()], b.index(1));
 

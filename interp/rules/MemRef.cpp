@@ -1,4 +1,5 @@
 // `memref`: buffers, globals, accesses and views.
+#include "interp/machine/Guards.h"
 #include "interp/rules/Rules.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -79,24 +80,40 @@ void compileReshape(Compiler &c, Operation *op) {
            reshape(c.builder, c.array(op->getOperand(0)), sizes));
 }
 
+/// Undefined unless the axes of `group` are a run of cells `stride` apart, or
+/// the array is empty.
+static void requireContiguous(Builder &b, const Array &array,
+                              ArrayRef<int64_t> group, Reg stride) {
+  Reg isEmpty = b.integer<Equal>(elementCount(b, array.sizes), 0);
+  Sum next = stride;
+  for (int64_t axis : llvm::reverse(group)) {
+    Reg size = array.sizes[axis];
+    Reg follows = b.integer<Equal>(array.strides[axis], b.evaluate(next));
+    b.require(b.integer<Or>(b.integer<Or>(follows, isEmpty),
+                            b.integer<Equal>(size, 1)),
+              "not-contiguous",
+              "collapses dimensions of " + array.name +
+                  " that are not contiguous");
+    next = b.multiply(next, size);
+  }
+}
+
 void compileCollapse(Compiler &c, Operation *op,
                      ArrayRef<ReassociationIndices> groups) {
   Array source = c.array(op->getOperand(0)), result = source;
   result.sizes.clear();
   result.strides.clear();
+  auto memref = dyn_cast<MemRefType>(op->getOperand(0).getType());
   for (const ReassociationIndices &group : groups) {
     result.sizes.push_back(elementCount(
         c.builder, ArrayRef(source.sizes).slice(group.front(), group.size())));
     // The stride of an axis of size 1 may be anything.
     Reg stride = source.strides[group.front()];
-    for (int64_t axis : llvm::drop_begin(group)) {
-      Reg size = source.sizes[axis];
-      if (!size.constant())
-        stride = c.builder.select(c.builder.integer<Equal>(size, 1), stride,
-                                  source.strides[axis]);
-      else if (size.constant() != 1)
+    for (int64_t axis : llvm::drop_begin(group))
+      if (cast<ShapedType>(op->getOperand(0).getType()).getDimSize(axis) != 1)
         stride = source.strides[axis];
-    }
+    if (memref && !memref.getLayout().isIdentity() && group.size() > 1)
+      requireContiguous(c.builder, source, group, stride);
     result.strides.push_back(stride);
   }
   c.define(op->getResult(0), result);
@@ -108,7 +125,13 @@ void compileExpand(Compiler &c, Operation *op,
   Builder &b = c.builder;
   Array source = c.array(op->getOperand(0));
   Array result = reshape(b, source, c.indices(shape));
-  for (auto [group, stride] : llvm::zip(groups, source.strides)) {
+  for (auto [group, size, stride] :
+       llvm::zip(groups, source.sizes, source.strides)) {
+    requireEqual(
+        b, size,
+        elementCount(b,
+                     ArrayRef(result.sizes).slice(group.front(), group.size())),
+        "splits a dimension into sizes with another product");
     Sum next = stride;
     for (int64_t axis : llvm::reverse(group)) {
       result.strides[axis] = b.evaluate(next);
@@ -151,9 +174,14 @@ void allocation(Compiler &c, Op op) {
   });
   c.define(op, allocate(c.builder, c.sizes(op.getType(), op.getDynamicSizes()),
                         widthOf(op), isPrivate));
+  if (std::is_same_v<Op, memref::AllocaOp> && !isPrivate)
+    c.builder.emit({.run = handlers::putOnStack(),
+                    .a = c.array(op).buffer.offset,
+                    .b = c.scopeAround(op).offset});
 }
 
 void release(Compiler &c, const Array &array) {
+  touchAll(c.builder, array, Use::Write);
   c.builder.emit({.run = handlers::release(),
                   .a = array.buffer.offset,
                   .site = c.builder.site("", array.name)});
@@ -165,8 +193,9 @@ void reallocate(Compiler &c, memref::ReallocOp op) {
   Array to = allocate(b, c.sizes(op.getType(), op->getOperands().drop_front()),
                       widthOf(op));
   c.define(op, to);
-  from.sizes = to.sizes = {b.integer<MinS>(from.sizes[0], to.sizes[0])};
-  copy(b, from, to);
+  Array kept = from;
+  kept.sizes = to.sizes = {b.integer<MinS>(from.sizes[0], to.sizes[0])};
+  copy(b, kept, to);
   release(c, from);
 }
 
@@ -189,7 +218,10 @@ void reinterpretCast(Compiler &c, memref::ReinterpretCastOp op) {
   };
   Array view = c.array(op.getSource());
   view.offset = uniform(op.getMixedOffsets()).front();
-  view.sizes = uniform(op.getMixedSizes());
+  view.sizes =
+      llvm::map_to_vector<4>(c.indices(op.getMixedSizes()), [&](Reg size) {
+        return checkedSize(c.builder, size);
+      });
   view.strides = uniform(op.getMixedStrides());
   c.define(op, view);
 }

@@ -1,5 +1,6 @@
 // `tensor` and `bufferization`. A tensor is a row-major array that nothing
 // writes to once it is defined.
+#include "interp/machine/Guards.h"
 #include "interp/rules/Rules.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -13,6 +14,11 @@ namespace {
 
 /// Defines the op's result as a new tensor, and gives it to be filled.
 Array defineNew(Compiler &c, Operation *op, ArrayRef<Reg> sizes) {
+  for (auto [size, stated] : llvm::zip(
+           sizes, cast<ShapedType>(op->getResult(0).getType()).getShape()))
+    if (ShapedType::isStatic(stated))
+      requireEqual(c.builder, size, c.builder.index(stated),
+                   "gives a size that its type does not have");
   Array result = allocate(c.builder, sizes, widthOf(op->getResult(0)));
   c.defineOwned(op->getResult(0), result);
   return result;
@@ -25,14 +31,13 @@ void fromElements(Compiler &c, tensor::FromElementsOp op) {
     store(c.builder, flat, Sum(at), c.scalar(element));
 }
 
-/// Sets each element to what the op's region yields for its indices.
-void generateInto(Compiler &c, Operation *op, const Array &result) {
+/// Sets an element to what the op's region yields for its indices.
+void generateAt(Compiler &c, Operation *op, const Array &result,
+                ArrayRef<Reg> point) {
   Block &body = op->getRegion(0).front();
-  c.builder.loopOver(result.sizes, [&](ArrayRef<Reg> point) {
-    c.bind(body.getArguments(), point);
-    Value element = c.compileBlock(body)->getOperand(0);
-    store(c.builder, result, asSums(point), c.scalar(element));
-  });
+  c.bind(body.getArguments(), point);
+  Value element = c.compileBlock(body)->getOperand(0);
+  store(c.builder, result, asSums(point), c.scalar(element));
 }
 
 void copyAt(Builder &b, const Array &part, const Array &whole,
@@ -42,14 +47,27 @@ void copyAt(Builder &b, const Array &part, const Array &whole,
 }
 
 void pad(Compiler &c, tensor::PadOp op) {
+  using namespace semantics;
+  Builder &b = c.builder;
   Array source = c.array(op.getSource());
   Regs low = c.indices(op.getMixedLowPad()), sizes;
   for (auto [before, size, after] :
        llvm::zip(low, source.sizes, c.indices(op.getMixedHighPad())))
-    sizes.push_back(c.builder.evaluate(Sum(before) + size + after));
+    sizes.push_back(
+        b.evaluate(Sum(checkedSize(b, before)) + size + checkedSize(b, after)));
   Array result = defineNew(c, op, sizes);
-  generateInto(c, op, result);
-  copyAt(c.builder, source, result, low);
+  b.loopOver(result.sizes, [&](ArrayRef<Reg> point) {
+    auto generate = [&] { generateAt(c, op, result, point); };
+    if (llvm::hasSingleElement(op.getRegion().front()))
+      return generate();
+    // The region may be undefined where the source gives the element.
+    Reg isPadding = b.constant(1, 0);
+    for (auto [index, before, size] : llvm::zip(point, low, source.sizes))
+      isPadding = b.integer<Or>(
+          isPadding, b.integer<AtMostU>(size, b.integer<Sub>(index, before)));
+    b.branch(isPadding, generate);
+  });
+  copyAt(b, source, result, low);
 }
 
 void concatenate(Compiler &c, tensor::ConcatOp op) {
@@ -63,6 +81,10 @@ void concatenate(Compiler &c, tensor::ConcatOp op) {
   Regs offsets(sizes.size(), b.index(0));
   for (Value input : op.getInputs()) {
     Array part = c.array(input);
+    for (auto [axis, size] : llvm::enumerate(sizes))
+      if (axis != op.getDim())
+        requireEqual(b, size, part.sizes[axis],
+                     "has operands whose sizes differ");
     copyAt(b, part, result, offsets);
     offsets[op.getDim()] =
         b.evaluate(Sum(offsets[op.getDim()]) + part.sizes[op.getDim()]);
@@ -78,20 +100,34 @@ void copyOperand(Compiler &c, Operation *op) {
 
 void addBufferizationRules(Rules &rules) {
   using namespace bufferization;
-  rules.add<ToTensorOp, ToBufferOp, CloneOp>(copyOperand);
+  rules.add<CloneOp>(copyOperand);
+  rules.add<ToTensorOp>([](Compiler &c, ToTensorOp op) {
+    copyOperand(c, op);
+    if (!op.getWritable())
+      return;
+    Array home = c.array(op.getBuffer());
+    home.isWatched = false;
+    c.setHome(op, home);
+  });
+  rules.add<ToBufferOp>([](Compiler &c, ToBufferOp op) {
+    copyOperand(c, op);
+    if (op.getReadOnly())
+      c.builder.emit({.run = handlers::seal(), .a = c.array(op).buffer.offset});
+  });
   rules.add<AllocTensorOp>([](Compiler &c, AllocTensorOp op) {
     if (op.getCopy())
       c.defineOwned(op, clone(c.builder, c.array(op.getCopy())));
     else
       defineNew(c, op, c.sizes(op.getType(), op.getDynamicSizes()));
   });
-  rules.add<MaterializeInDestinationOp>(
-      [](Compiler &c, MaterializeInDestinationOp op) {
-        if (op.getResult())
-          c.alias(op.getResult(), op.getSource());
-        else
-          copy(c.builder, c.array(op.getSource()), c.array(op.getDest()));
-      });
+  rules.add<MaterializeInDestinationOp>([](Compiler &c,
+                                           MaterializeInDestinationOp op) {
+    requireSameSizes(c.builder, c.array(op.getSource()), c.array(op.getDest()));
+    if (op.getResult())
+      c.alias(op.getResult(), op.getSource());
+    else
+      copy(c.builder, c.array(op.getSource()), c.array(op.getDest()));
+  });
   rules.addEmpty<DeallocTensorOp>();
 }
 
@@ -106,8 +142,11 @@ void addTensorRules(Rules &rules) {
   });
   rules.add<tensor::FromElementsOp>(fromElements);
   rules.add<tensor::GenerateOp>([](Compiler &c, tensor::GenerateOp op) {
-    generateInto(
-        c, op, defineNew(c, op, c.sizes(op.getType(), op.getDynamicExtents())));
+    Array result =
+        defineNew(c, op, c.sizes(op.getType(), op.getDynamicExtents()));
+    c.builder.loopOver(result.sizes, [&](ArrayRef<Reg> point) {
+      generateAt(c, op, result, point);
+    });
   });
   rules.add<tensor::PadOp>(pad);
   rules.add<tensor::ConcatOp>(concatenate);

@@ -7,6 +7,8 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 
@@ -60,11 +62,9 @@ llvm::Error rewriteEach(ModuleOp module, StringRef name,
 }
 
 /// Bufferization takes a `to_tensor` only with the promise that nothing else
-/// touches the buffer. A copy makes that true.
+/// touches the buffer. A copy makes that true, whatever the op promises.
 void snapshotBuffers(ModuleOp module) {
   module.walk([](bufferization::ToTensorOp op) {
-    if (op.getRestrict())
-      return;
     op.setRestrict(true);
     OpBuilder builder(op->getBlock(), std::next(op->getIterator()));
     auto copy = bufferization::AllocTensorOp::create(
@@ -100,6 +100,45 @@ LogicalResult toLoops(RewriterBase &rewriter, Operation *op) {
   return success();
 }
 
+/// Nothing says how a buffer is aligned here, so the promise could be false
+/// through no fault of the kernel's.
+LogicalResult dropAssumption(RewriterBase &rewriter, Operation *op) {
+  rewriter.replaceOp(op, op->getOperand(0));
+  return success();
+}
+
+/// An `alloca` in a loop lives for one iteration, but MLIR's lowering keeps
+/// every one until the function returns, and so overflows the stack.
+LogicalResult boundStack(RewriterBase &rewriter, Operation *operation) {
+  auto op = cast<memref::AllocaOp>(operation);
+  Operation *scope =
+      op->getParentWithTrait<OpTrait::AutomaticAllocationScope>();
+  if (!isa<LoopLikeOpInterface>(scope))
+    return success();
+  // Else two executions of the op may be alive at once, or one may be used
+  // after its block.
+  for (Operation *inner = op; inner->getParentOp() != scope;
+       inner = inner->getParentOp())
+    if (llvm::any_of(inner->getBlock()->getTerminator()->getOperandTypes(),
+                     llvm::IsaPred<BaseMemRefType>) ||
+        !inner->getParentRegion()->hasOneBlock())
+      return success();
+
+  Block &entry = op->getParentOfType<FunctionOpInterface>().front();
+  if (op->getNumOperands() == 0) {
+    rewriter.moveOpBefore(op, &entry, entry.begin());
+    return success();
+  }
+  rewriter.setInsertionPoint(op);
+  Operation *terminator = op->getBlock()->getTerminator();
+  auto onHeap = rewriter.replaceOpWithNewOp<memref::AllocOp>(
+      op, op.getType(), op.getDynamicSizes(), op.getSymbolOperands(),
+      op.getAlignmentAttr());
+  rewriter.setInsertionPoint(terminator);
+  memref::DeallocOp::create(rewriter, onHeap.getLoc(), onHeap);
+  return success();
+}
+
 } // namespace
 
 llvm::Error lowerStructuredOps(ModuleOp module) {
@@ -113,6 +152,12 @@ llvm::Error lowerStructuredOps(ModuleOp module) {
     return error;
   if (llvm::Error error = rewriteEach<linalg::LinalgOp>(
           module, "convert-linalg-to-loops", toLoops))
+    return error;
+  if (llvm::Error error = rewriteEach<memref::AssumeAlignmentOp>(
+          module, "drop-assumptions", dropAssumption))
+    return error;
+  if (llvm::Error error =
+          rewriteEach<memref::AllocaOp>(module, "bound-stack", boundStack))
     return error;
   if (!usesDialect(module, "vector"))
     return llvm::Error::success();

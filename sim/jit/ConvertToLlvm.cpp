@@ -16,6 +16,7 @@
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
@@ -124,6 +125,14 @@ LogicalResult expandWideFloorDiv(arith::FloorDivSIOp op,
   return success();
 }
 
+/// MLIR's expansions of `index.ceildivs` and `floordivs` overflow near the
+/// least integer, and those of `arith` do not.
+template <typename From, typename To>
+LogicalResult divideInArith(From op, PatternRewriter &rewriter) {
+  rewriter.replaceOpWithNewOp<To>(op, op.getLhs(), op.getRhs());
+  return success();
+}
+
 void populateToLlvm(RewritePatternSet &patterns, StringRef dataLayout,
                     SymbolTableCollection *symbols) {
   static const LLVMTypeConverter types = [&] {
@@ -132,6 +141,10 @@ void populateToLlvm(RewritePatternSet &patterns, StringRef dataLayout,
     return LLVMTypeConverter(patterns.getContext(), options);
   }();
   patterns.add(expandWideFloorDiv, /*benefit=*/2);
+  patterns.add(divideInArith<mlir::index::CeilDivSOp, arith::CeilDivSIOp>,
+               /*benefit=*/2);
+  patterns.add(divideInArith<mlir::index::FloorDivSOp, arith::FloorDivSIOp>,
+               /*benefit=*/2);
   arith::populateCeilFloorDivExpandOpsPatterns(patterns);
   arith::populateArithToLLVMConversionPatterns(types, patterns);
   cf::populateAssertToLLVMConversionPattern(types, patterns,

@@ -2,6 +2,7 @@
 
 #include "ir/Functions.h"
 #include "ir/Hints.h"
+#include "ir/IndexWidth.h"
 #include "ir/InputUse.h"
 #include "ir/Limits.h"
 #include "ir/Signedness.h"
@@ -104,6 +105,13 @@ llvm::Expected<Kernel> findKernel(std::shared_ptr<const Module> module,
   if (!chosen)
     return chosen.takeError();
   func::FuncOp function = *chosen;
+  if (hasOwnIndexWidth(*module)) {
+    std::shared_ptr<Module> copy = module->clone();
+    function = copy->op().lookupSymbol<func::FuncOp>(function.getName());
+    if (llvm::Error error = spellOutIndexWidth(*copy, function))
+      return error;
+    module = std::move(copy);
+  }
   Signedness signedness(module->op());
   Kernel kernel{
       std::move(module), function.getName().str(), locate(function), {}, {}};

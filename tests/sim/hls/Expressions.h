@@ -218,6 +218,9 @@ public:
         llvm::formatv("IF_IT_COMPILES({0} {1} {2})", a.left, op, b.right);
     if (op[0] == '/' || op[0] == '%')
       code = llvm::formatv("if (canDivide({0})) {1}", b.right, code);
+    // The vendor declares these, but their bodies do not compile.
+    if (op == "," && a.type == 'g' && llvm::StringRef(a.left) == "a[hi]")
+      code = "show(a)";
     return caseOf(number, a.type, b.type, code);
   }
 

@@ -68,7 +68,7 @@ struct Field {
     using Own = Word<Width, false>;
     auto &field = static_cast<Self &>(*this);
     if constexpr (Operand<Type>::isConcat && !Operand<Self>::isConcat)
-      field.setBits(Own(bitsOf(decayed(value))));
+      field.setBits(toWord<Own>(decayed(value)));
     else if constexpr (Operand<Type>::isFixed &&
                        Operand<Self>::kind == Kind::FixedRange)
       field.setBits(Own(bitsOf(value)));

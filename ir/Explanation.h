@@ -4,6 +4,8 @@
 
 #include "ir/Finding.h"
 
+#include <map>
+
 namespace bittrue {
 
 /// A value as a number and as bits, the highest first. Both are `?` for poison.
@@ -47,6 +49,23 @@ struct Mend {
   std::string text = {};
 };
 
+/// How one engine's fault shows in one output, over all trials. A wrong value
+/// is that of the first cell that differs: `127 for -128`.
+struct Spread {
+  static constexpr size_t fewValues = 16;
+
+  /// The file of the kernel.
+  std::string kernel = {};
+  std::string engine = {}, output = {};
+  uint64_t failing = 0, trials = 0;
+  bool isExhaustive = false;
+  /// How many trials gave each wrong value. More than `fewValues` of them are
+  /// only the first.
+  std::map<std::string, uint64_t> values = {};
+  /// The wrong value of each of the first trials, by a hash of its input.
+  std::map<std::string, std::string> samples = {};
+};
+
 struct Explanation {
   /// Where the engines part, then the way to the output; or, unless `diverges`,
   /// only how the interpreter computed that output.
@@ -66,6 +85,8 @@ struct Explanation {
   std::string before = {}, after = {};
   /// Alternatives, the likeliest first.
   std::vector<Mend> mends = {};
+  /// One for each engine and output that the finding stands for.
+  std::vector<Spread> spreads = {};
 };
 
 /// The finding's own explanation, to be added to.

@@ -1,66 +1,171 @@
 #include "fuzz/many/Baseline.h"
 
 #include "fuzz/campaign/Stored.h"
+#include "fuzz/many/Known.h"
 #include "ir/TextFile.h"
 #include "sim/data/ReplaceFile.h"
-#include "sim/report/Excerpt.h"
-
-#include "llvm/Support/Regex.h"
 
 #include <filesystem>
 
 namespace bittrue {
 namespace {
 
-constexpr int baselineVersion = 1;
-
-/// What stays the same of a finding when lines move and values are renumbered.
-struct Known {
-  std::string file, rule, severity, pass, code;
-  auto operator<=>(const Known &) const = default;
-};
-
-void fields(Known &known, auto &&field) {
-  field("file", known.file);
-  field("rule", known.rule);
-  field("severity", known.severity);
-  field("pass", known.pass);
-  field("code", known.code);
-}
+constexpr int baselineVersion = 2;
 
 struct Baseline {
   int version = 0;
-  std::multiset<Known> findings;
+  /// Whether `check` wrote it, and not `lint`.
+  bool isOfCheck = false;
+  uint64_t seed = 1;
+  std::vector<Known> findings = {};
 };
 
 void fields(Baseline &baseline, auto &&field) {
   field("version", baseline.version);
+  field("checked", baseline.isOfCheck);
+  field("seed", baseline.seed);
   field("findings", baseline.findings);
 }
 
-Known identify(const Finding &finding, llvm::StringRef baseline,
-               Sources &sources) {
-  namespace fs = std::filesystem;
-  static const llvm::Regex unstable(
-      "%[A-Za-z0-9_$.#-]+|#(map|set)[0-9]*|loc[(].*|//.*|[[:space:]]+");
-  std::string code;
-  llvm::StringRef rest =
-      sources.line(finding.location).value_or("").take_front(1000);
-  for (llvm::SmallVector<llvm::StringRef> parts; unstable.match(rest, &parts);
-       rest = {parts[0].end(), size_t(rest.end() - parts[0].end())})
-    code.append(rest.begin(), parts[0].begin())
-        .append(code.ends_with(' ') ? "" : " ");
-  code += rest;
+std::string folderOfBaseline(llvm::StringRef path) {
   std::error_code ignored;
-  std::string file = fs::proximate(
-      finding.location.file,
-      fs::absolute(baseline.str(), ignored).parent_path(), ignored);
-  auto valid = [](llvm::StringRef text) {
-    return stored::encode(text.trim().str()).getAsString()->str();
-  };
-  return {valid(file), finding.rule, toString(finding.severity).str(),
-          finding.pass, valid(code)};
+  return std::filesystem::absolute(path.str(), ignored).parent_path();
 }
+
+/// Holds a report against a baseline. Each entry excuses one finding.
+class Excuser {
+public:
+  Excuser(llvm::StringRef path, const Baseline &baseline, Report &report,
+          const CheckRequest *request)
+      : path(path), folder(folderOfBaseline(path)), baseline(baseline),
+        report(report), request(request), sources(report.sources) {
+    for (const Known &known : baseline.findings)
+      unused.insert({known.identity, &known});
+  }
+
+  void excuseFindings() {
+    std::vector<Finding> rest;
+    for (Finding &finding : report.findings)
+      if (excuse(finding))
+        ++report.known;
+      else
+        rest.push_back(std::move(finding));
+    report.findings = std::move(rest);
+    if (hasExcusedByLine)
+      warn("this baseline of version 1 knows a mismatch by its line alone, and "
+           "so excuses any other there; write it again with --write-baseline");
+  }
+
+  void reportStaleEntries() {
+    std::map<std::string, std::string> examined;
+    for (const auto &[name, text] : report.sources) {
+      std::error_code ignored;
+      examined[std::filesystem::proximate(name, folder, ignored)] = name;
+    }
+    for (const auto &[identity, known] : unused) {
+      auto file = examined.find(identity.file);
+      bool isStale = file == examined.end() ? isOfLostFile(identity)
+                                            : isGone(*known, file->second);
+      if (isStale && !contested.contains(known))
+        warn("the entry for " + identity.rule + " in " + identity.file +
+             " is stale: nothing like it was found; --write-baseline drops it");
+    }
+  }
+
+private:
+  void warn(const std::string &message) {
+    report.warnings.push_back({message, {path.str()}});
+  }
+
+  bool excuse(Finding &finding) {
+    auto [entry, end] = unused.equal_range(
+        identify(finding, folder, sources, baseline.version));
+    std::string news;
+    for (; entry != end; ++entry) {
+      news = baseline.version == 1 ? "" : whatIsNew(*entry->second, finding);
+      if (news.empty()) {
+        hasExcusedByLine |=
+            baseline.version == 1 && finding.kind == Finding::Kind::Mismatch;
+        unused.erase(entry);
+        return true;
+      }
+      contested.insert(entry->second);
+    }
+    if (!news.empty())
+      finding.notes.push_back(
+          {"the baseline knows another fault here, with which " + news});
+    return false;
+  }
+
+  /// Empty if the finding is the entry's fault.
+  std::string whatIsNew(const Known &known, const Finding &finding) const {
+    std::string news = newSymptom(known, finding);
+    if (!news.empty() || spreadsOf(finding).empty())
+      return news;
+    news = newExtent(known, finding);
+    if (news.empty())
+      return news;
+    // Other inputs may account for that, so the entry's own decide.
+    for (const Finding &again :
+         findAgain(known, spreadsOf(finding).front().kernel))
+      if (newSymptom(known, again).empty() && newExtent(known, again).empty())
+        return "";
+    return news;
+  }
+
+  /// The findings of the entry's rule on its example and its generated inputs.
+  std::vector<Finding> findAgain(const Known &known,
+                                 const std::string &kernel) const {
+    if (!request || !known.example)
+      return {};
+    llvm::json::Array inputs;
+    for (const NamedValue &input : known.example->inputs)
+      inputs.push_back(input.value);
+    CheckRequest again = *request;
+    again.kernel.path = kernel;
+    again.inputs.clear();
+    again.expected.clear();
+    again.data = "{\"inputs\": " + formatJson(std::move(inputs)) + "}";
+    again.seed = baseline.seed;
+    again.trials = known.spreads.empty() ? 1 : known.spreads.front().trials;
+    again.options.progress = nullptr;
+    std::vector<Finding> found =
+        llvm::expectedToOptional(checkFile(again)).value_or(Report()).findings;
+    std::erase_if(found, [&](const Finding &each) {
+      return each.rule != known.identity.rule;
+    });
+    return found;
+  }
+
+  /// A name in angle brackets is of a text that a tool wrote.
+  bool isOfLostFile(const Identity &identity) const {
+    return !llvm::StringRef(identity.file).ends_with(">") &&
+           !llvm::sys::fs::exists(folder + "/" + identity.file);
+  }
+
+  /// Whether this run would have shown the entry's fault, if it were there.
+  bool isGone(const Known &known, const std::string &kernel) const {
+    if (!report.trials)
+      return !baseline.isOfCheck;
+    return llvm::all_of(known.spreads,
+                        [&](const Spread &spread) {
+                          return llvm::is_contained(report.engines,
+                                                    spread.engine);
+                        }) &&
+           findAgain(known, kernel).empty();
+  }
+
+  llvm::StringRef path;
+  std::string folder;
+  const Baseline &baseline;
+  Report &report;
+  const CheckRequest *request;
+  Sources sources;
+  std::multimap<Identity, const Known *> unused;
+  /// Entries that a finding's note speaks of.
+  std::set<const Known *> contested;
+  bool hasExcusedByLine = false;
+};
 
 } // namespace
 
@@ -70,28 +175,33 @@ llvm::Error writeBaseline(llvm::StringRef path, const Report &report) {
       return refuse(
           {name}, "--write-baseline would write over this file, which is read");
   Sources sources(report.sources);
-  Baseline baseline{baselineVersion, {}};
+  Baseline baseline{baselineVersion, report.trials.has_value(),
+                    report.trials.value_or(TrialCounts()).seed.value_or(1)};
+  std::string folder = folderOfBaseline(path);
   for (const Finding &finding : report.findings)
-    baseline.findings.insert(identify(finding, path, sources));
+    baseline.findings.push_back(knownFrom(
+        finding, identify(finding, folder, sources, baselineVersion)));
+  std::ranges::sort(baseline.findings, {}, &Known::identity);
   return replaceFile(path,
                      llvm::formatv("{0:2}\n", stored::encode(baseline)).str());
 }
 
-llvm::Error applyBaseline(llvm::StringRef path, Report &report) {
+llvm::Error applyBaseline(llvm::StringRef path, Report &report,
+                          const CheckRequest *request) {
   llvm::Expected<std::string> bytes = readFile(path);
   llvm::Expected<llvm::StringRef> text =
       bytes ? asText(*bytes, path) : bytes.takeError();
   if (!text)
     return text.takeError();
   Baseline baseline;
-  if (!stored::fromText(*text, baseline) || baseline.version != baselineVersion)
+  if (!stored::fromText(*text, baseline) || baseline.version < 1 ||
+      baseline.version > baselineVersion)
     return refuse(
         {path.str()},
-        "this is not a baseline of version 1; --write-baseline makes one");
-  Sources sources(report.sources);
-  report.known = std::erase_if(report.findings, [&](const Finding &finding) {
-    return !baseline.findings.extract(identify(finding, path, sources)).empty();
-  });
+        "this is not a baseline of version 1 or 2; --write-baseline makes one");
+  Excuser excuser(path, baseline, report, request);
+  excuser.excuseFindings();
+  excuser.reportStaleEntries();
   return llvm::Error::success();
 }
 

@@ -2,13 +2,16 @@
 // format.
 #pragma once
 
-#include "sim/report/Report.h"
+#include "fuzz/Commands.h"
 
 namespace bittrue {
 
 llvm::Error writeBaseline(llvm::StringRef path, const Report &report);
 
-/// Takes the findings that the file has out of the report.
-llvm::Error applyBaseline(llvm::StringRef path, Report &report);
+/// Takes the findings that the file has out of the report, and warns of its
+/// stale entries. `request` is the `check` that the report is of, if any: it is
+/// run again on an entry's own input where the report cannot tell.
+llvm::Error applyBaseline(llvm::StringRef path, Report &report,
+                          const CheckRequest *request = nullptr);
 
 } // namespace bittrue

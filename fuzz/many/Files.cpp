@@ -1,5 +1,7 @@
 #include "fuzz/many/Files.h"
 
+#include "sim/report/Summary.h"
+
 #include <filesystem>
 #include <thread>
 
@@ -36,7 +38,10 @@ static void absorb(Report &all, Report one, const std::string &file) {
   llvm::append_range(all.findings, one.findings);
   llvm::append_range(all.warnings, one.warnings);
   if (exitStatus(one) == 3 && one.skipped.empty())
-    one.skipped.push_back({"interp", "every input is over budget"});
+    one.skipped.push_back(
+        {"interp", one.trials && one.trials->overBudget && !one.trials->compared
+                       ? "every input is over budget"
+                       : describeWork(one)});
   for (SkippedEngine &engine : one.skipped) {
     if (engine.location.file.empty())
       engine.location.file = file;

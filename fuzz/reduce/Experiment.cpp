@@ -193,13 +193,17 @@ llvm::Expected<Observation> observe(const Experiment &experiment) {
   return Observation{std::move(task->kernel), std::move(*report)};
 }
 
+std::string complaintOf(const Finding &finding) {
+  bool quotes = finding.rule == "invalid-ir" || finding.rule == "csim-compile";
+  return quotes ? gistOf(finding.message) : "";
+}
+
 Symptom::Symptom(const Finding &finding, const Experiment &experiment,
                  const Observation &observation)
     : kind(finding.kind), severity(finding.severity), rule(finding.rule),
-      pass(finding.pass), hasExample(finding.example),
+      pass(finding.pass), complaint(complaintOf(finding)),
+      hasExample(finding.example),
       isDefined(observation.report.trials.value_or(TrialCounts()).compared) {
-  if (rule == "invalid-ir" || rule == "csim-compile")
-    complaint = gistOf(finding.message);
   if (pointsAtCulprit(finding, experiment))
     culprit = opAt(*observation.kernel.module, finding.location);
 }

@@ -2,8 +2,10 @@
 // waits on each worker; the caller's shows progress and saves.
 #include "fuzz/campaign/Campaign.h"
 
+#include "fuzz/campaign/Findings.h"
 #include "fuzz/campaign/Folder.h"
 #include "fuzz/campaign/Fuzzer.h"
+#include "fuzz/campaign/Tools.h"
 #include "sim/data/Text.h"
 #include "sim/report/Excerpt.h"
 
@@ -39,6 +41,14 @@ struct Task {
   bool isRetry = false;
 };
 
+Report stoppedReport(const Folder &folder, const CampaignState &state) {
+  Report report = folder.report(state);
+  report.skipped.push_back(
+      {"the rest of the campaign",
+       "it was stopped, and goes on if its command is given again"});
+  return report;
+}
+
 class Campaign {
 public:
   Campaign(const FuzzRequest &request, Folder &folder, CampaignState start,
@@ -53,7 +63,7 @@ public:
     for (uint64_t index : ledger.open)
       if (index / request.shards < share)
         unfinished.push_back(index);
-    ledger.isFinished = false;
+    ledger.isFinished = ledger.isTimed = false;
   }
 
   llvm::Expected<Report> run(const std::atomic<int> &interrupt) {
@@ -77,6 +87,7 @@ public:
       }
     }
     ledger.isFinished = !interrupt && !failure && !isHopeless();
+    ledger.isTimed = ledger.isFinished && ledger.checked() < share;
     isOver = true;
     workToDo.notify_all();
     lock.unlock();
@@ -90,12 +101,7 @@ public:
       progress << '\n';
     if (failure)
       return std::move(*failure);
-    Report report = folder.report(state);
-    if (interrupt)
-      report.skipped.push_back(
-          {"the rest of the campaign",
-           "it was stopped, and goes on if its command is given again"});
-    return report;
+    return interrupt ? stoppedReport(folder, state) : folder.report(state);
   }
 
 private:
@@ -122,8 +128,9 @@ private:
   }
 
   /// A mistyped command leaves no campaign, so the mended one is not refused.
+  /// But an earlier verdict must not outlast this one.
   void save() {
-    if (!tally.failures.empty() ||
+    if (folder.found || !tally.failures.empty() ||
         ((tally.programs || ledger.isFinished) && !absences()))
       fail(folder.save(state));
   }
@@ -230,6 +237,9 @@ private:
             /*stays=*/true);
       }
     tally.add(verdict.tally);
+    if (!verdict.reply.empty() &&
+        keepsReply(request.settings, verdict.index / request.shards))
+      ledger.replies[std::to_string(verdict.index)] = verdict.reply;
     if (isNews)
       save();
   }
@@ -337,14 +347,17 @@ llvm::Expected<Report> fuzz(FuzzRequest request, llvm::raw_ostream &progress,
   llvm::sort(engines);
   engines.erase(llvm::unique(engines), engines.end());
 
-  CampaignState state{request.settings, {}, request.shards, {{request.shard}}};
+  CampaignState state{
+      request.settings, request.shards, {{request.shard, request.shards}}};
+  Ledger &ledger = state.ledgers.front();
   if (llvm::Error error =
-          fingerprintOf(request.settings).moveInto(state.fingerprint))
+          fingerprintOf(request.settings).moveInto(ledger.fingerprint))
     return error;
+  ledger.tools = stampOfTools(request.settings);
   auto folder = Folder::claim(request.folder);
   if (!folder)
     return folder.takeError();
-  if (std::optional<CampaignState> &found = (*folder)->found) {
+  if (const std::optional<CampaignState> &found = (*folder)->found) {
     if (llvm::Error error = checkSameCampaign(*found, request.folder, state))
       return error;
     if (found->ledgers.size() > 1 || found->ledgers[0].shard != request.shard)
@@ -352,7 +365,21 @@ llvm::Expected<Report> fuzz(FuzzRequest request, llvm::raw_ostream &progress,
           {request.folder},
           "the folder holds another shard; each needs a folder of its "
           "own, and `merge` joins them");
-    state = std::move(*found);
+    const Ledger &earlier = found->ledgers.front();
+    llvm::Expected<std::string> reason =
+        reasonToStartAfresh(request.settings, earlier, ledger, interrupt);
+    if (!reason)
+      return reason.takeError();
+    if (interrupt)
+      return stoppedReport(**folder, *found);
+    if (reason->empty()) {
+      ledger = earlier;
+    } else {
+      progress << "bittrue: the programs are checked again, since " << *reason
+               << '\n';
+      ledger.round = earlier.round + 1;
+      inherit(ledger, earlier);
+    }
   }
   return Campaign(request, **folder, std::move(state), progress).run(interrupt);
 }

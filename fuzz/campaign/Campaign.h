@@ -17,13 +17,14 @@ struct FuzzRequest {
   unsigned jobs = 1;
 };
 
-/// Runs the campaign, or goes on with the one in the folder. It saves and
-/// returns soon after `interrupt` becomes nonzero. The report covers all runs.
+/// Runs the campaign, or goes on with the one in the folder, whose programs are
+/// checked again if their tools may have changed. It saves and returns soon
+/// after `interrupt` becomes nonzero. The report covers all runs.
 llvm::Expected<Report> fuzz(FuzzRequest request, llvm::raw_ostream &progress,
                             const std::atomic<int> &interrupt);
 
-/// Joins shards. Those that are missing or unfinished are among the report's
-/// `skipped`.
+/// Joins shards. Those that are missing, unfinished, short of programs or
+/// checked with other tools are among the report's `skipped`.
 llvm::Expected<Report> merge(llvm::ArrayRef<std::string> folders,
                              llvm::StringRef output);
 

@@ -1,9 +1,11 @@
 #include "fuzz/campaign/Folder.h"
 
+#include "fuzz/campaign/Findings.h"
 #include "fuzz/campaign/Stored.h"
 #include "ir/TextFile.h"
 #include "sim/data/ReplaceFile.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,11 +17,10 @@ namespace bittrue {
 
 using llvm::StringRef;
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 
 static void fields(CampaignState &state, auto &&field) {
   field("settings", state.settings);
-  field("fingerprint", state.fingerprint);
   field("shards", state.shards);
   field("ledgers", state.ledgers);
 }
@@ -28,11 +29,16 @@ static std::string stateFile(StringRef folder) {
   return (folder.rtrim('/') + "/campaign.json").str();
 }
 
-Tally CampaignState::total() const {
-  Tally sum;
-  for (const Ledger &ledger : ledgers)
-    sum.add(ledger.tally);
-  return sum;
+/// The stem and the endings become parts of paths.
+static bool hasPlainNames(const Sample &sample, StringRef stem) {
+  return llvm::all_of(
+             stem,
+             [](char each) { return llvm::isAlnum(each) || each == '-'; }) &&
+         llvm::all_of(llvm::make_first_range(sample.files),
+                      [](StringRef ending) {
+                        return llvm::is_contained(
+                            {".mlir", ".mlir.py", ".mlir.cpp"}, ending);
+                      });
 }
 
 static bool isSound(const CampaignState &state) {
@@ -47,12 +53,13 @@ static bool isSound(const CampaignState &state) {
     };
     if (ledger.shard >= state.shards || !llvm::all_of(ledger.open, isBegun))
       return false;
-    // The endings become parts of paths.
     for (const auto &[key, failures] : ledger.tally.failures)
       for (const Sample &sample : failures.samples)
-        for (const auto &[ending, text] : sample.files)
-          if (!llvm::is_contained({".mlir", ".mlir.py", ".mlir.cpp"}, ending))
-            return false;
+        if (!hasPlainNames(sample, fileStem(sample)))
+          return false;
+    for (const Kept &kept : ledger.earlier)
+      if (!hasPlainNames(kept.sample, kept.stem))
+        return false;
   }
   return !state.ledgers.empty();
 }
@@ -70,13 +77,20 @@ llvm::Expected<std::optional<CampaignState>> readCampaign(StringRef folder) {
   std::optional<double> version =
       json && json->getAsObject() ? json->getAsObject()->getNumber("version")
                                   : std::nullopt;
-  if (version && version != formatVersion)
+  if (version && version != 1 && version != formatVersion)
     return refuse({path}, llvm::formatv("the campaign is of version {0}, and "
-                                        "this bittrue reads version {1}",
+                                        "this bittrue reads versions 1 to {1}",
                                         formatJson(*version), formatVersion));
   CampaignState state;
   if (!version || !stored::decode(*json, state) || !isSound(state))
     return refuse({path}, "the file is damaged, or is not one of bittrue's");
+  for (Ledger &ledger : state.ledgers) {
+    ledger.shards = state.shards;
+    // Version 1 has one fingerprint for all, and knows nothing of the tools.
+    if (version == 1)
+      ledger.fingerprint =
+          json->getAsObject()->getString("fingerprint").value_or("");
+  }
   return state;
 }
 
@@ -100,8 +114,6 @@ llvm::Error checkSameCampaign(const CampaignState &found, StringRef folder,
   if (found.shards != wanted.shards)
     return differs(llvm::formatv("its number of shards is {0}, not {1}",
                                  found.shards, wanted.shards));
-  if (found.fingerprint != wanted.fingerprint)
-    return differs("it was made by a bittrue that generates other programs");
   return llvm::Error::success();
 }
 
@@ -130,21 +142,27 @@ llvm::Expected<std::unique_ptr<Folder>> Folder::claim(StringRef path) {
                                 "each shard needs a folder of its own");
   if (llvm::Error error = readCampaign(path).moveInto(folder->found))
     return error;
-  if (folder->found)
-    for (const Ledger &ledger : folder->found->ledgers)
-      for (const auto &[key, failures] : ledger.tally.failures)
-        for (const Sample &sample : failures.samples)
-          for (const auto &[ending, text] : sample.files)
-            folder->written.try_emplace(fileStem(sample) + ending);
+  if (!folder->found)
+    return folder;
+  auto own = [&](const std::string &stem, const Sample &sample) {
+    for (const auto &[ending, text] : sample.files)
+      folder->written.try_emplace(stem + ending);
+  };
+  for (const Kept &kept : keptBy(folder->found->ledgers))
+    own(kept.stem, kept.sample);
+  // A kill may have left the files of a sample that is no longer a cause.
+  for (const Ledger &ledger : folder->found->ledgers)
+    for (const auto &[key, failures] : ledger.tally.failures)
+      for (const Sample &sample : failures.samples)
+        own(fileStem(sample), sample);
   return folder;
 }
 
-llvm::Error Folder::writeReproducers(const Tally &tally) {
+llvm::Error Folder::writeReproducers(const CampaignState &state) {
   std::map<std::string, std::string> files;
-  for (const auto &[key, failures] : tally.failures)
-    for (const Sample *sample : causesAmong(failures))
-      for (const auto &[ending, text] : sample->files)
-        files[fileStem(*sample) + ending] = text;
+  for (const Kept &kept : keptBy(state.ledgers))
+    for (const auto &[ending, text] : kept.sample.files)
+      files[kept.stem + ending] = text;
   // If that fails, so does the first write.
   if (!files.empty())
     std::ignore = fs::create_directories(reproducers);
@@ -165,11 +183,11 @@ llvm::Error Folder::save(const CampaignState &state) {
   if (llvm::Error error =
           replaceFile(stateFile(path), llvm::formatv("{0:1}\n", json).str()))
     return error;
-  return writeReproducers(state.total());
+  return writeReproducers(state);
 }
 
 Report Folder::report(const CampaignState &state) const {
-  return reportOf(state.total(), reproducers);
+  return reportOf(state.ledgers, reproducers);
 }
 
 } // namespace bittrue

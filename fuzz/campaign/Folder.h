@@ -9,13 +9,9 @@ namespace bittrue {
 
 struct CampaignState {
   Settings settings = {};
-  /// As `fingerprintOf` gave it.
-  std::string fingerprint = {};
   uint64_t shards = 1;
   /// One where `fuzz` wrote it, and any number after `merge`.
   std::vector<Ledger> ledgers = {};
-
-  Tally total() const;
 };
 
 /// None if the folder has no campaign.
@@ -23,7 +19,7 @@ llvm::Expected<std::optional<CampaignState>>
 readCampaign(llvm::StringRef folder);
 
 /// A Refusal that names the first difference, unless the campaign that was
-/// `found` in `folder` and the `wanted` one have the same programs.
+/// `found` in `folder` and the `wanted` one have the same flags.
 llvm::Error checkSameCampaign(const CampaignState &found,
                               llvm::StringRef folder,
                               const CampaignState &wanted);
@@ -43,7 +39,7 @@ public:
 
 private:
   explicit Folder(llvm::StringRef path);
-  llvm::Error writeReproducers(const Tally &tally);
+  llvm::Error writeReproducers(const CampaignState &state);
 
   std::string path, reproducers;
   int lock = -1;

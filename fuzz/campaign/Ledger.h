@@ -1,5 +1,5 @@
-// What one shard of a campaign has done and found, and the report that some
-// shards add up to. Nothing here depends on the order in which results come.
+// What one shard of a campaign has done and found. Nothing here depends on the
+// order in which results come.
 #pragma once
 
 #include "fuzz/campaign/Settings.h"
@@ -36,6 +36,9 @@ struct Attendance {
   /// The first program that it could not run, and why.
   uint64_t index = 0;
   std::string reason = {};
+
+  /// Then too little was checked to call the tool right.
+  bool isMostlyAbsent() const { return skipped > ran; }
 };
 
 /// The results of some programs.
@@ -48,15 +51,51 @@ struct Tally {
   void add(const Tally &other);
 };
 
+/// A finding with its reproducer.
+struct Kept {
+  Sample sample = {};
+  /// The name of its files, without their endings.
+  std::string stem = {};
+  /// Which program it came from, in words.
+  std::string origin = {};
+  /// That of the ledger which found it.
+  std::string fingerprint = {};
+  bool isEarlier = false;
+  /// Whether a later round has checked its program again, and so speaks for it.
+  /// Only its files are then kept.
+  bool isSettled = false;
+};
+
+/// It counts one round: the runs since its tools last changed, or may have.
 struct Ledger {
-  /// Its programs are those whose index leaves this remainder.
-  uint64_t shard = 0;
+  /// Its programs are those whose index leaves `shard` when divided by
+  /// `shards`. The campaign stores the latter.
+  uint64_t shard = 0, shards = 1;
+  /// As `fingerprintOf` and `stampOfTools` gave them.
+  std::string fingerprint = {}, tools = {};
+  /// How many rounds went before.
+  uint64_t round = 0;
   /// It has begun this many, and not finished those with the `open` indices.
   uint64_t begun = 0;
   std::set<uint64_t> open = {};
   /// Whether its last run came to its end.
   bool isFinished = false;
+  /// Whether that end was set by `--seconds`.
+  bool isTimed = false;
   Tally tally = {};
+  /// The `reply` of the first verdicts, by index.
+  std::map<std::string, std::string> replies = {};
+  /// What the rounds before found.
+  std::vector<Kept> earlier = {};
+
+  uint64_t checked() const { return begun - open.size(); }
+  bool hasChecked(uint64_t index) const {
+    return index % shards == shard && index / shards < begun &&
+           !open.contains(index);
+  }
+  bool hasToolsOf(const Ledger &other) const {
+    return fingerprint == other.fingerprint && tools == other.tools;
+  }
 };
 
 void fields(Sample &sample, auto &&field) {
@@ -85,12 +124,26 @@ void fields(Tally &tally, auto &&field) {
   field("engines", tally.engines);
   field("failures", tally.failures);
 }
+void fields(Kept &kept, auto &&field) {
+  field("sample", kept.sample);
+  field("stem", kept.stem);
+  field("origin", kept.origin);
+  field("fingerprint", kept.fingerprint);
+  field("earlier", kept.isEarlier);
+  field("settled", kept.isSettled);
+}
 void fields(Ledger &ledger, auto &&field) {
   field("shard", ledger.shard);
+  field("fingerprint", ledger.fingerprint);
+  field("tools", ledger.tools);
+  field("round", ledger.round);
   field("begun", ledger.begun);
   field("open", ledger.open);
   field("finished", ledger.isFinished);
+  field("timed", ledger.isTimed);
   field("tally", ledger.tally);
+  field("replies", ledger.replies);
+  field("earlier", ledger.earlier);
 }
 
 /// One sample for each cause: the smallest of those that share a telling op.
@@ -98,8 +151,5 @@ std::vector<const Sample *> causesAmong(const Failures &failures);
 
 /// The name of a sample's files, without their endings.
 std::string fileStem(const Sample &sample);
-
-/// `reproducers` is the folder that has the files.
-Report reportOf(const Tally &tally, llvm::StringRef reproducers);
 
 } // namespace bittrue

@@ -49,7 +49,7 @@ llvm::Expected<std::string> fingerprintOf(Settings settings) {
   settings.frontend.clear();
   CaseSource source = llvm::cantFail(makeSource(settings));
   std::string text;
-  for (uint64_t index = 0; index < 16; ++index)
+  for (uint64_t index = 0; index < 48; ++index)
     if (auto made = llvm::expectedToOptional(source(index))) {
       text += made->subject.interp;
       for (const Transformation &each :

@@ -6,6 +6,7 @@
 #include "sim/transform/Transform.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 namespace bittrue {
 namespace {
@@ -23,6 +24,8 @@ public:
 
   llvm::Error load(llvm::Expected<Case> made) {
     const char *maker = settings.frontend.empty() ? "generator" : "frontend";
+    if (!settings.frontend.empty())
+      noteReply(made ? made->subject.interp + made->hlsSource : "");
     if (!made)
       return skip(maker, made.takeError());
     program = std::move(*made);
@@ -64,11 +67,13 @@ public:
     dropJit();
     EngineOptions engineOptions = options.engineOptions;
     engineOptions.interp.maxSteps = *options.maxSteps * 8;
-    std::map<std::string, std::string> sources;
     for (const Transformation &each : options.transformations) {
       if (!isOpen())
         break;
+      std::map<std::string, std::string> sources;
       auto rival = makeTransformed(*kernel, each, engineOptions, sources);
+      if (each.kind == Transformation::Kind::Command)
+        noteReply(sources.empty() ? "" : sources.begin()->second);
       if (llvm::Error error =
               compare(rivalName(each),
                       rival ? EngineOrError(std::move(rival->engine))
@@ -115,6 +120,11 @@ public:
   }
 
 private:
+  void noteReply(StringRef text) {
+    verdict.reply +=
+        llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true);
+  }
+
   void dropJit() {
     if (jit)
       llvm::consumeError(jit->takeError());
@@ -215,6 +225,7 @@ private:
             failure = {name.str(), trial,
                        outcome.finding ? outcome.finding->message
                                        : name.str() + " gave a wrong answer"};
+            failure->isWrongAnswer = outcome.finished();
             return;
           }
   }
@@ -265,15 +276,21 @@ private:
     if (!found && std::exchange(experiment.modelsCsim, false))
       found = firstError(experiment);
     if (!found)
-      return keep({experiment,
-                   *kernel,
-                   {.kind = Finding::Kind::Mismatch,
-                    .severity = Finding::Severity::Warning,
-                    .rule = "unrepeatable",
-                    .message = failure->account +
-                               ", but not when that input ran again alone",
-                    .location = kernel->location}},
-                  {failure->engine + " unrepeatable", 1}, /*isReduced=*/true);
+      return keep(
+          {experiment,
+           *kernel,
+           {.kind = Finding::Kind::Mismatch,
+            .severity = failure->isWrongAnswer ? Finding::Severity::Error
+                                               : Finding::Severity::Warning,
+            .rule = "unrepeatable",
+            .message =
+                failure->account + ", but not when that input ran again alone",
+            .location = kernel->location}},
+          {failure->engine + (failure->isWrongAnswer
+                                  ? " unrepeatable wrong-code"
+                                  : " unrepeatable"),
+           1},
+          /*isReduced=*/true);
 
     auto &[reduction, symptom] = *found;
     if (reduces)
@@ -318,6 +335,8 @@ private:
     /// What was seen, for when `check` does not see it.
     std::string account;
     std::optional<Transformation> transformation = {};
+    /// Unlike a death or a delay, that is never the machine's fault.
+    bool isWrongAnswer = false;
   };
   std::optional<Failure> failure;
 };

@@ -18,6 +18,8 @@ struct Assignment {
 struct Verdict {
   uint64_t index = 0;
   Tally tally = {};
+  /// A hash of what the compiler or the frontend made of it, if one was asked.
+  std::string reply = {};
 };
 
 void fields(Assignment &assignment, auto &&field) {
@@ -28,6 +30,7 @@ void fields(Assignment &assignment, auto &&field) {
 void fields(Verdict &verdict, auto &&field) {
   field("index", verdict.index);
   field("tally", verdict.tally);
+  field("reply", verdict.reply);
 }
 
 /// Gives a verdict on each program, in any order. `onCase` sees a program

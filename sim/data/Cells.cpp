@@ -3,25 +3,8 @@
 #include "sim/data/Json.h"
 #include "sim/data/PortFlag.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace bittrue {
 namespace {
-
-Cell::Form formOf(llvm::StringRef field) {
-  if (field.starts_with_insensitive("0x") ||
-      field.starts_with_insensitive("0b"))
-    return field.find_first_of(".pP") == llvm::StringRef::npos
-               ? Cell::Form::Bits
-               : Cell::Form::Exact;
-  // NumPy's `%.18e` is the longest usual print of a double.
-  constexpr int doubleDigits = 19;
-  llvm::StringRef digits = field.take_front(field.find_first_of("eE"));
-  if (llvm::count_if(digits.ltrim("+-0.,"), llvm::isDigit) > doubleDigits)
-    return Cell::Form::Exact;
-  return digits.size() < field.size() ? Cell::Form::Scientific
-                                      : Cell::Form::Short;
-}
 
 Shape squeeze(const Shape &shape) {
   return Shape(
@@ -29,26 +12,6 @@ Shape squeeze(const Shape &shape) {
 }
 
 } // namespace
-
-Cell TextCells::parse(llvm::StringRef field, Notation notation) {
-  std::string respelled;
-  if (notation == Notation::Hex && !field.empty() &&
-      llvm::all_of(field, llvm::isHexDigit)) {
-    field = respelled = "0x" + field.str();
-  } else if (notation == Notation::DecimalComma && field.contains(',')) {
-    respelled = field.str();
-    llvm::replace(respelled, ',', '.');
-    field = respelled;
-  }
-  if (std::optional<Number> number = Number::parse(field))
-    return {formOf(field), *number};
-  if (field.empty() || field.equals_insensitive("null"))
-    return {Cell::Form::Missing};
-  if (field.equals_insensitive("true") || field.equals_insensitive("false"))
-    return {Cell::Form::Exact,
-            Number(field.equals_insensitive("true") ? 1 : 0)};
-  return {Cell::Form::Invalid};
-}
 
 std::optional<size_t> cellCount(const Port &port) {
   if (llvm::is_contained(port.shape, dynamicSize))
@@ -80,6 +43,17 @@ std::optional<Shape> fitShape(const Port &port, const Shape &found) {
   if (shape && (count == 0 || squeeze(*shape) == squeeze(found)))
     return shape;
   return std::nullopt;
+}
+
+std::string notANumber(llvm::StringRef spelling) {
+  std::string text = "is not a number";
+  if (isWordOf(spelling, 16))
+    text += "; hexadecimal needs 0x, or hex: before the file's name";
+  else if (spelling.contains(','))
+    text += "; write a decimal point, and nothing between thousands";
+  else if (spelling.starts_with(":") && isWordOf(spelling.drop_front(), 16))
+    text += " but a record of Intel HEX; give the words alone";
+  return text;
 }
 
 std::string describeShape(llvm::ArrayRef<int64_t> shape) {

@@ -1,28 +1,10 @@
 // The numbers that a file holds for one port, whatever the file's format.
 #pragma once
 
-#include "sim/data/Number.h"
+#include "sim/data/Literal.h"
 #include "sim/data/Text.h"
 
 namespace bittrue {
-
-struct Cell {
-  enum class Form {
-    Exact,
-    /// A decimal that is short enough to be the print of a double.
-    Short,
-    /// The same with an exponent, in which nobody writes an exact value.
-    Scientific,
-    /// Hex or binary without a sign: the port's bits.
-    Bits,
-    /// `null`, or an empty field.
-    Missing,
-    Invalid
-  };
-
-  Form form = Form::Exact;
-  Number number = {};
-};
 
 /// Cells in row-major order. Each is decoded when it is asked for, so that they
 /// take little more memory than their file.
@@ -44,14 +26,12 @@ using SharedCells = std::shared_ptr<const Cells>;
 
 class TextCells final : public Cells {
 public:
-  enum class Notation { Decimal, DecimalComma, Hex };
-
   explicit TextCells(std::shared_ptr<const Text> text)
       : text(std::move(text)) {}
 
   size_t size() const override { return fields.size(); }
   Cell at(size_t index) const override {
-    return parse(fields[index], notation);
+    return parseCell(fields[index], notation);
   }
   Location location(size_t index) const override {
     return text->locate(fields[index]);
@@ -59,8 +39,6 @@ public:
   std::string spelling(size_t index) const override {
     return fields[index].str();
   }
-
-  static Cell parse(llvm::StringRef field, Notation notation);
 
   /// Parts of the text.
   std::vector<llvm::StringRef> fields;
@@ -80,6 +58,8 @@ std::optional<Shape> fitCount(const Port &port, size_t count);
 /// Says that the port needs something other than what was `found`.
 llvm::Error wrongShape(Location where, const Port &port,
                        const llvm::Twine &found);
+/// `is not a number`, with the likely cause.
+std::string notANumber(llvm::StringRef spelling);
 /// `one number`, `4 values`, `2x3 values`.
 std::string describeShape(llvm::ArrayRef<int64_t> shape);
 

@@ -3,8 +3,6 @@
 #include "ir/Limits.h"
 #include "sim/data/Json.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace bittrue {
 namespace {
 
@@ -29,18 +27,22 @@ llvm::Error checkCell(const Cell &cell, const Cells &cells, size_t index,
       return refuseCell(cells, index, port,
                         "whose length or exponent is past the limit of " +
                             llvm::Twine(limits::literal));
-    llvm::StringRef advice;
-    if (llvm::all_of(spelling, llvm::isHexDigit))
-      advice = "; hexadecimal needs 0x, or hex: before the file's name";
-    else if (llvm::StringRef(spelling).contains(','))
-      advice = "; write a decimal point, and nothing between thousands";
-    return refuseCell(cells, index, port, "which is not a number" + advice);
+    return refuseCell(cells, index, port, "which " + notANumber(spelling));
   }
-  if (cell.form == Cell::Form::Bits &&
-      cell.number.floor() >> port.type.width != 0)
+  if (cell.form != Cell::Form::Bits)
+    return llvm::Error::success();
+  const ElementType &type = port.type;
+  BigInt bits = cell.number.floor();
+  if (bits >> type.width > 0 || bits >> (type.width - 1) < -1)
     return refuseCell(cells, index, port,
-                      "but " + toString(port.type) + " has only " +
-                          counted(port.type.width, "bit"));
+                      "but " + toString(type) + " has only " +
+                          counted(type.width, "bit"));
+  // Those of a narrower float, or of an integer, would be all but zero.
+  if (type.isFloat() && (bits < 0 || (bits > 0 && 2 * cell.bits <= type.width)))
+    return refuseCell(cells, index, port,
+                      "but the bits of " + toString(type) + " are " +
+                          llvm::Twine(type.width / 4) +
+                          " hex digits with no sign");
   return llvm::Error::success();
 }
 
@@ -51,12 +53,22 @@ std::string integerRange(unsigned width) {
          ((BigInt(1) << width) - 1).str();
 }
 
+std::string fixedRange(const ElementType &type) {
+  BigInt end = BigInt(1) << (type.width - type.isSigned);
+  auto show = [&](const BigInt &steps) {
+    Number number = Number::scaled(steps, -type.fraction);
+    std::string exact = toString(number);
+    return exact.size() <= 24 ? exact : shortestDecimal(number.toDouble());
+  };
+  return show(type.isSigned ? -end : BigInt(0)) + " to " + show(end - 1);
+}
+
 /// Stores the cell, or says why it cannot be stored.
-std::optional<std::string> store(const Cell &cell, Tensor &tensor,
-                                 size_t index) {
+std::optional<std::string> store(const Cell &cell, Tensor &tensor, size_t index,
+                                 bool wraps) {
   const ElementType &type = tensor.type();
   const Number &number = cell.number;
-  if (cell.form == Cell::Form::Bits) {
+  if (cell.form == Cell::Form::Bits && !number.isNegative()) {
     tensor.setBits(index, number.floor());
   } else if (type.isFloat()) {
     FloatFormat format = FloatFormat::of(type);
@@ -68,7 +80,11 @@ std::optional<std::string> store(const Cell &cell, Tensor &tensor,
   } else if (type.kind == ElementType::Kind::Fixed) {
     if (!number.isFinite())
       return "takes only finite numbers";
-    tensor.setBits(index, meaning(cell, type).floor(type.fraction));
+    BigInt steps = meaning(cell, type).floor(type.fraction);
+    tensor.setBits(index, steps);
+    if (wraps ? abs(steps) >> (limits::width - 1) != 0
+              : tensor.integer(index) != steps)
+      return "takes numbers from " + fixedRange(type);
   } else {
     BigInt integer = number.floor();
     BigInt half = BigInt(1) << (type.width - 1);
@@ -79,23 +95,69 @@ std::optional<std::string> store(const Cell &cell, Tensor &tensor,
   return std::nullopt;
 }
 
+llvm::Error checkSize(const Cells &cells, const Port &port, unsigned width) {
+  if (cells.size() > limits::elements ||
+      cells.size() * storageBytes(width) > limits::memoryBytes)
+    return refuse({cells.location(0).file},
+                  port.name + " would be larger than the limit for one buffer");
+  return llvm::Error::success();
+}
+
+/// Calls `visit` with each cell once it is stored.
+llvm::Expected<Tensor>
+storeAll(const Cells &cells, const Port &port, bool wraps,
+         llvm::function_ref<void(const Cell &, const Tensor &, size_t)> visit) {
+  if (llvm::Error error = checkSize(cells, port, port.type.width))
+    return error;
+  Tensor tensor(port.type, cells.shape);
+  for (size_t index = 0; index < cells.size(); ++index) {
+    Cell cell = cells.at(index);
+    if (cell.form == Cell::Form::Missing)
+      return refuse(cells.location(index),
+                    cellName(port.name, cells.shape, index) + " has no value");
+    if (llvm::Error error = checkCell(cell, cells, index, port))
+      return error;
+    if (std::optional<std::string> limit = store(cell, tensor, index, wraps))
+      return refuseCell(cells, index, port,
+                        "but " + toString(port.type) + " " + *limit);
+    visit(cell, tensor, index);
+  }
+  return tensor;
+}
+
 } // namespace
 
 Number meaning(const Cell &cell, const ElementType &type) {
   const Number &number = cell.number;
+  if (cell.form == Cell::Form::Bits && number.isNegative())
+    return Number::scaled(number.floor(), -type.fraction);
   if (cell.form == Cell::Form::Bits) {
     Tensor scalar(type, {});
     scalar.setBits(0, number.floor());
     return Number::of(scalar, 0);
   }
-  if (type.isFloat())
-    return Number::fromDouble(floatValue(number.toFloat(type), type));
+  if (type.isFloat()) {
+    Number rounded = Number::fromDouble(floatValue(number.toFloat(type), type));
+    return rounded.isFinite() ? rounded : number;
+  }
   if (type.kind != ElementType::Kind::Fixed || cell.form == Cell::Form::Exact ||
       (cell.form == Cell::Form::Short && isMultipleOfStep(number, type)))
     return number;
   // The digits that were cut off must not cost a step when the port floors.
   Number nearest = Number::fromDouble(number.toDouble());
   return isMultipleOfStep(nearest, type) ? nearest : number;
+}
+
+bool isUnsignedData(const Cells &cells, unsigned width) {
+  Number half(BigInt(1) << (width - 1)), zero;
+  bool needsTopBit = false;
+  for (size_t index = 0; index < cells.size(); ++index) {
+    Number number = cells.at(index).number;
+    if (number < zero)
+      return false;
+    needsTopBit |= number >= half;
+  }
+  return needsTopBit;
 }
 
 llvm::Error checkAnswers(const Cells &cells, const Port &port) {
@@ -107,38 +169,67 @@ llvm::Error checkAnswers(const Cells &cells, const Port &port) {
 
 llvm::Expected<Tensor> toArgument(const Cells &cells, const Port &port,
                                   std::vector<Note> &warnings) {
-  if (cells.size() > limits::elements ||
-      cells.size() * storageBytes(port.type.width) > limits::memoryBytes)
-    return refuse({cells.location(0).file},
-                  port.name + " would be larger than the limit for one buffer");
-  Tensor tensor(port.type, cells.shape);
   size_t changed = 0, first = 0;
-  for (size_t index = 0; index < cells.size(); ++index) {
-    Cell cell = cells.at(index);
-    if (cell.form == Cell::Form::Missing)
-      return refuse(cells.location(index),
-                    cellName(port.name, cells.shape, index) + " has no value");
-    if (llvm::Error error = checkCell(cell, cells, index, port))
-      return error;
-    if (std::optional<std::string> limit = store(cell, tensor, index))
-      return refuseCell(cells, index, port,
-                        "but " + toString(port.type) + " " + *limit);
-    if (port.type.kind == ElementType::Kind::Fixed &&
-        Number::of(tensor, index) != meaning(cell, port.type) && changed++ == 0)
-      first = index;
-  }
-  if (changed)
+  llvm::Expected<Tensor> tensor =
+      storeAll(cells, port, /*wraps=*/false,
+               [&](const Cell &cell, const Tensor &held, size_t index) {
+                 if (port.type.kind == ElementType::Kind::Fixed &&
+                     Number::of(held, index) != meaning(cell, port.type) &&
+                     changed++ == 0)
+                   first = index;
+               });
+  if (tensor && changed)
     warnings.push_back(
         {llvm::formatv("{0} is {1}, which {2} turns into {3}{4}",
                        cellName(port.name, cells.shape, first),
                        quote(cells.spelling(first)), toString(port.type),
-                       toString(Number::of(tensor, first)),
+                       toString(Number::of(*tensor, first)),
                        changed == 1
                            ? ""
                            : "; " + counted(changed - 1, "more value") +
                                  " changed too"),
          cells.location(first)});
   return tensor;
+}
+
+llvm::Expected<FittedInput> toFitted(const Cells &cells, const Port &port,
+                                     bool hasSign) {
+  const ElementType &type = port.type;
+  FittedInput made;
+  unsigned width = type.width + 1;
+  bool hasWrapped = false;
+  auto measure = [&](const Cell &cell, const Tensor &held, size_t index) {
+    double error = 0;
+    if (type.isFloat() && cell.form != Cell::Form::Bits) {
+      if (cell.number.isFinite())
+        error = cell.number.toDouble() - floatValue(held.word(index), type);
+    } else if (!type.isFloat() && hasSign) {
+      constexpr int finer = 64;
+      BigInt fine = meaning(cell, type).floor(type.fraction + finer),
+             steps = fine >> finer;
+      error = std::ldexp(static_cast<double>(fine - (steps << finer)),
+                         -type.fraction - finer);
+      hasWrapped |= steps != held.integer(index);
+      width = std::max<unsigned>(width, msb(abs(steps) | 1) + 2);
+    }
+    made.largestError = std::max(made.largestError, std::abs(error));
+    made.totalError += std::abs(error);
+  };
+  if (llvm::Error error =
+          storeAll(cells, port, /*wraps=*/true, measure).moveInto(made.held))
+    return error;
+  if (!hasSign && isUnsignedData(cells, type.width))
+    made.held.reinterpret(ElementType::integer(type.width, false));
+  if (!hasWrapped)
+    return made;
+  if (llvm::Error error = checkSize(cells, port, width))
+    return error;
+  Tensor &unwrapped = made.unwrapped.emplace(
+      ElementType{type.kind, width, true, type.fraction}, cells.shape);
+  for (size_t index = 0; index < cells.size(); ++index)
+    unwrapped.setBits(index,
+                      meaning(cells.at(index), type).floor(type.fraction));
+  return made;
 }
 
 } // namespace bittrue

@@ -2,8 +2,10 @@
 
 #include "sim/data/Convert.h"
 #include "sim/data/JsonFile.h"
+#include "sim/data/MemoryImage.h"
 #include "sim/data/Npy.h"
 #include "sim/data/PortFlag.h"
+#include "sim/data/Signless.h"
 #include "sim/data/Table.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -11,22 +13,42 @@
 namespace bittrue {
 namespace {
 
-llvm::Expected<SharedCells> readPortFile(llvm::StringRef path, const Port &port,
-                                         std::vector<Note> &warnings) {
-  bool isHex = path.consume_front("hex:") ||
-               path.ends_with_insensitive(".hex") ||
-               path.ends_with_insensitive(".mem");
+/// Takes `hex:`, `bin:` or `dec:` off the front of a file's name.
+std::optional<Notation> consumeRadix(llvm::StringRef &path) {
+  return path.consume_front("hex:")   ? Notation::Hex
+         : path.consume_front("bin:") ? Notation::Binary
+         : path.consume_front("dec:") ? Notation::Decimal
+                                      : std::optional<Notation>();
+}
+
+llvm::Expected<SharedCells> readPortFile(llvm::StringRef path,
+                                         const Port &port) {
+  std::optional<Notation> asked = consumeRadix(path);
   llvm::Expected<std::string> bytes = readFile(path);
   if (!bytes)
     return bytes.takeError();
+  bool isJson = path.ends_with_insensitive(".json");
+  if (asked && (isJson || isNpy(*bytes)))
+    return refuse({path.str()}, "hex:, bin: and dec: are for plain text, not "
+                                "for JSON or .npy");
   if (isNpy(*bytes))
     return readNpy(std::move(*bytes), path, port);
-  if (!path.ends_with_insensitive(".json"))
-    return readTable({*bytes, path}, port, isHex, warnings);
-  llvm::Expected<JsonFile> json = JsonFile::parse({*bytes, path});
-  if (!json)
-    return json.takeError();
-  return json->cells(json->root(), port);
+  if (isJson) {
+    llvm::Expected<JsonFile> json = JsonFile::parse({*bytes, path});
+    return json ? json->cells(json->root(), port) : json.takeError();
+  }
+  auto text = std::make_shared<Text>(llvm::MemoryBufferRef(*bytes, path));
+  if (text->content().contains('\0'))
+    return refuse(text->whole(), "this is neither text nor a .npy file; save "
+                                 "the data as .npy, JSON or CSV");
+  if (path.ends_with_insensitive(".coe") || isCoe(*text))
+    return readCoe(text, port, asked);
+  if (isMif(*text))
+    return readMif(text, port, asked);
+  if (!asked)
+    asked =
+        path.ends_with_insensitive(".hex") ? Notation::Hex : statedRadix(*text);
+  return readTable(text, port, asked, path.ends_with_insensitive(".mem"));
 }
 
 /// Collects the data that flags and files give for each of some ports.
@@ -40,12 +62,11 @@ public:
   }
 
   /// A port's own file takes the place of its entry in the JSON file.
-  llvm::Error addFlags(llvm::ArrayRef<std::string> values,
-                       std::vector<Note> &warnings) {
+  llvm::Error addFlags(llvm::ArrayRef<std::string> values) {
     std::optional<llvm::StringRef> jsonPath;
     for (llvm::StringRef value : values) {
       if (!namesJsonFile(value)) {
-        if (llvm::Error error = addPortFile(value, warnings))
+        if (llvm::Error error = addPortFile(value))
           return error;
       } else if (std::exchange(jsonPath, value)) {
         return refuse({}, flag + " takes only one JSON file for all ports");
@@ -92,8 +113,10 @@ public:
     return llvm::Error::success();
   }
 
-  llvm::Expected<Trial> trial(std::vector<Note> &warnings) const {
-    Trial trial;
+  /// What `convert` makes of each port's cells. None may be missing.
+  template <class T>
+  llvm::Expected<std::vector<T>> arguments(auto convert) const {
+    std::vector<T> all;
     for (auto [port, data] : llvm::zip(ports, cells)) {
       if (!data)
         return refuse(
@@ -102,21 +125,27 @@ public:
                                  "every argument in a JSON file's \"inputs\"",
                                  portName(port), describeShape(port.shape),
                                  toString(port.type), port.name));
-      if (llvm::Error error =
-              toArgument(*data, port, warnings).moveInto(trial.emplace_back()))
+      if (llvm::Error error = convert(*data, port).moveInto(all.emplace_back()))
         return error;
     }
-    return trial;
+    return all;
   }
 
-  llvm::Expected<std::vector<Answers>> answers() const {
+  llvm::Expected<Trial> trial(std::vector<Note> &warnings) const {
+    return arguments<Tensor>([&](const Cells &data, const Port &port) {
+      return toArgument(data, port, warnings);
+    });
+  }
+
+  llvm::Expected<std::vector<Answers>>
+  answers(const llvm::StringSet<> &signless = {}) const {
     std::vector<Answers> answers;
     for (auto [index, port, data] : llvm::enumerate(ports, cells)) {
       if (!data)
         continue;
       if (llvm::Error error = checkAnswers(*data, port))
         return error;
-      answers.emplace_back(index, port, data);
+      answers.emplace_back(index, port, data, !signless.contains(port.name));
     }
     auto hasAny = [](const Answers &each) {
       size_t cell = 0;
@@ -142,10 +171,14 @@ private:
     if (value.contains('=') && !name.contains('/') &&
         !llvm::sys::fs::exists(value))
       return false;
-    return llvm::none_of(
-        std::array{".npy", ".csv", ".tsv", ".dat", ".txt", ".hex", ".mem",
-                   ".npz", ".bin", ".raw", ".h", ".xlsx"},
-        [&](const char *end) { return value.ends_with_insensitive(end); });
+    return !consumeRadix(value) &&
+           llvm::none_of(std::array{".npy", ".csv", ".tsv", ".dat", ".txt",
+                                    ".hex", ".mem", ".coe", ".mif", ".npz",
+                                    ".bin", ".raw", ".h", ".hpp", ".c", ".inc",
+                                    ".xlsx"},
+                         [&](const char *end) {
+                           return value.ends_with_insensitive(end);
+                         });
   }
 
   llvm::Error givenTwice(size_t index, Location at) const {
@@ -153,13 +186,13 @@ private:
                   flag + " gives " + portName(ports[index]) + " twice");
   }
 
-  llvm::Error addPortFile(llvm::StringRef value, std::vector<Note> &warnings) {
+  llvm::Error addPortFile(llvm::StringRef value) {
     llvm::Expected<PortFlag> parsed = parsePortFlag(flag, value, ports);
     if (!parsed)
       return parsed.takeError();
     if (cells[parsed->port])
       return givenTwice(parsed->port, {});
-    return readPortFile(parsed->value, ports[parsed->port], warnings)
+    return readPortFile(parsed->value, ports[parsed->port])
         .moveInto(cells[parsed->port]);
   }
 
@@ -193,7 +226,7 @@ llvm::Expected<Trial> readInputs(llvm::ArrayRef<std::string> flagValues,
                                  const Signature &signature,
                                  std::vector<Note> &warnings) {
   Gatherer gatherer = Gatherer::forInputs(signature);
-  if (llvm::Error error = gatherer.addFlags(flagValues, warnings))
+  if (llvm::Error error = gatherer.addFlags(flagValues))
     return error;
   return gatherer.trial(warnings);
 }
@@ -207,13 +240,31 @@ llvm::Expected<Trial> parseInputs(llvm::MemoryBufferRef json,
   return gatherer.trial(warnings);
 }
 
+llvm::Expected<std::vector<FittedInput>>
+fitInputs(llvm::ArrayRef<std::string> flagValues, const Kernel &kernel) {
+  Gatherer gatherer = Gatherer::forInputs(kernel.declared);
+  if (llvm::Error error = gatherer.addFlags(flagValues))
+    return error;
+  llvm::StringSet<> signless = signlessPorts(kernel);
+  return gatherer.arguments<FittedInput>(
+      [&](const Cells &data, const Port &port) {
+        return toFitted(data, port, !signless.contains(port.name));
+      });
+}
+
+llvm::Expected<std::vector<Answers>>
+readExpected(llvm::ArrayRef<std::string> flagValues, const Kernel &kernel) {
+  Gatherer gatherer = Gatherer::forAnswers(kernel.declared);
+  if (llvm::Error error = gatherer.addFlags(flagValues))
+    return error;
+  return gatherer.answers(signlessPorts(kernel));
+}
+
 llvm::Expected<std::vector<Answers>>
 readExpected(llvm::ArrayRef<std::string> flagValues, const Signature &signature,
-             std::vector<Note> *warnings) {
+             std::vector<Note> *) {
   Gatherer gatherer = Gatherer::forAnswers(signature);
-  std::vector<Note> unwanted;
-  if (llvm::Error error =
-          gatherer.addFlags(flagValues, warnings ? *warnings : unwanted))
+  if (llvm::Error error = gatherer.addFlags(flagValues))
     return error;
   return gatherer.answers();
 }
@@ -226,10 +277,21 @@ llvm::Expected<std::vector<Answers>> parseExpected(llvm::MemoryBufferRef json,
   return gatherer.answers();
 }
 
-Answers::Answers(size_t output, Port port, std::shared_ptr<const Cells> cells)
+llvm::Expected<std::vector<Answers>> parseExpected(llvm::MemoryBufferRef json,
+                                                   const Kernel &kernel) {
+  Gatherer gatherer = Gatherer::forAnswers(kernel.declared);
+  if (llvm::Error error = gatherer.addJson(json))
+    return error;
+  return gatherer.answers(signlessPorts(kernel));
+}
+
+Answers::Answers(size_t output, Port port, std::shared_ptr<const Cells> cells,
+                 bool hasSign)
     : outputIndex(output), outputPort(std::move(port)),
       cells(std::move(cells)) {
   outputPort.shape = this->cells->shape;
+  makesUnsigned =
+      !hasSign && isUnsignedData(*this->cells, outputPort.type.width);
 }
 
 size_t Answers::size() const { return cells->size(); }
@@ -242,7 +304,17 @@ std::optional<Number> Answers::at(size_t cell) const {
   Cell answer = cells->at(cell);
   if (answer.form == Cell::Form::Missing)
     return std::nullopt;
-  return meaning(answer, outputPort.type);
+  Number number = meaning(answer, outputPort.type);
+  unsigned width = outputPort.type.width;
+  if (makesUnsigned && number.isInteger() && number.floor() >> (width - 1) == 1)
+    return Number(number.floor() - (BigInt(1) << width));
+  return number;
+}
+
+Number Answers::asWritten(const Number &number) const {
+  return makesUnsigned && number.isInteger() && number.floor() < 0
+             ? Number(number.floor() + (BigInt(1) << outputPort.type.width))
+             : number;
 }
 
 bool Answers::matches(size_t cell, const Tensor &tensor) const {

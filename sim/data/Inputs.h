@@ -17,11 +17,26 @@ llvm::Expected<Trial> readInputs(llvm::ArrayRef<std::string> flagValues,
                                  const Signature &signature,
                                  std::vector<Note> &warnings);
 
+/// An argument as its port holds it, and what that cost.
+struct FittedInput {
+  Tensor held;
+  /// If a number did not fit: all of them, rounded but not wrapped.
+  std::optional<Tensor> unwrapped = {};
+  /// Of rounding.
+  double largestError = 0, totalError = 0;
+};
+
+/// As `readInputs`, but a number outside a fixed-point port's range wraps.
+llvm::Expected<std::vector<FittedInput>>
+fitInputs(llvm::ArrayRef<std::string> flagValues, const Kernel &kernel);
+
 /// The user's answers for one output. They are numbers and are not wrapped to
-/// the port's type, since a wrong sign in the IR is what they expose.
+/// the port's type, since a wrong sign in the IR is what they expose. A port
+/// that has no sign takes that of its answers.
 class Answers {
 public:
-  Answers(size_t output, Port port, std::shared_ptr<const Cells> cells);
+  Answers(size_t output, Port port, std::shared_ptr<const Cells> cells,
+          bool hasSign = true);
 
   /// The index in `Signature::outputs` and in `Outcome::outputs`.
   size_t output() const { return outputIndex; }
@@ -30,9 +45,12 @@ public:
   /// Whether `tensor` has the answers' shape. Only a dynamic port may not.
   bool fits(const Tensor &tensor) const;
 
-  /// The answer, rounded to the port's type if that is a float; none where the
-  /// user does not care.
+  /// The answer as the port reads it, so rounded if that is a float; none where
+  /// the user does not care.
   std::optional<Number> at(size_t cell) const;
+  /// An answer or an output's number as the user reads the port: the way to
+  /// measure a distance. It differs where the answers make the port unsigned.
+  Number asWritten(const Number &number) const;
   /// Whether the user does not care, or the cell is written and is the answer.
   bool matches(size_t cell, const Tensor &tensor) const;
   /// Where the user wrote the answer. It takes time in proportion to the file.
@@ -42,9 +60,13 @@ private:
   size_t outputIndex;
   Port outputPort;
   std::shared_ptr<const Cells> cells;
+  bool makesUnsigned = false;
 };
 
 /// The answers for any of the outputs, in the order of `Signature::outputs`.
+llvm::Expected<std::vector<Answers>>
+readExpected(llvm::ArrayRef<std::string> flagValues, const Kernel &kernel);
+/// The same for ports that all have a sign.
 llvm::Expected<std::vector<Answers>>
 readExpected(llvm::ArrayRef<std::string> flagValues, const Signature &signature,
              std::vector<Note> *warnings = nullptr);
@@ -55,5 +77,7 @@ llvm::Expected<Trial> parseInputs(llvm::MemoryBufferRef json,
                                   std::vector<Note> &warnings);
 llvm::Expected<std::vector<Answers>> parseExpected(llvm::MemoryBufferRef json,
                                                    const Signature &signature);
+llvm::Expected<std::vector<Answers>> parseExpected(llvm::MemoryBufferRef json,
+                                                   const Kernel &kernel);
 
 } // namespace bittrue

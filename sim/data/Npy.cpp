@@ -15,7 +15,7 @@ namespace {
 constexpr llvm::StringLiteral magic = "\x93NUMPY";
 
 struct Dtype {
-  /// NumPy's letter: b, i, u, f, c, or V for raw bytes.
+  /// NumPy's letter: b, i, u, f, c, or V for raw bytes. B is bfloat16.
   char kind = 0;
   unsigned bytes = 0;
   bool bigEndian = false;
@@ -55,6 +55,8 @@ Number readScalar(const char *at, Dtype dtype) {
   unsigned width = 8 * dtype.bytes;
   if (dtype.kind == 'f')
     return Number::fromDouble(floatValue(word, ElementType::floating(width)));
+  if (dtype.kind == 'B')
+    return Number::fromDouble(floatValue(word, ElementType::bfloat()));
   if (dtype.kind == 'i')
     return Number(llvm::SignExtend64(word, width));
   return Number(dtype.kind == 'b' ? word != 0 : word);
@@ -70,12 +72,12 @@ struct NpyCells final : Cells {
                                          : Cell::Form::Invalid,
               part(index, 0)};
     return {dtype.kind == 'V' ? Cell::Form::Bits : Cell::Form::Exact,
-            readScalar(address(index), dtype)};
+            readScalar(address(index), dtype), 8 * dtype.bytes};
   }
 
   std::string spelling(size_t index) const override {
     Cell cell = at(index);
-    if (dtype.kind != 'f' && dtype.kind != 'c')
+    if (!llvm::StringRef("fcB").contains(dtype.kind))
       return toString(cell.number);
     std::string text = shortestDecimal(cell.number.toDouble());
     if (cell.form == Cell::Form::Invalid)
@@ -192,6 +194,20 @@ llvm::Expected<SharedCells> readNpy(std::string bytes, llvm::StringRef name,
                                                   : "dtype " + quote(*descr)) +
                              " does not hold plain numbers; save the array "
                              "with a numeric dtype, or as JSON or CSV");
+  // NumPy saves each dtype that is not its own as raw bytes. The only one of
+  // two bytes is bfloat16.
+  if (dtype->kind == 'V' &&
+      (dtype->bytes != 2 || port.type != ElementType::bfloat())) {
+    if (dtype->bytes == 2 && port.type.isFloat())
+      dtype->kind = 'B';
+    else if (port.type.kind != ElementType::Kind::Integer ||
+             storageBytes(port.type.width) != dtype->bytes)
+      return refuse(where, "dtype " + quote(*descr) +
+                               " is raw bytes, and does not say what numbers "
+                               "they are to " +
+                               toString(port.type) +
+                               "; save the array with astype(np.float64)");
+  }
   uint64_t count = 1, bound = 1;
   for (uint64_t size : *sizes) {
     count *= size;

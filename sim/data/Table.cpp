@@ -1,237 +1,132 @@
 #include "sim/data/Table.h"
 
+#include "sim/data/MemoryImage.h"
+#include "sim/data/Rows.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 namespace bittrue {
 namespace {
 
-using Row = llvm::ArrayRef<llvm::StringRef>;
+using llvm::StringRef;
 
-/// Brackets count as blanks, so that a C initialiser reads as its numbers.
-constexpr llvm::StringLiteral blanks = " \t\v\f[]{}";
-/// In the order in which they are tried.
-constexpr llvm::StringLiteral delimiters = ";,|";
+bool isAddress(StringRef field) { return field.starts_with("@"); }
 
-/// What a spreadsheet writes for a failed formula is a cell, not a comment.
-llvm::StringRef withoutComment(llvm::StringRef line) {
-  static constexpr llvm::StringLiteral failures[] = {
-      "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
-  size_t start = std::min(line.find('#'), line.find("//"));
-  auto startsHere = [&](llvm::StringRef failure) {
-    return line.substr(start).starts_with(failure);
-  };
-  return llvm::any_of(failures, startsHere) ? line : line.take_front(start);
-}
-
-/// The lines that hold something, less their comments.
-std::vector<llvm::StringRef> dataLines(llvm::StringRef text) {
-  std::vector<llvm::StringRef> lines;
-  for (llvm::StringRef line : llvm::split(text, '\n')) {
-    line = withoutComment(line).trim(blanks);
-    // A lone "" is how CSV tells an empty cell from a blank line.
-    bool blank = line.trim(" \t[]{};,|\"\x1A").empty() && line != "\"\"";
-    if (!line.starts_with("%") && !line.starts_with("--") && !blank)
-      lines.push_back(line);
-  }
-  return lines;
-}
-
-/// A title may hold any character, so lines that start like a number decide.
-/// Returns a blank where blanks separate the fields.
-char findDelimiter(llvm::ArrayRef<llvm::StringRef> lines) {
-  auto isNumeric = [](llvm::StringRef line) {
-    line = line.ltrim("\"+-.");
-    return !line.empty() && llvm::isDigit(line.front());
-  };
-  bool anyNumeric = llvm::any_of(lines, isNumeric);
-  for (char delimiter : delimiters)
-    for (llvm::StringRef line : lines)
-      if (line.rtrim(';').contains(delimiter) &&
-          (!anyNumeric || isNumeric(line)))
-        return delimiter;
-  return ' ';
-}
-
-void splitLine(llvm::StringRef line, char delimiter,
-               std::vector<llvm::StringRef> &fields) {
-  line = line.rtrim(" \t[]{};,|");
-  llvm::StringRef stops = delimiter == ' ' ? llvm::StringRef(blanks)
-                                           : llvm::StringRef(&delimiter, 1);
-  while (!line.empty()) {
-    line = line.ltrim(blanks);
-    size_t closingQuote = line.starts_with("\"") ? line.find('"', 1) : 0;
-    size_t end = line.find_first_of(stops, closingQuote);
-    llvm::StringRef field = line.take_front(end).rtrim(blanks);
-    line = line.substr(end).substr(1);
-    if (field.size() >= 2 && field.front() == '"' && field.back() == '"')
-      field = field.drop_front().drop_back().trim(blanks);
-    fields.push_back(field);
-  }
-}
-
-bool isHexWord(llvm::StringRef field) {
-  return !field.empty() && llvm::all_of(field, llvm::isHexDigit);
-}
-
-bool needsHex(llvm::StringRef field) {
-  return isHexWord(field) && !llvm::all_of(field, llvm::isDigit) &&
-         (field.starts_with_insensitive("0b") || !Number::parse(field));
-}
-
-bool isZeroPadded(llvm::StringRef field) {
-  return field.size() > 1 && field.starts_with("0") && isHexWord(field);
-}
-
-/// Whether the row is 0, 1, 2, ..., as pandas heads columns that have no names.
-bool countsUp(Row row) {
-  return llvm::all_of(llvm::enumerate(row), [](const auto &field) {
-    return field.value() == std::to_string(field.index());
+/// Whether the fields are `first`, `first` + 1, and so on.
+bool countsFrom(size_t first, auto &&fields) {
+  return llvm::all_of(fields, [&](StringRef field) {
+    return field == std::to_string(first++);
   });
 }
 
 class TableReader {
 public:
-  TableReader(llvm::MemoryBufferRef bytes, const Port &port)
-      : text(std::make_shared<Text>(bytes)), port(port),
-        cells(std::make_shared<TextCells>(text)) {}
+  TableReader(std::shared_ptr<Text> text, Rows split, const Port &port)
+      : text(text), table(std::move(split)), rows(table.rows), port(port),
+        wanted(cellCount(port)), cells(std::make_shared<TextCells>(text)) {}
 
-  llvm::Expected<SharedCells> read(bool isHex, std::vector<Note> &warnings) {
-    if (text->content().contains('\0'))
-      return refuse(wholeFile(), "this is neither text nor a .npy file; save "
-                                 "the data as .npy, JSON or CSV");
-    split();
-    for (llvm::StringRef field : fields)
-      if (field.starts_with("@") && isHexWord(field.drop_front()) &&
-          (field.data() != fields[0].data() ||
-           !field.drop_front().ltrim('0').empty()))
-        return refuse(text->locate(field), "only a dump that starts at address "
-                                           "0 and has no other can be read");
-    warnOfThousands(warnings);
-    if (isHex || looksHex(warnings))
-      cells->notation = TextCells::Notation::Hex;
-    dropHeaders(warnings);
+  llvm::Expected<SharedCells> read(std::optional<Notation> stated,
+                                   bool isDump) {
+    bool hasAddresses = llvm::any_of(table.fields, isAddress);
+    cells->notation = stated.value_or(
+        isDump || hasAddresses ? Notation::Hex : Notation::Decimal);
+    if (cells->notation == Notation::Decimal && table.delimiter == ';')
+      cells->notation = Notation::DecimalComma;
+    if (!table.isBracketed && !hasAddresses)
+      if (llvm::Error error = dropHeaders(stated.has_value()))
+        return error;
+    dropLabels();
     for (Row row : rows)
       llvm::append_range(cells->fields, row);
-    std::optional<Shape> shape = fit();
-    if (!shape)
-      return explainShape();
-    cells->shape = *shape;
-    warnOfPadding(warnings);
+    if (llvm::Error error =
+            hasAddresses ? followAddresses(*cells, *text, port) : fit())
+      return error;
+    if (!stated)
+      if (llvm::Error error = checkNotation())
+        return error;
     return cells;
   }
 
 private:
-  Location wholeFile() const { return {text->locate(text->content()).file}; }
-
-  void split() {
-    std::vector<llvm::StringRef> lines = dataLines(text->content());
-    char delimiter = findDelimiter(lines);
-    if (delimiter == ';')
-      cells->notation = TextCells::Notation::DecimalComma;
-    std::vector<size_t> starts = {0};
-    for (llvm::StringRef line : lines) {
-      splitLine(line, delimiter, fields);
-      starts.push_back(fields.size());
-    }
-    for (size_t i = 0; i < lines.size(); ++i)
-      if (starts[i + 1] > starts[i])
-        rows.push_back(Row(fields).slice(starts[i], starts[i + 1] - starts[i]));
-  }
-
-  /// Where commas are decimal, 1.000 may be a thousand.
-  void warnOfThousands(std::vector<Note> &warnings) const {
-    static const llvm::Regex grouped("^-?[1-9][0-9]{0,2}[.][0-9]{3}$");
-    if (cells->notation != TextCells::Notation::DecimalComma)
-      return;
-    auto found = llvm::find_if(fields, [](llvm::StringRef field) {
-      return field.contains('.') && grouped.match(field);
-    });
-    if (found != fields.end())
-      warnings.push_back({"read the point in " + quote(*found) +
-                              " as decimal, not as grouping thousands",
-                          text->locate(*found)});
-  }
-
-  /// The fields from the start of `row` to the end of the file.
-  Row from(Row row) const {
-    return Row(fields).drop_front(row.data() - fields.data());
-  }
-
-  /// One stray letter among decimals is a slip, and `a,b,c` on top is a header.
-  bool looksHex(std::vector<Note> &warnings) const {
-    auto first = llvm::find_if(
-        rows, [](Row row) { return llvm::all_of(row, isHexWord); });
-    if (first == rows.end())
-      return false;
-    Row words = from(*first);
-    if (words.size() != cellCount(port))
-      words = words.drop_front(first->size());
-    const llvm::StringRef *proof = llvm::find_if(words, needsHex);
-    if (proof == words.end() || !llvm::all_of(words, isHexWord))
-      return false;
-    auto sameLength = [&](llvm::StringRef word) {
-      return word.size() == proof->size();
-    };
-    if (proof->size() > 1 && llvm::all_of(words, sameLength))
-      return true;
-    if (llvm::count_if(words, needsHex) < 2)
-      return false;
-    warnings.push_back({"read the file as hexadecimal because of " +
-                            quote(*proof) + "; hex: before its name says so",
-                        text->locate(*proof)});
-    return true;
-  }
-
-  bool isValue(llvm::StringRef field) const {
+  /// A number, a slip in one, or what stands in for one.
+  bool mayBeCell(StringRef field) const {
+    StringRef start =
+        field.substr(field.rfind('=') + 1).drop_until(llvm::isAlnum);
     return !field.empty() &&
-           TextCells::parse(field, cells->notation).form != Cell::Form::Invalid;
+           ((!start.empty() && llvm::isDigit(start.front())) ||
+            field.starts_with("#") ||
+            llvm::is_contained({"-", "?", "na", "n/a", "none", "nil"},
+                               StringRef(field.lower())) ||
+            (field.size() > 1 && field.ltrim("xXzZ").empty()) ||
+            parseCell(field, cells->notation).form != Cell::Form::Invalid);
   }
 
-  /// A line that mixes words and numbers may be a title or a slip. It is only
-  /// dropped where the port's size shows that it is one line too many.
+  /// How many fields there are from the start of `row` to the end of the file.
+  size_t countFrom(Row row) const {
+    return Row(table.fields).end() - row.begin();
+  }
+
+  /// One with numbers among its words is a title only where the port's size
+  /// shows that it is a line too many.
   bool isHeader(Row row) const {
-    if (llvm::none_of(row, [&](llvm::StringRef word) { return isValue(word); }))
+    // pandas numbers the columns that have no names, after an empty corner.
+    if (row.size() > 1 && row[0].empty() && countsFrom(0, row.drop_front()))
       return true;
-    std::optional<size_t> wanted = cellCount(port);
-    auto isWord = [&](llvm::StringRef word) {
-      return !word.empty() && llvm::isAlpha(word.front()) &&
-             (!isValue(word) || llvm::all_of(row, needsHex));
-    };
-    return wanted && from(row).size() - row.size() >= *wanted &&
-           llvm::any_of(row, isWord);
+    return countFrom(row) != wanted &&
+           (llvm::none_of(row, [&](StringRef each) { return mayBeCell(each); })
+                ? llvm::any_of(row, std::mem_fn(&StringRef::size))
+                : wanted && countFrom(row) - row.size() >= *wanted &&
+                      !row[0].empty() && !mayBeCell(row[0]));
   }
 
-  void dropHeaders(std::vector<Note> &warnings) {
-    auto data = llvm::find_if(rows, [&](Row row) {
-      return !isHeader(row) || from(row).size() == cellCount(port);
-    });
-    // pandas leaves the corner above its column of row labels empty.
-    bool numbered = data != rows.end() && data->size() > 1 &&
-                    data->front().empty() && countsUp(data->drop_front());
-    if (numbered)
-      ++data;
-    if (data != rows.begin())
-      header = data[-1];
+  llvm::Error dropHeaders(bool knowsRadix) {
+    auto data = llvm::find_if_not(rows, [&](Row row) { return isHeader(row); });
+    if (data == rows.begin())
+      return llvm::Error::success();
+    header = data[-1];
     // No count shows whether the line was meant as data.
-    if (!cellCount(port) && data - rows.begin() > 1)
-      warnings.push_back(
-          {"skipped this line as a second header; # before it says so",
-           text->locate(header.front())});
-    else if (2 * llvm::count_if(
-                     header,
-                     [&](llvm::StringRef word) { return isValue(word); }) >
-                 std::ssize(header) &&
-             !numbered)
-      warnings.push_back(
-          {"skipped this line as a header, though most of it is numbers",
-           text->locate(header.front())});
+    if (!wanted && data != rows.end()) {
+      auto isHex = [&](StringRef word) {
+        return isWordOf(word, 16) && (word.size() > 1 || header.size() == 1);
+      };
+      if (!knowsRadix && llvm::all_of(header, isHex))
+        return refuse(text->locate(header[0]),
+                      "this line may be a header or hexadecimal; write dec: or "
+                      "hex: before the file's name");
+      if (data - rows.begin() > 1 && data[-2].size() == data->size() &&
+          header.size() == data->size())
+        return refuse(text->locate(header[0]),
+                      quote(header[0]) + " is not a number; if this line is a "
+                                         "second header, start it with #");
+    }
     rows.erase(rows.begin(), data);
-    auto underHeader = [&](Row row) { return row.size() == header.size(); };
-    if (header.size() > 1 && header.front().empty() &&
-        llvm::all_of(rows, underHeader))
-      for (Row &row : rows)
-        row = row.drop_front();
+    return llvm::Error::success();
+  }
+
+  bool firstColumnCounts() const {
+    auto column = llvm::map_range(rows, [](Row row) { return row.front(); });
+    return countsFrom(0, column) || countsFrom(1, column);
+  }
+
+  bool hasPortsRows() const {
+    return port.shape.size() > 1 && port.shape.back() == std::ssize(rows[0]);
+  }
+
+  /// Drops the first column if its header says that it only names the rows.
+  void dropLabels() {
+    if (header.size() < 2 || rows.empty() || unevenRow() ||
+        rows[0].size() != header.size())
+      return;
+    if (!header[0].empty() &&
+        !(llvm::is_contained({"index", "idx", "unnamed: 0"},
+                             StringRef(header[0].lower())) &&
+          firstColumnCounts() && !hasPortsRows()))
+      return;
+    for (Row &row : rows)
+      row = row.drop_front();
+    header = header.drop_front();
+    hadLabels = true;
   }
 
   /// The first row whose length is not that of the first.
@@ -241,84 +136,183 @@ private:
     return uneven == rows.end() ? nullptr : &*uneven;
   }
 
-  Shape tableShape() const {
-    return {static_cast<int64_t>(rows.size()),
-            static_cast<int64_t>(rows.front().size())};
-  }
+  Shape tableShape() const { return {std::ssize(rows), std::ssize(rows[0])}; }
 
   /// Lines may break anywhere in a dump, but a table that has the look of
   /// another shape, such as the transposed one, is not a dump.
-  std::optional<Shape> fit() const {
+  std::optional<Shape> findShape() const {
     std::optional<Shape> flat = fitCount(port, cells->size());
     if (rows.empty())
-      return cellCount(port) == 0 ? flat : std::nullopt;
+      return wanted == 0 ? flat : std::nullopt;
     if (port.shape.size() < 2)
       return flat;
-    Shape table = tableShape();
+    Shape found = tableShape();
     if (const Row *uneven = unevenRow())
-      return uneven == &rows.back() && uneven->size() < rows.front().size()
+      return uneven == &rows.back() && uneven->size() < rows[0].size() &&
+                     !table.isBracketed
                  ? flat
                  : std::nullopt;
-    if (std::optional<Shape> shape = fitShape(port, table))
+    if (std::optional<Shape> shape = fitShape(port, found))
       return shape;
-    if (!flat || llvm::is_contained(table, 1))
+    if (!flat || llvm::is_contained(found, 1))
       return flat;
-    bool transposed = *flat == Shape{table[1], table[0]};
-    bool aligned = flat->back() % table[1] == 0 || table[1] % flat->back() == 0;
+    bool transposed = *flat == Shape{found[1], found[0]};
+    bool aligned = flat->back() % found[1] == 0 || found[1] % flat->back() == 0;
     return aligned && !transposed ? flat : std::nullopt;
+  }
+
+  /// Refuses columns that may hold different things, such as an index and a
+  /// value, where they would run together and no count would show it.
+  llvm::Error checkColumns() const {
+    auto isWide = [](Row row) { return row.size() > 1; };
+    if (rows.size() < 2 || llvm::none_of(rows, isWide) || hasPortsRows())
+      return llvm::Error::success();
+    bool runsTogether =
+        !wanted && (unevenRow() || !fitShape(port, tableShape()));
+    Location where = text->locate(llvm::find_if(rows, isWide)->front());
+    if ((runsTogether || !header.empty()) && !hadLabels && !unevenRow() &&
+        firstColumnCounts())
+      return wrongShape(where, port,
+                        "the first column seems to count the lines; remove it, "
+                        "head it 'index', or put all values on one line");
+    // A list that is only wrapped has its delimiter at the end of a line too.
+    bool isWrapped = table.delimiter == ' ' ||
+                     StringRef(rows[0].back().end(),
+                               text->content().end() - rows[0].back().end())
+                         .ltrim(" \t\"")
+                         .starts_with(table.delimiter);
+    if (runsTogether && (!isWrapped || header.size() > 1))
+      return wrongShape(where, port,
+                        "the file is a table of other columns; give one column "
+                        "or one line, with decimal points");
+    return llvm::Error::success();
+  }
+
+  llvm::Error fit() {
+    std::optional<Shape> shape = findShape();
+    if (!shape)
+      return explainShape();
+    cells->shape = *shape;
+    const Shape &declared = table.declared;
+    if (!declared.empty() &&
+        (llvm::product_of(declared, size_t{1}) != cells->size() ||
+         (declared.size() > 1 && shape->size() > 1 &&
+          !fitShape(port, declared))))
+      return wrongShape(text->locate(table.fields.empty() ? text->content()
+                                                          : table.fields[0]),
+                        port,
+                        "the array is declared with " +
+                            describeShape(declared) + " and lists " +
+                            llvm::Twine(cells->size()));
+    if (!wanted && !rows.empty())
+      if (llvm::Error error = checkWords(rows[0].size()))
+        return error;
+    return checkColumns();
+  }
+
+  /// Refuses the first of `count` cells that is not a number.
+  llvm::Error checkWords(size_t count) const {
+    for (size_t i = 0; i < count; ++i)
+      if (cells->at(i).form == Cell::Form::Invalid)
+        return refuse(cells->location(i),
+                      quote(cells->fields[i]) + " " +
+                          notANumber(cells->fields[i]) +
+                          (i < rows[0].size() && !table.isBracketed
+                               ? "; if this line is a header, start it with #"
+                               : ""));
+    return llvm::Error::success();
   }
 
   llvm::Error explainShape() const {
     if (rows.empty() && header.empty())
-      return wrongShape(wholeFile(), port, "the file has no numbers");
+      return wrongShape(text->whole(), port, "the file has no numbers");
     if (rows.empty())
-      return wrongShape(text->locate(header.front()), port,
-                        "the file has no numbers, only text such as " +
-                            quote(header.front()));
-    for (size_t i = 0; i < cells->size(); ++i)
-      if (cells->at(i).form == Cell::Form::Invalid)
-        return refuse(cells->location(i),
-                      quote(cells->fields[i]) + " is not a number");
-    const Row *uneven = unevenRow();
-    if (uneven)
+      return wrongShape(text->locate(header[0]), port,
+                        "the file has no numbers, only text: " +
+                            quote(header[0]) + " " + notANumber(header[0]));
+    if (llvm::Error error = checkWords(cells->size()))
+      return error;
+    if (const Row *uneven = unevenRow())
       return wrongShape(text->locate(uneven->front()), port,
                         "the file has " + llvm::Twine(cells->size()) + ": " +
                             llvm::Twine(uneven->size()) + " on this line and " +
-                            llvm::Twine(rows.front().size()) + " on the first");
-    std::string found = "the file has " + counted(rows.size(), "line") +
-                        " of " + std::to_string(rows.front().size());
-    if (countsUp(rows.front()) &&
-        cells->size() - rows.front().size() == cellCount(port))
+                            llvm::Twine(rows[0].size()) + " on the first");
+    std::string found =
+        "the file has " +
+        counted(rows.size(), table.isBracketed ? "row" : "line") + " of " +
+        std::to_string(rows[0].size());
+    if (cells->size() - rows[0].size() == wanted)
       found += "; if the first is a header, start it with #";
-    return wrongShape(text->locate(rows.front().front()), port, found);
+    else if (cells->size() - rows.size() == wanted && firstColumnCounts())
+      found += "; if the first column counts them, head it 'index'";
+    return wrongShape(text->locate(rows[0][0]), port, found);
   }
 
-  void warnOfPadding(std::vector<Note> &warnings) const {
-    auto padded = llvm::find_if(cells->fields, isZeroPadded);
-    if (padded != cells->fields.end() &&
-        cells->notation != TextCells::Notation::Hex)
-      warnings.push_back({"read " + quote(*padded) +
-                              " as decimal; if the file is hexadecimal, write "
-                              "hex: before its name",
-                          text->locate(*padded)});
+  /// Refuses digits that mean something else in another usual notation.
+  llvm::Error checkNotation() const {
+    const std::vector<StringRef> &fields = cells->fields;
+    auto doubt = [&](StringRef field, const char *cause) {
+      return refuse(text->locate(field),
+                    quote(field) + cause + " before the file's name");
+    };
+    bool isDump = cells->notation == Notation::Hex;
+    auto isLong = [&](StringRef field) {
+      return isDump ? field.ltrim("0_").size() > 1
+                    : field.size() == std::max(port.type.width, 4U);
+    };
+    if (llvm::all_of(fields,
+                     [](StringRef each) { return isWordOf(each, 2); }) &&
+        (isDump ? llvm::any_of(fields, isLong)
+                : !fields.empty() && llvm::all_of(fields, isLong)))
+      return doubt(*llvm::find_if(fields, isLong),
+                   isDump ? " may be binary or hexadecimal; write bin: or hex:"
+                          : " may be binary or decimal; write bin: or dec:");
+    if (isDump)
+      return llvm::Error::success();
+    for (StringRef field : fields)
+      if (StringRef digits = field.ltrim("+-");
+          digits.size() > 1 && digits[0] == '0' && llvm::isDigit(digits[1]) &&
+          digits.find_first_of(".,'") == StringRef::npos)
+        return doubt(field, " has a leading zero, so its radix is in doubt; "
+                            "write hex:, bin: or dec:");
+    // Where either mark may be decimal, it must once stand where it cannot
+    // group thousands.
+    static const llvm::Regex grouped("^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$");
+    for (char mark : StringRef(table.delimiter == ';' ? ".," : "")) {
+      auto marked = llvm::make_filter_range(
+          fields, [&](StringRef field) { return field.contains(mark); });
+      if (!marked.empty() && llvm::all_of(marked, [](StringRef field) {
+            return grouped.match(field);
+          }))
+        return doubt(*marked.begin(),
+                     " may have its thousands grouped; remove the mark, or if "
+                     "it is decimal write dec:");
+    }
+    return llvm::Error::success();
   }
 
   std::shared_ptr<const Text> text;
+  Rows table;
+  /// Less the headers and labels, once those are dropped.
+  std::vector<Row> &rows;
   const Port &port;
+  std::optional<size_t> wanted;
   std::shared_ptr<TextCells> cells;
-  /// Those of the headers too.
-  std::vector<llvm::StringRef> fields;
-  std::vector<Row> rows;
   /// The last line that was dropped.
   Row header;
+  bool hadLabels = false;
 };
 
 } // namespace
 
-llvm::Expected<SharedCells> readTable(llvm::MemoryBufferRef bytes,
-                                      const Port &port, bool isHex,
-                                      std::vector<Note> &warnings) {
-  return TableReader(bytes, port).read(isHex, warnings);
+llvm::Expected<SharedCells> readTable(std::shared_ptr<Text> text,
+                                      const Port &port,
+                                      std::optional<Notation> stated,
+                                      bool isDump) {
+  llvm::Expected<Rows> rows = Rows::of(*text);
+  if (!rows)
+    return rows.takeError();
+  return TableReader(text, std::move(*rows), port).read(stated, isDump);
 }
 
 } // namespace bittrue

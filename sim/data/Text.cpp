@@ -22,6 +22,12 @@ Location Text::locate(llvm::StringRef piece) const {
   return locationAt(text, piece.data() - text.data(), name);
 }
 
+void Text::blank(llvm::StringRef piece) {
+  auto start = text.begin() + (piece.data() - text.data());
+  std::replace_if(
+      start, start + piece.size(), [](char each) { return each != '\n'; }, ' ');
+}
+
 std::string quote(llvm::StringRef piece) {
   constexpr size_t longest = 48;
   return ("'" + piece.take_front(longest) +

@@ -15,6 +15,9 @@ public:
   llvm::StringRef content() const { return text; }
   /// Where `piece`, a part of the content, starts.
   Location locate(llvm::StringRef piece) const;
+  Location whole() const { return {name}; }
+  /// Turns a part of the content into blanks, but for its line ends.
+  void blank(llvm::StringRef piece);
 
 private:
   std::string name;

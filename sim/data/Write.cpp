@@ -40,8 +40,12 @@ llvm::Expected<std::string> formatFile(llvm::StringRef path,
   std::string extension = llvm::sys::path::extension(path).lower();
   if (extension == ".json")
     return formatJson(toJson(tensor)) + "\n";
-  if (extension == ".hex" || extension == ".mem")
-    return formatTable(tensor, ' ', hex);
+  if (extension == ".hex" || extension == ".mem") {
+    std::string words = formatTable(tensor, ' ', hex);
+    bool mayBeBinary = words.find_first_of("23456789abcdef") == words.npos;
+    return extension == ".mem" && mayBeBinary ? "// dataradix=h\n" + words
+                                              : words;
+  }
   if (extension == ".npy") {
     if (std::optional<std::string> bytes = formatNpy(tensor))
       return *bytes;

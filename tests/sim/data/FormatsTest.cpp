@@ -11,6 +11,7 @@ using namespace std::string_literals;
 using testing::HasSubstr;
 using testing::StartsWith;
 using Table = DataFiles;
+using MemoryImage = DataFiles;
 using Npy = DataFiles;
 using Write = DataFiles;
 
@@ -26,7 +27,9 @@ TEST_F(Table, ReadsFilesAsUsersSaveThem) {
            "Table 1\n1 -2 3\n4 5 16", "\"1\", \"-2\", \"3\",\n4,5,16,\n",
            ",0,1,2\n0,1,-2,3\n1,4,5,16", "1\n-2\n3\n4\n5\n16", "1 -2 3 4\n5 16",
            "{{1, -2, 3},\n {4, 5, 16}};", "1.000e+00 -2.0 +3\n4 5 1.6e1",
-           "01 fe 03\n04 05 10"}) {
+           "index,a,b,c\n0,1,-2,3\n1,4,5,16",
+           "\ta\tb\tc\n0\t1\t-2\t3\n1\t4\t5\t16",
+           "1u, -2.0f, 3L\n/* two */ 4.f, 8'd5, 8'h10"}) {
     EXPECT_EQ(read("a.dat", text, i8, {2, 3}), "[[1, -2, 3], [4, 5, 16]]")
         << text;
     EXPECT_TRUE(warnings.empty()) << text;
@@ -62,20 +65,113 @@ TEST_F(Table, DropsNoCellOfADynamicPortInSilence) {
               StartsWith("a.csv:2:1: arg0[1] is '#DIV/0!'"));
   EXPECT_THAT(read("a.csv", "1\n\"\"\n3", i8, {dynamicSize}),
               HasSubstr("arg0[1] has no value"));
-  EXPECT_EQ(read("a.csv", "v\nn/a\n3", i8, {dynamicSize}), "[3]");
-  EXPECT_EQ(warnings.size(), 1U);
+  for (const char *text :
+       {"v\nn/a\n3", "v\nerror\n3", "NA\n3", "-\n3", "1O\n3", "ff\n3", "v=1\n3",
+        "\u22121\n3", "x 1\n3", "1.#INF\n3", "16#FF#\n3", "--1\n3", "1,5\n2,25",
+        "0 10\n1 20", "t v\n5 10\n7 20", "i,v\n0,10\n1,20",
+        "index,v\n1,10\n0,20", "1 000\n3 000"})
+    EXPECT_THAT(read("a.csv", text, f32, {dynamicSize}), StartsWith("a.csv:"))
+        << text;
+  for (const char *text :
+       {"v\n10\n20\n30", "index,v\n0,10\n1,20\n2,30", ",0\n0,10\n1,20\n2,30",
+        "10,20,\n30", "10 20\n30", "10.f\n20\n30"})
+    EXPECT_EQ(read("a.csv", text, f32, {dynamicSize}), "[10, 20, 30]") << text;
 }
 
-TEST_F(Table, ReadsHexWhenToldAndWarnsWhenInDoubt) {
+TEST_F(Table, ReadsTheRadixThatItIsTold) {
   Signature signature = taking({{u8, {3}}});
   std::string file = save("a.dat", "01 10 11");
   EXPECT_EQ(read({"arg0=hex:" + file}, signature), "[1, 16, 17]");
-  EXPECT_EQ(read({file}, signature), "[1, 10, 11]");
-  EXPECT_EQ(warnings.size(), 1U);
-  EXPECT_EQ(read("a.dat", "a\n10\nff", u8, {3}), "[10, 16, 255]");
-  EXPECT_EQ(warnings.size(), 1U);
-  EXPECT_EQ(read("a.hex", "a\n1e1\n0b1", i32, {2}), "[481, 177]");
+  EXPECT_EQ(read({"bin:" + file}, signature), "[1, 2, 3]");
+  EXPECT_EQ(read({"dec:" + file}, signature), "[1, 10, 11]");
+  EXPECT_EQ(read("a.hex", "1e1\n0b1\n-10", i32, {3}), "[481, 177, -16]");
+  EXPECT_EQ(read("a.mem", "10 2_0", i32, {2}), "[16, 32]");
+  EXPECT_EQ(read("a.mem", "// dataradix=b\n10 11", i32, {2}), "[2, 3]");
   EXPECT_EQ(read("a.dat", "0x3F800000", f32, {}), "1");
+  EXPECT_THAT(read({"bin:" + save("a.dat", "1 10 12")}, signature),
+              HasSubstr("'12', which is not a number"));
+}
+
+TEST_F(Table, RefusesARadixThatIsInDoubt) {
+  for (const auto &[name, text, flag] : std::vector<std::array<std::string, 3>>{
+           {"a.dat", "01 10 11", "hex:, bin: or dec:"},
+           {"a.dat", "10 3a 40", "hex:"},
+           {"a.dat", "1a 3a 4f", "hex:"},
+           {"a.dat", "10000000 11111111 10101010", "bin: or dec:"},
+           {"a.mem", "00000001 00000010 0", "bin: or hex:"},
+           {"a.csv", "1.000;2;3", "dec:"}})
+    EXPECT_THAT(read(name, text, u8, {3}), HasSubstr(flag)) << text;
+  EXPECT_EQ(read("a.csv", "1.125;0.5", f32, {2}), "[1.125, 0.5]");
+  EXPECT_THAT(read("a.hex", "3fc0", f32, {}), HasSubstr("8 hex digits"));
+}
+
+TEST_F(Table, ReadsTheLiteralsOfCAndVerilog) {
+  EXPECT_EQ(read("a.dat", "0.1f 0.1 1e2F 0x1.8p1f 2.5L", f64, {5}),
+            "[0.10000000149011612, 0.1, 100, 3, 2.5]");
+  EXPECT_EQ(
+      read("a.dat", "10u 0xFFul 8'hFF 8'shFF -8'd3 'o17 4'b10_01", i32, {7}),
+      "[10, 255, 255, -1, -3, 15, 9]");
+  EXPECT_EQ(
+      read("a.dat", "0x10 -0x10 8'd16 1", ElementType::fixed(8, 4, true), {4}),
+      "[1, -1, 1, 1]");
+  for (const char *text : {"10f", "-1u", "4'hFF", "8'hxx", "8'q1", "1'000"})
+    EXPECT_THAT(read("a.dat", text, i32, {}), HasSubstr("not a number"))
+        << text;
+}
+
+TEST_F(Table, ReadsACArray) {
+  for (const char *text :
+       {"#ifndef W\nT w[6];\n#else\nT w[6] = {1, 2, 3, 4,\n5, 6};\n#endif",
+        "const int w[2][3] =\n{{1, 2,\n3}, /* 9 */ {4, 5, 6},};",
+        "int w[N] = {\n1,\n2, 3, 4, 5, 6 };"})
+    EXPECT_EQ(read("a.h", text, i8, {2, 3}), "[[1, 2, 3], [4, 5, 6]]") << text;
+  for (const auto &[text, message] : std::map<std::string, std::string>{
+           {"{{1, 2}, {3, 4}, {5, 6}}", "3 rows of 2"},
+           {"int w[3][2] = {1, 2, 3, 4, 5, 6};", "declared with 3x2"},
+           {"int w[8] = {1, 2, 3, 4, 5, 6};", "declared with 8"},
+           {"int v[] = {1, 2, 3};\nint w[] = {4, 5, 6};", "a second array"}})
+    EXPECT_THAT(read("a.h", text, i8, {2, 3}), HasSubstr(message));
+}
+
+TEST_F(MemoryImage, ReadsWordsByTheirRadixAndAddress) {
+  for (const auto &[name, text] : std::vector<std::array<std::string, 2>>{
+           {"a.coe", "; depth = 4\nmemory_initialization_radix=16; hex\n"
+                     "memory_initialization_vector=\n10,\n20,\nff,\nff;"},
+           {"a.txt",
+            "MEMORY_INITIALIZATION_RADIX = 2; "
+            "MEMORY_INITIALIZATION_VECTOR = 10000 100000 -1 11111111;"},
+           {"a.coe", "Radix = 10;\nCoefficient_Width = 8;\nCoefData = 16, 32, "
+                     "-1, -1.0;"},
+           {"a.mif", "-- rom\nDEPTH=4; WIDTH=8; % 1 : 2; %\nADDRESS_RADIX=BIN;"
+                     "DATA_RADIX=OCT;\nCONTENT BEGIN\n[0..11] : 377;\n"
+                     "0 : 20 40;\nEND;"},
+           {"a.mem", "@2 ff FF // the end\n@0\n10\n20"}})
+    EXPECT_EQ(read(name, text, i8, {2, 2}), "[[16, 32], [-1, -1]]") << text;
+  EXPECT_EQ(
+      read("a.coe",
+           "memory_initialization_radix=10;memory_initialization_vector=8;",
+           ElementType::fixed(8, 4, true), {1}),
+      "[0.5]");
+}
+
+TEST_F(MemoryImage, NamesWhatIsWrong) {
+  for (const auto &[name, text, message] :
+       std::vector<std::array<std::string, 3>>{
+           {"a.coe", "coefdata=10,20;", "does not give its radix"},
+           {"a.coe", "radix=7;coefdata=1;", "'7' is not a radix"},
+           {"a.coe", "radix=16;coefdata=1;\n2;", "expected 'KEY = VALUE;'"},
+           {"a.coe", "radix=16;coefficient_width=8;coefdata=ff;", "is a sign"},
+           {"a.mem", "@0 12 @2 34", "no word for the address 0x1"},
+           {"a.mem", "@ffffffffff 12", "no word for the address 0x0"},
+           {"a.mem", "xx 12", "not a number"},
+           {"a.hex", ":00000001FF", "Intel HEX"},
+           {"a.mif", "DEPTH=2;CONTENT BEGIN 0:1;", "ends before its END"},
+           {"a.mif", "DEPTH=2;CONTENT BEGIN [1..0]:1; END;", "lie outside"}})
+    EXPECT_THAT(read(name, text, i32, {dynamicSize}), HasSubstr(message))
+        << text;
+  EXPECT_THAT(read({"bin:" + save("a.coe", "radix=16;coefdata=10;")},
+                   taking({{i8, {1}}})),
+              HasSubstr("gives another"));
 }
 
 std::string npy(const std::string &descr, const std::string &shape,
@@ -103,6 +199,12 @@ TEST_F(Npy, ReadsEveryLayout) {
   EXPECT_EQ(
       read("a.npy", npy("<V2", "", "\xC0\x3F"), ElementType::bfloat(), {}),
       "1.5");
+  for (ElementType type : {ElementType::floating(16), f32, f64})
+    EXPECT_EQ(read("a.npy", npy("<V2", "", "\xC0\x3F"), type, {}), "1.5");
+  EXPECT_THAT(read("a.npy", npy("<V2", "", "\xC0\x3F"), i32, {}),
+              HasSubstr("raw bytes"));
+  EXPECT_THAT(read("a.npy", npy("<V1", "", "\x3C"), f32, {}),
+              HasSubstr("raw bytes"));
   long double wide = 0x1p63L + 1;
   EXPECT_EQ(
       read("a.npy",
@@ -137,7 +239,7 @@ TEST_F(Write, ReadsBackWhatItWrote) {
         ElementType::bfloat(), f32, f64})
     for (const Shape &shape : std::vector<Shape>{{}, {5}, {3, 1}, {2, 3, 4}})
       for (const char *name :
-           {"a.npy", "a.json", "a.csv", "a.tsv", "a.dat", "a.hex"}) {
+           {"a.npy", "a.json", "a.csv", "a.tsv", "a.dat", "a.hex", "a.mem"}) {
         if (type.width > 64 && name == "a.npy"s)
           continue;
         Tensor tensor(type, shape);
@@ -149,6 +251,12 @@ TEST_F(Write, ReadsBackWhatItWrote) {
             << name << ' ' << toString(type);
         ASSERT_TRUE(warnings.empty()) << warnings[0].message;
       }
+}
+
+TEST_F(Write, SaysTheRadixOfHexThatLooksBinary) {
+  ASSERT_EQ(toString(writeTensor(path("a.mem"), withBits(u8, {2}, {1, 16}))),
+            "");
+  EXPECT_EQ(read({path("a.mem")}, taking({{u8, {2}}})), "[1, 16]");
 }
 
 TEST_F(Write, GivesNpyTheHeaderThatNumpyDoes) {

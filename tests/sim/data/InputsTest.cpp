@@ -100,15 +100,23 @@ TEST_F(Inputs, FillsDynamicSizes) {
 }
 
 TEST_F(Inputs, QuantisesRealsWithOneWarning) {
-  EXPECT_EQ(
-      read("a.csv", "0.5, -0.1, 16, 0x81", ElementType::fixed(8, 3, true), {4}),
-      "[0.5, -0.125, -16, -15.875]");
+  EXPECT_EQ(read("a.csv", "0.5, -0.1, 15.9, 0x81",
+                 ElementType::fixed(8, 3, true), {4}),
+            "[0.5, -0.125, 15.875, -15.875]");
   ASSERT_EQ(warnings.size(), 1U);
   EXPECT_EQ(warnings[0].message, "arg0[1] is '-0.1', which Fixed(8, 3) turns "
                                  "into -0.125; 1 more value changed too");
   EXPECT_EQ(warnings[0].location.column, 6U);
   EXPECT_THAT(read("a.csv", "nan", ElementType::fixed(8, 3, true), {}),
               HasSubstr("only finite"));
+}
+
+TEST_F(Inputs, RefusesWhatIsOutsideAFixedPointPort) {
+  for (const char *text : {"8", "-8.01", "1e300"})
+    EXPECT_THAT(read("a.csv", text, ElementType::fixed(8, 4, true), {}),
+                HasSubstr("but Fixed(8, 4) takes numbers from -8 to 7.9375"));
+  EXPECT_THAT(read("a.csv", "-0.01", ElementType::fixed(8, 4, false), {}),
+              HasSubstr("from 0 to 15.9375"));
 }
 
 TEST_F(Inputs, TakesThePrintOfADoubleForThatDouble) {
@@ -158,6 +166,14 @@ TEST(Answers, AreRoundedToAFloatPort) {
   EXPECT_TRUE(answers[0].matches(0, got));
   EXPECT_FALSE(answers[0].matches(1, got));
   EXPECT_TRUE(answers[0].matches(2, got));
+}
+
+TEST(Answers, AreNotRoundedToInfinity) {
+  auto answers = llvm::cantFail(
+      answersFor(f32, R"({"expected": {"ret0": [1e39, "inf"]}})"));
+  Tensor got = withBits(f32, {2}, {0x7F800000, 0x7F800000});
+  EXPECT_FALSE(answers[0].matches(0, got));
+  EXPECT_TRUE(answers[0].matches(1, got));
 }
 
 TEST(Answers, MustAnswerSomething) {

@@ -3,7 +3,9 @@
 #include "ir/dialect/AlloDialect.h"
 #include "ir/lint/Opcodes.h"
 
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 using namespace mlir;
 
@@ -68,15 +70,23 @@ public:
         .Case<arith::SubIOp, SubFixedOp>(
             [&](auto) -> Exact { return {both<Sub>(width + 2)}; })
         .Case([&](arith::MulIOp) -> Exact { return {product()}; })
-        .Case([&](arith::ShLIOp) -> Exact {
+        .Case<arith::ShLIOp, ShLFixedOp>([&](auto) -> Exact {
           return {b.integer<Shl>(wide(0, 2 * width), amount(2 * width))};
         })
-        .Case<arith::TruncIOp, arith::IndexCastOp, arith::IndexCastUIOp>(
-            [&](auto) -> Exact {
-              if (operandType(0).width <= width)
-                return {};
-              return {wide(0, operandType(0).width + !operandType(0).isSigned)};
-            })
+        .Case([&](math::IPowIOp) -> Exact { return {power()}; })
+        .Case([&](math::AbsIOp abs) -> Exact {
+          Reg value = b.resize(c.scalar(abs.getOperand()), width + 1, true);
+          return {b.integer<Abs>(value, value)};
+        })
+        .Case([&](arith::ExtSIOp) {
+          return isMarked(op) ? Exact{c.scalar(result)} : Exact();
+        })
+        .Case<arith::TruncIOp, arith::IndexCastOp, arith::IndexCastUIOp,
+              index::CastSOp, index::CastUOp>([&](auto) -> Exact {
+          if (operandType(0).width <= width)
+            return {};
+          return {wide(0, operandType(0).width + !operandType(0).isSigned)};
+        })
         .Case([&](MulFixedOp) {
           return scaled(product(), -type.fraction,
                         b.real<MulF>(f64, real(0), real(1)));
@@ -90,11 +100,7 @@ public:
           return scaled(wide(0, from.width + 1), shift, real(0));
         })
         .Case([&](FixedToIntOp) { return toInteger(); })
-        .Case([&](FloatToFixedOp) {
-          ElementType roomy = ElementType::fixed(width < 40 ? 64 : width + 63,
-                                                 type.fraction, true);
-          return rounded(b.convertReal(real(0), f64, roomy), real(0));
-        })
+        .Case([&](FloatToFixedOp) { return fromReal(); })
         .Case([&](DivFixedOp) { return quotient(); })
         .Case<arith::DivSIOp, arith::DivUIOp, arith::FloorDivSIOp,
               arith::CeilDivSIOp, arith::CeilDivUIOp>([&](auto) {
@@ -109,6 +115,10 @@ public:
         .Case<arith::FPToSIOp, arith::FPToUIOp, arith::SIToFPOp,
               arith::UIToFPOp, arith::TruncFOp, FixedToFloatOp>(
             [&](auto) { return onlyRounded(real(0)); })
+        .Case([&](arith::AddFOp) { return inDoubles<AddF>(); })
+        .Case([&](arith::SubFOp) { return inDoubles<SubF>(); })
+        .Case([&](arith::MulFOp) { return inDoubles<MulF>(); })
+        .Case([&](arith::DivFOp) { return inDoubles<DivF>(); })
         .Default([](Operation *) { return Exact(); });
   }
 
@@ -145,6 +155,8 @@ private:
     if (operand.getType() == result.getType() &&
         !matchPattern(operand, m_Constant()))
       own.isSigned = type.isSigned;
+    if (isa<allo::IntToFixedOp>(op))
+      own.isSigned = !c.unit.signedness.isTypedUnsigned(operand);
     return own;
   }
   Reg wide(unsigned index, unsigned width) {
@@ -165,6 +177,49 @@ private:
   }
   Reg product() {
     return both<semantics::Mul>(2 * type.width + !type.isSigned);
+  }
+
+  /// A base of n bits has a power of at least (n - 1) * exponent bits, and of
+  /// less than twice as many.
+  Reg power() {
+    using namespace semantics;
+    unsigned enough = std::max(type.width, 62U), width = 2 * enough + 3;
+    Reg base = wide(0, width),
+        exponent = b.resize(c.scalar(op->getOperand(1)), width, true),
+        size = b.integer<Abs>(base, base);
+    Reg topBit = b.integer<Sub>(b.constant(width, width - 1),
+                                b.integer<LeadingZeros>(size, size));
+    Reg isHuge = b.integer<LessS>(b.constant(width, enough),
+                                  b.integer<Mul>(topBit, exponent));
+    Reg isNegative =
+        b.integer<And>(b.integer<LessS>(base, 0), b.resize(exponent, 1, false));
+    BigInt cap = BigInt(1) << enough;
+    return b.select(
+        isHuge,
+        b.select(isNegative, b.constant(width, -cap), b.constant(width, cap)),
+        b.integer<Power>(base, exponent));
+  }
+
+  /// A float may be so large that all the bits of any register are zero.
+  Exact fromReal() {
+    unsigned width = type.width < 40 ? 64 : type.width + 63;
+    double cap = std::ldexp(1, static_cast<int>(width) - 2 - type.fraction);
+    auto bound = [&](double end) {
+      return b.constant(64, std::bit_cast<uint64_t>(end));
+    };
+    Reg value = b.real<semantics::MaximumF>(
+        f64, b.real<semantics::MinimumF>(f64, real(0), bound(cap)),
+        bound(-cap));
+    return rounded(
+        b.convertReal(value, f64,
+                      ElementType::fixed(width, type.fraction, true)),
+        value);
+  }
+
+  template <class Op>
+  Exact inDoubles() {
+    return type == f64 ? Exact()
+                       : onlyRounded(b.real<Op>(f64, real(0), real(1)));
   }
 
   Exact rounded(Reg unwrapped, Reg exact) {
@@ -223,6 +278,26 @@ ElementType likelyType(const Signedness &signedness, Value value) {
 
 Exact computeExact(Compiler &c, Operation *op) {
   return Exactly(c, op).compute();
+}
+
+bool capsExact(Operation *op) {
+  return isa<math::IPowIOp, allo::FloatToFixedOp>(op);
+}
+
+std::optional<Reg> reduceExactly(Compiler &c, arith::AtomicRMWKind kind,
+                                 ElementType type, Reg total, Value value) {
+  bool adds = kind == arith::AtomicRMWKind::addi;
+  if (!adds && kind != arith::AtomicRMWKind::muli)
+    return std::nullopt;
+  Builder &b = c.builder;
+  unsigned width = adds ? type.width + 2 : 2 * type.width + 1;
+  Reg left = b.resize(total, width, type.isSigned);
+  Reg right = b.resize(c.scalar(value), width,
+                       matchPattern(value, m_Constant())
+                           ? likelyType(c.unit.signedness, value).isSigned
+                           : type.isSigned);
+  return adds ? b.integer<semantics::Add>(left, right)
+              : b.integer<semantics::Mul>(left, right);
 }
 
 } // namespace bittrue::interp

@@ -4,7 +4,12 @@
 
 #include "interp/compile/Compiler.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 namespace bittrue::interp {
+
+/// The attribute of an op that a Meter passes over.
+constexpr llvm::StringLiteral unmeteredMark = "bittrue.unmetered";
 
 /// The type of a value or its elements, with the sign that marks, buffers and
 /// opcodes suggest together.
@@ -23,5 +28,14 @@ struct Exact {
 
 /// Emits the arithmetic, after that of the op itself.
 Exact computeExact(Compiler &c, mlir::Operation *op);
+
+/// Whether the op's unwrapped number is capped far beyond its type.
+bool capsExact(mlir::Operation *op);
+
+/// The unwrapped number of one step of a reduction of `type`, which takes in
+/// `value`. None for a kind that cannot wrap.
+std::optional<Reg> reduceExactly(Compiler &c, mlir::arith::AtomicRMWKind kind,
+                                 ElementType type, Reg total,
+                                 mlir::Value value);
 
 } // namespace bittrue::interp

@@ -7,7 +7,8 @@
 #include "ir/dialect/AlloDialect.h"
 #include "ir/tosa/Values.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
@@ -15,6 +16,20 @@ using namespace mlir;
 
 namespace bittrue::interp {
 namespace {
+
+/// Bounds on the same bits, which were seen under the other sign.
+Seen readAs(ElementType type, Seen seen) {
+  BigInt half = BigInt(1) << (type.width - 1);
+  if (seen.high < 0 || seen.low >= half) {
+    BigInt shift = type.isSigned ? -2 * half : 2 * half;
+    seen.low += shift;
+    seen.high += shift;
+  } else if (seen.low < 0 || seen.high >= half) {
+    seen.low = type.isSigned ? -half : BigInt(0);
+    seen.high = seen.low + 2 * half - 1;
+  }
+  return seen;
+}
 
 class Metering final : public Meter, public Observer {
 public:
@@ -28,10 +43,13 @@ public:
   void enter(Compiler &c, Block &block) override {
     gauges.tick(c.builder,
                 gaugeFor(&block, Role::Runs, ElementType::integer(1, false)));
-    if (&block == &top.front())
-      for (Value argument : block.getArguments())
-        if (!isa<MemRefType>(argument.getType()))
-          showValue(c, argument);
+    if (&block != &top.front())
+      return;
+    for (Value argument : block.getArguments())
+      if (isa<MemRefType>(argument.getType()))
+        stored[argument];
+      else
+        showValue(c, argument);
   }
 
   /// An output's first contents mean nothing, so only what is read counts.
@@ -39,13 +57,21 @@ public:
     if (auto structured = dyn_cast<linalg::LinalgOp>(op))
       for (Value input : structured.getDpsInputs())
         showBuffer(c, input);
-    else if (isa<memref::CopyOp>(op))
+    else if (isa<memref::CopyOp, bufferization::ToTensorOp>(op))
       showBuffer(c, op->getOperand(0));
+    else if (auto loop = dyn_cast<affine::AffineParallelOp>(op))
+      startReductions(c, loop);
+    else if (isa<affine::AffineYieldOp>(op))
+      showReductions(c, op);
   }
 
   void after(Compiler &c, Operation *op) override {
+    if (op->hasAttr(unmeteredMark))
+      return;
     if (Value buffer = accessedBuffer(op))
       return showAccess(c, op, buffer);
+    if (auto update = dyn_cast<memref::AtomicRMWOp>(op))
+      showUpdate(c, update);
     if (auto structured = dyn_cast<linalg::LinalgOp>(op))
       for (auto [init, value] :
            llvm::zip(structured.getDpsInits(),
@@ -53,10 +79,12 @@ public:
         showBuffer(c, init);
         stored[init].insert(value);
       }
-    else if (isa<memref::CopyOp>(op))
+    else if (isa<memref::CopyOp, bufferization::MaterializeInDestinationOp>(op))
       showBuffer(c, op->getOperand(1));
     if (op->getNumResults() == 0 || op->hasTrait<OpTrait::ConstantLike>())
       return;
+    for (Value other : op->getResults().drop_front())
+      showValue(c, other);
     Value result = op->getResult(0);
     if (!showValue(c, result))
       return;
@@ -67,6 +95,8 @@ public:
           gaugeFor(result, Role::Error, ElementType::floating(64)));
     else if (c.isNumber(result))
       showLosses(c, result, computeExact(c, op));
+    else if (op->hasTrait<OpTrait::Elementwise>())
+      showLossesOfCells(c, op);
   }
 
   void willRun(Machine &machine) override { gauges.attach(machine); }
@@ -94,6 +124,9 @@ public:
       made.values = seen(value, Role::Values);
       made.exact = seen(value, Role::Exact);
       made.errors = seen(value, Role::Error);
+      made.isExactCapped = made.saturates ? made.exact.low == INT64_MIN ||
+                                                made.exact.high == INT64_MAX
+                                          : op && capsExact(op);
       visit(made);
     }
   }
@@ -204,6 +237,68 @@ private:
                   *exact.error);
   }
 
+  /// Of an op on tensors that works on each cell as it would on a scalar.
+  void showLossesOfCells(Compiler &c, Operation *op) {
+    Value result = op->getResult(0);
+    SmallVector<Value> values(op->getOperands());
+    values.push_back(result);
+    c.builder.loopOver(c.array(result).sizes, [&](ArrayRef<Reg> point) {
+      for (Value value : values)
+        if (isa<TensorType>(value.getType()))
+          c.define(value, load(c.builder, c.array(value), asSums(point)));
+      showLosses(c, result, computeExact(c, op));
+    });
+  }
+
+  /// The loop does not show its running totals, so they are kept here too.
+  void startReductions(Compiler &c, affine::AffineParallelOp loop) {
+    for (auto [kind, result] :
+         llvm::zip(loop.getReductions(), loop.getResults())) {
+      if (!result.getType().isSignlessInteger())
+        continue;
+      Reg total = totals[result] = c.builder.variable(widthOf(result));
+      c.builder.assign(
+          total, c.builder.constant(
+                     total.width, kindOf(kind) == arith::AtomicRMWKind::muli));
+    }
+  }
+  void showReductions(Compiler &c, Operation *yield) {
+    auto loop = dyn_cast<affine::AffineParallelOp>(yield->getParentOp());
+    if (!loop)
+      return;
+    for (auto [kind, result, value] : llvm::zip(
+             loop.getReductions(), loop.getResults(), yield->getOperands()))
+      if (auto total = totals.find(result); total != totals.end())
+        if (std::optional<Reg> exact =
+                reduceExactly(c, kindOf(kind), likelyType(signedness, result),
+                              total->second, value)) {
+          showLosses(c, result, {exact});
+          c.builder.assign(total->second,
+                           c.builder.resize(*exact, widthOf(result), true));
+        }
+  }
+  static arith::AtomicRMWKind kindOf(Attribute kind) {
+    return cast<arith::AtomicRMWKindAttr>(kind).getValue();
+  }
+
+  void showUpdate(Compiler &c, memref::AtomicRMWOp op) {
+    Value buffer = op.getMemref();
+    ElementType type = likelyType(signedness, buffer);
+    Operation *key = op;
+    stored[buffer];
+    accesses[buffer].insert(key);
+    for (Reg value : {c.scalar(op), load(c.builder, c.array(buffer),
+                                         asSums(c.scalars(op.getIndices())))})
+      gauges.show(c.builder, gaugeFor(key, Role::Values, type), value);
+    if (std::optional<Reg> exact =
+            reduceExactly(c, op.getKind(), type, c.scalar(op), op.getValue())) {
+      gauges.show(c.builder,
+                  gaugeFor(key, Role::Exact,
+                           ElementType::integer(exact->width, true), type),
+                  *exact);
+    }
+  }
+
   void showBuffer(Compiler &c, Value buffer) {
     if (!isa<MemRefType>(buffer.getType()))
       return;
@@ -227,13 +322,17 @@ private:
     writers.insert(value);
     // A cast between equal widths leaves no op.
     if (own.isSigned != type.isSigned && !matchPattern(value, m_Constant()))
-      gauges.show(c.builder, gaugeFor(buffer, Role::Exact, own, type),
+      gauges.show(c.builder, gaugeFor(op, Role::Exact, own, type),
                   c.scalar(value));
   }
 
   Metered describe(Value value) const {
     Metered made{Metered::Kind::Buffer, bufferName(value).str(),
-                 locate(value.getLoc()), likelyType(signedness, value)};
+                 locate(value.getLoc()), likelyType(signedness, value),
+                 keyOf(value)};
+    if (auto argument = dyn_cast<BlockArgument>(value);
+        argument && argument.getOwner() == &top.front())
+      made.argument = argument.getArgNumber();
     for (auto [index, port] : llvm::enumerate(kernel.declared.results))
       if (made.name.empty() && isa<MemRefType>(value.getType()) &&
           llvm::is_contained(returnedValues(top, index), value))
@@ -305,12 +404,17 @@ private:
       for (Value root : rootsOf(view)) {
         auto &[buffer, counted] =
             roots.insert({root, {describe(root), {}}}).first->second;
-        if (buffer.type != likelyType(signedness, view))
+        ElementType type = likelyType(signedness, view);
+        bool hasOtherSign = type.isSigned != buffer.type.isSigned;
+        type.isSigned = buffer.type.isSigned;
+        if (buffer.type != type)
           continue;
-        buffer.values.add(seen(view, Role::Values));
-        for (const void *access : accesses.lookup(view))
-          buffer.values.add(seen(access, Role::Values));
-        buffer.exact.add(seen(view, Role::Exact));
+        Seen values = seen(view, Role::Values);
+        for (const void *access : accesses.lookup(view)) {
+          values.add(seen(access, Role::Values));
+          buffer.exact.add(seen(access, Role::Exact));
+        }
+        buffer.values.add(hasOtherSign ? readAs(type, values) : values);
         for (Value value : writers)
           addLosses(buffer, value, counted);
       }
@@ -331,6 +435,8 @@ private:
   llvm::SetVector<Value> shown;
   /// Whether the gauge of each scalar reads it as signed.
   DenseMap<Value, bool> signs;
+  /// Of the reductions that are being compiled.
+  DenseMap<Value, Reg> totals;
   /// Whose gauges see the loads and stores of each buffer or view.
   DenseMap<Value, llvm::SetVector<const void *>> accesses;
   /// Each buffer or view that is used, with the values that are stored to it.

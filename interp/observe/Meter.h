@@ -20,6 +20,9 @@ struct Seen {
   void add(const Seen &other);
 };
 
+/// Stands for a value or a buffer of a kernel's IR.
+using ValueId = const void *;
+
 struct Metered {
   enum class Kind { Buffer, Op, Layer };
 
@@ -28,6 +31,9 @@ struct Metered {
   std::string name;
   Location location;
   ElementType type;
+  ValueId id = nullptr;
+  /// Its position, if it is an argument of the kernel.
+  std::optional<unsigned> argument = {};
   /// Of a quantised type: the largest real step.
   std::optional<double> scale = {};
   bool saturates = false;
@@ -35,6 +41,8 @@ struct Metered {
   /// The values before they were made to fit. Of a buffer, those of the ops
   /// that lead straight to its stores.
   Seen exact = {};
+  /// Whether `exact` may have a stand-in for a number too large to compute.
+  bool isExactCapped = false;
   /// The errors of rounding: in a layer's integers, and else in real numbers.
   Seen errors = {};
 };

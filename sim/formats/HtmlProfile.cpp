@@ -118,6 +118,8 @@ Markup rangeRow(const ValueProfile &value, Listings &listings) {
     if (spare)
       needs += markup("<small>{} {}</small>", counted(std::abs(spare), "bit"),
                       spare < 0 ? "more" : "to spare");
+  } else if (!value.type.isFloat()) {
+    needs = markup("unknown");
   }
   if (value.exactRange.low != value.range.low ||
       value.exactRange.high != value.range.high)

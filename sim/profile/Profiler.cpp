@@ -31,7 +31,36 @@ ElementType narrowestFor(const Seen &seen, ElementType type) {
   return type;
 }
 
-ValueProfile profileOf(const Metered &value) {
+/// The numbers that the user gave, and how many of them the port changed.
+Seen givenNumbers(const Tensor &numbers, const Tensor &held) {
+  Seen all;
+  for (size_t cell = 0; cell < held.size(); ++cell) {
+    if (held.type().isFloat()) {
+      double real = floatValue(held.word(cell), held.type());
+      all.add({.count = !std::isnan(real), .lowReal = real, .highReal = real});
+      continue;
+    }
+    BigInt number = numbers.integer(cell),
+           change = abs(number - held.integer(cell));
+    all.add({.count = 1,
+             .low = number,
+             .high = number,
+             .ones = number,
+             .outside = change != 0,
+             .lost = static_cast<double>(change)});
+  }
+  return all;
+}
+
+double lossOf(const Metered &value) {
+  return (std::ldexp(value.exact.lost, -value.type.fraction) +
+          value.errors.lost) *
+         value.scale.value_or(1);
+}
+
+/// `needed` is none where it is not known.
+ValueProfile profileOf(const Metered &value,
+                       const std::optional<Seen> &needed) {
   constexpr const char *kinds[] = {"buffer", "op", "layer"};
   const ElementType &type = value.type;
   ValueProfile made{.kind = kinds[static_cast<int>(value.kind)],
@@ -50,36 +79,86 @@ ValueProfile profileOf(const Metered &value) {
                       Number::fromDouble(largest)};
   } else {
     BigInt end = BigInt(1) << (type.width - type.isSigned);
-    Seen needed = value.values;
-    // Of an op, the wrapped numbers would not have been there.
-    if (value.exact.count >= needed.count)
-      needed = value.exact;
-    else
-      needed.add(value.exact);
+    Seen exact = neededBy(value);
     made.range = intervalOf(value.values.low, value.values.high, type);
     made.typeRange =
         intervalOf(type.isSigned ? -end : BigInt(0), end - 1, type);
-    made.exactRange = intervalOf(needed.low, needed.high, type);
-    made.narrowest = narrowestFor(needed, type);
+    made.exactRange = intervalOf(exact.low, exact.high, type);
+    if (needed)
+      made.narrowest = narrowestFor(*needed, type);
   }
   const Seen &errors = value.errors;
   if (errors.count)
     made.rounding = {std::max(-errors.lowReal, errors.highReal),
                      errors.lost / errors.count};
-  made.lost = (std::ldexp(value.exact.lost, -type.fraction) + errors.lost) *
-              value.scale.value_or(1);
+  made.lost = lossOf(value);
   return made;
+}
+
+/// Adds what an argument lost on its way in, and gives the sum of that.
+double addInput(Metered &value, const FittedInput &input, const Seen &given) {
+  Metered own{.kind = value.kind,
+              .name = {},
+              .location = {},
+              .type = value.type,
+              .scale = value.scale};
+  if (input.unwrapped)
+    own.exact = given;
+  if (input.totalError > 0)
+    own.errors = {.count = input.held.size(),
+                  .highReal = input.largestError,
+                  .lost = input.totalError};
+  value.exact.add(own.exact);
+  value.errors.add(own.errors);
+  if (value.values.count == 0 && lossOf(own) > 0)
+    value.values = givenNumbers(input.held, input.held);
+  return lossOf(own);
+}
+
+/// Exact for integers and fixed point that no double holds.
+double distance(const Number &actual, const Number &answer, ElementType type) {
+  if (actual == answer)
+    return 0;
+  if (type.isFloat() || !actual.isFinite() || !answer.isFinite())
+    return std::abs(actual.toDouble() - answer.toDouble());
+  int fraction = type.fraction + 64;
+  return Number::scaled(abs(actual.floor(fraction) - answer.floor(fraction)),
+                        -fraction)
+      .toDouble();
 }
 
 } // namespace
 
-Profile summarize(const Meter &meter, llvm::StringRef file) {
-  Profile profile{.file = file.str(), .coverage = meter.coverage()};
-  meter.eachValue([&](const Metered &value) {
+Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay) {
+  Profile profile{.file = kernel.module->name().str(),
+                  .coverage = meter.coverage()};
+  Sizing sizing = sizeValues(kernel, meter, replay);
+  meter.eachValue([&](Metered value) {
+    auto resized = sizing.numbers.find(value.id);
+    std::optional<Seen> needed =
+        resized == sizing.numbers.end() ? neededBy(value) : resized->second;
+    double inputLoss = 0;
+    if (value.argument && replay.given) {
+      const FittedInput &input = (*replay.given)[*value.argument];
+      Seen given = givenNumbers(input.unwrapped ? *input.unwrapped : input.held,
+                                input.held);
+      inputLoss = addInput(value, input, given);
+      // A port must hold all that it is given, also what is never read.
+      if (input.unwrapped || input.held.type() == value.type ||
+          resized != sizing.numbers.end())
+        needed->add(given);
+      else if (!input.held.type().isSigned)
+        needed = given; // They have the top bit, and so need all of them.
+    }
     if (value.values.count == 0)
       return;
-    if (profile.values.emplace_back(profileOf(value)).lost > 0 &&
-        value.kind != Metered::Kind::Buffer)
+    if (sizing.unknown.contains(value.id))
+      needed.reset();
+    ValueProfile &made = profile.values.emplace_back(profileOf(value, needed));
+    // What else a buffer lost is ranked as its ops'.
+    if (inputLoss > 0)
+      made.lost = inputLoss;
+    if (inputLoss > 0 || (made.lost > 0 && value.kind != Metered::Kind::Buffer))
       profile.ranking.push_back(profile.values.size() - 1);
   });
   std::ranges::sort(profile.ranking, {}, [&](size_t index) {
@@ -100,8 +179,10 @@ OutputError measureError(const Tensor &output, const Answers &answers,
         realAt(answers.port(), output, cell);
     Number actual = real ? Number::fromDouble(real->getAsNumber().value_or(NAN))
                          : Number::of(output, cell);
+    answer = answers.asWritten(*answer);
     double wanted = answer->toDouble(),
-           error = actual == *answer ? 0 : std::abs(actual.toDouble() - wanted);
+           error = distance(answers.asWritten(actual), *answer,
+                            real ? ElementType::floating(64) : output.type());
     if (std::isnan(error) || !output.isWritten(cell))
       error = INFINITY;
     if (made.cells++ == 0 || error > made.largest) {
@@ -111,10 +192,12 @@ OutputError measureError(const Tensor &output, const Answers &answers,
     made.mean += error;
     if (wanted != 0 && error != 0)
       made.largestRelative =
-          std::max(made.largestRelative, error / std::abs(wanted));
-    outside += tolerance && error != 0 &&
-               !(error <=
-                 tolerance->absolute + tolerance->relative * std::abs(wanted));
+          std::max(made.largestRelative,
+                   std::isinf(error) ? error : error / std::abs(wanted));
+    outside +=
+        tolerance && error != 0 &&
+        (std::isinf(error) ||
+         error > tolerance->absolute + tolerance->relative * std::abs(wanted));
   }
   made.mean /= std::max<uint64_t>(made.cells, 1);
   if (tolerance)

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "sim/check/Compare.h"
+#include "sim/profile/Sizing.h"
 #include "sim/report/Profile.h"
 
 namespace bittrue {
 
-Profile summarize(const Meter &meter, llvm::StringRef file);
+Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay);
 
 /// How far an output is from the user's answers, which for a quantised port are
 /// real numbers. They must fit the tensor.

@@ -23,8 +23,8 @@ struct ValueProfile {
   /// What was seen, what the type holds, and what would have been seen had
   /// nothing wrapped or saturated there.
   Interval range = {}, typeRange = {}, exactRange = {};
-  /// The narrowest type that holds `exactRange`, whose width is the bits
-  /// needed. None for a float.
+  /// The narrowest type that holds its numbers once nothing wraps, here or
+  /// before. None for a float, and where those numbers are not known.
   std::optional<ElementType> narrowest = {};
   /// How often a number was changed to make it fit.
   uint64_t wrapped = 0;
@@ -53,7 +53,7 @@ struct OutputError {
 struct Profile {
   /// Buffers first, then ops and layers in the order of the file.
   std::deque<ValueProfile> values = {};
-  /// Of the ops and layers that lost anything, the worst first.
+  /// Of the inputs, ops and layers that lost anything, the worst first.
   std::vector<size_t> ranking = {};
   std::vector<OutputError> outputs = {};
   /// The file that `coverage` speaks of.

@@ -44,7 +44,9 @@ Row rowOf(const ValueProfile &value) {
           std::to_string(value.location.line),
           toString(value.type),
           shortly(value.range),
-          value.narrowest ? toString(*value.narrowest) : "",
+          value.narrowest        ? toString(*value.narrowest)
+          : value.type.isFloat() ? ""
+                                 : "unknown",
           value.wrapped
               ? llvm::formatv("{0} {1}", value.wrapped,
                               value.saturates ? "saturated" : "wrapped")

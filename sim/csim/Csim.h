@@ -14,16 +14,19 @@ struct CsimOptions {
   /// If not empty, what is compiled as if it stood in that file.
   std::string hlsText = {};
   std::string compiler = "clang++-22";
-  /// Trades a slower compile for faster trials.
+  /// Trades a slower compile for faster trials, unless it is too slow.
   bool optimize = false;
   TimeLimit compileLimit = std::chrono::minutes(5);
   TimeLimit trialLimit = std::chrono::seconds(10);
   /// If set, the time of each call is added to it, as taken inside the host.
+  /// The user's C++ then runs as it is, without checks.
   std::shared_ptr<std::chrono::nanoseconds> elapsed = {};
 };
 
 /// Emits the kernel, starts the compiler and returns at once. C++ that does not
-/// compile is reported by the engine's `run`, as a Breakdown.
+/// compile is reported by the engine's `run`, as a Breakdown. Undefined
+/// behaviour in the user's C++ makes its trial Undefined, but for a signed
+/// overflow that wraps: that trial is Finished, and has a warning as finding.
 llvm::Expected<std::unique_ptr<Engine>> makeCsim(const Kernel &kernel,
                                                  const CsimOptions &options);
 

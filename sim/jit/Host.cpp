@@ -65,6 +65,13 @@ void release(void *address) {
   liveBlocks.erase(found);
 }
 
+Garbage nextGarbage;
+
+void dirty(void *buffer, size_t bytes) {
+  nextGarbage.fillBytes(buffer, bytes);
+  nextGarbage = nextGarbage.forBuffer(1);
+}
+
 struct UnrankedMemref {
   int64_t rank;
   const int64_t *descriptor;
@@ -129,6 +136,7 @@ const llvm::StringMap<void *> &symbols() {
       addFromLibraries(table, name.str());
     table["__truncsfbf2"] = address(truncateToBf16<float>);
     table["__truncdfbf2"] = address(truncateToBf16<double>);
+    table[dirtySymbol] = address(dirty);
     table[wideOpSymbol] = address(computeWideOp);
     for (const runtime::Symbol &symbol : runtime::symbols())
       table[symbol.name] = symbol.address;
@@ -144,6 +152,8 @@ bool isInexactMath(StringRef name) {
 }
 
 void *allocate(size_t bytes) { return allocateAligned(1, bytes); }
+
+void setGarbage(const Garbage &garbage) { nextGarbage = garbage; }
 
 void freeEverything() {
   for (void *block : llvm::make_second_range(liveBlocks))

@@ -1,6 +1,8 @@
 // All that compiled code can call: its heap, libm, and the compiler's helpers.
 #pragma once
 
+#include "sim/garbage/Garbage.h"
+
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/Twine.h"
 
@@ -20,6 +22,10 @@ bool isInexactMath(llvm::StringRef name);
 /// The `malloc` of compiled code. The block is zeroed, since LLVM takes the
 /// padding bits of an odd-width integer to be zero.
 void *allocate(size_t bytes);
+/// The function `void(void *, size_t)` that fills a buffer with the garbage
+/// that was set last.
+constexpr llvm::StringLiteral dirtySymbol = "bittrue.dirty";
+void setGarbage(const Garbage &garbage);
 /// Ends a trial: the frontends' kernels free nothing themselves.
 void freeEverything();
 

@@ -1,5 +1,6 @@
 #include "sim/jit/Jit.h"
 
+#include "sim/jit/Dirty.h"
 #include "sim/worker/Wire.h"
 #include "sim/worker/Worker.h"
 
@@ -8,13 +9,17 @@ namespace {
 
 using protocol::Kind;
 
+enum class Purpose { Checking, CheckingOnGarbage, Timing };
+
 class Jit final : public TimedJit {
 public:
-  Jit(const Kernel &kernel, JitOptions given)
+  Jit(const Kernel &kernel, JitOptions given, Purpose purpose)
       : options(std::move(given)), location(kernel.location),
-        job(Kind::Compile,
-            wire::encode(kernel.module->serialize(), kernel.top, kernel.hinted,
-                         options.optLevel),
+        mayStepDown(purpose != Purpose::Timing && options.optLevel > 0),
+        program(wire::encode(kernel.module->serialize(), kernel.top,
+                             kernel.hinted,
+                             purpose == Purpose::CheckingOnGarbage)),
+        job(Kind::Compile, program + wire::encode(options.optLevel),
             options.compileLimit, location) {}
 
   llvm::Error start() { return job.start(); }
@@ -53,7 +58,7 @@ public:
     if (llvm::Error error = awaitCode())
       return error;
     job.worker().send(Kind::Time, wire::encode(trial, calls));
-    while (auto message = job.worker().receive(nextTrialDeadline())) {
+    while (auto message = job.worker().receive(trialLimit())) {
       if (message->kind == Kind::Error)
         return wire::decodeError(message->payload);
       std::chrono::nanoseconds total{};
@@ -65,8 +70,8 @@ public:
   }
 
 private:
-  Deadline nextTrialDeadline() const {
-    return deadlineAfter(options.trialLimit + protocol::reportInterval);
+  TimeLimit trialLimit() const {
+    return options.trialLimit + protocol::reportInterval;
   }
 
   Finding failure(const Ending &ending) const {
@@ -79,6 +84,11 @@ private:
     if (compileError.empty() && (!hasWaited || !job.hasWorker())) {
       llvm::Expected<std::string> answer =
           std::exchange(hasWaited, true) ? job.repeat() : job.wait();
+      if (!answer && job.slowStage().starts_with("llvm-") &&
+          std::exchange(mayStepDown, false)) {
+        llvm::consumeError(answer.takeError());
+        answer = job.repeatAs(program + wire::encode(0U));
+      }
       if (answer)
         wire::Reader(*answer).read(times);
       else
@@ -96,8 +106,8 @@ private:
     Worker &worker = job.worker();
     worker.send(Kind::Run,
                 wire::encode(oneByOne, trials.drop_front(outcomes.size())));
-    for (auto message = worker.receive(deadlineAfter(options.compileLimit));
-         message; message = worker.receive(nextTrialDeadline())) {
+    for (auto message = worker.receive(options.compileLimit); message;
+         message = worker.receive(trialLimit())) {
       if (message->kind == Kind::Error)
         return wire::decodeError(message->payload);
       if (message->kind == Kind::Done && outcomes.size() == trials.size())
@@ -122,6 +132,9 @@ private:
 
   JitOptions options;
   Location location;
+  bool mayStepDown;
+  /// The request to compile, but for the level.
+  std::string program;
   Job job;
   bool hasWaited = false;
   CompileTimes times;
@@ -129,22 +142,32 @@ private:
   std::string compileError;
 };
 
-} // namespace
-
 llvm::Expected<std::unique_ptr<TimedJit>>
-makeTimedJit(const Kernel &kernel, const JitOptions &options) {
+startJit(const Kernel &kernel, const JitOptions &options, Purpose purpose) {
   if (options.optLevel > 3)
     return refuse({}, "the JIT's optimisation level is 0, 1, 2 or 3, not " +
                           llvm::Twine(options.optLevel));
-  auto jit = std::make_unique<Jit>(kernel, options);
+  auto jit = std::make_unique<Jit>(kernel, options, purpose);
   if (llvm::Error error = jit->start())
     return error;
   return jit;
 }
 
+} // namespace
+
+llvm::Expected<std::unique_ptr<TimedJit>>
+makeTimedJit(const Kernel &kernel, const JitOptions &options) {
+  return startJit(kernel, options, Purpose::Timing);
+}
+
 llvm::Expected<std::unique_ptr<Engine>> makeJit(const Kernel &kernel,
                                                 const JitOptions &options) {
-  return makeTimedJit(kernel, options);
+  return startJit(kernel, options, Purpose::Checking);
+}
+
+llvm::Expected<std::unique_ptr<Engine>>
+makeDirtyJit(const Kernel &kernel, const JitOptions &options) {
+  return startJit(kernel, options, Purpose::CheckingOnGarbage);
 }
 
 } // namespace bittrue

@@ -9,7 +9,7 @@ namespace bittrue {
 struct JitOptions {
   /// 0 to 3, as for `-O`.
   unsigned optLevel = 2;
-  /// For the whole compile.
+  /// For the whole compile. If LLVM passes it, level 0 is tried instead.
   TimeLimit compileLimit = std::chrono::seconds(60);
   /// For each trial.
   TimeLimit trialLimit = std::chrono::seconds(10);
@@ -18,9 +18,9 @@ struct JitOptions {
 
 /// Returns while the worker compiles, so what is wrong with the kernel comes
 /// from `run`: an Unsupported for an external call or an op without a lowering,
-/// a CouldNotRun if a pass declines, a Breakdown if one dies or hangs. A trial
-/// on which the code dies or hangs is Failed, and the later ones of that call
-/// are Skipped. Outputs are typed by `kernel.hinted`.
+/// a CouldNotRun if a pass declines or is too slow, a Breakdown if one dies. A
+/// trial on which the code dies or hangs is Failed, and the later ones of that
+/// call are Skipped. Outputs are typed by `kernel.hinted`.
 llvm::Expected<std::unique_ptr<Engine>> makeJit(const Kernel &kernel,
                                                 const JitOptions &options = {});
 
@@ -29,7 +29,7 @@ struct CompileTimes {
   std::chrono::nanoseconds parse{}, lower{}, optimise{}, codegen{};
 };
 
-/// The same engine with its clocks, for benchmarks.
+/// The same engine with its clocks, for benchmarks. It keeps to its level.
 class TimedJit : public Engine {
 public:
   virtual llvm::Expected<CompileTimes> compileTimes() = 0;

@@ -1,7 +1,10 @@
 #include "sim/jit/JitServer.h"
 
+#include "sim/garbage/Runs.h"
 #include "sim/jit/Backend.h"
+#include "sim/jit/Dirty.h"
 #include "sim/jit/Entry.h"
+#include "sim/jit/Host.h"
 #include "sim/jit/Jit.h"
 #include "sim/jit/Lowering.h"
 #include "sim/jit/WideOps.h"
@@ -67,7 +70,7 @@ JitServer::~JitServer() = default;
 llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
   llvm::StringRef bytes, top;
   unsigned optLevel = 0;
-  request.read(bytes, top, callee.signature, optLevel);
+  request.read(bytes, top, callee.signature, dirtiesBuffers, optLevel);
   if (!backend)
     if (llvm::Error error = Backend::create().moveInto(backend))
       return error;
@@ -85,6 +88,8 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
     return lowered.takeError();
   callee.layouts = std::move(lowered->layouts);
   llvm::Module &code = *lowered->code;
+  if (dirtiesBuffers)
+    dirtyFreshBuffers(code);
   addEntry(*lowered->top, /*merges=*/optLevel == 0);
   times.lower = stopwatch.lap();
 
@@ -104,13 +109,28 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
   return wire::encode(times);
 }
 
+llvm::Expected<Outcome> JitServer::runOnGarbage(const Trial &trial,
+                                                size_t position) {
+  std::optional<Outcome> outcome;
+  for (const Garbage &garbage : garbageOfRuns(trial, position)) {
+    host::setGarbage(garbage);
+    llvm::Expected<Outcome> run = callOnce(callee, trial);
+    if (!run)
+      return run;
+    mergeRun(outcome, std::move(*run));
+  }
+  return std::move(*outcome);
+}
+
 llvm::Expected<std::string> JitServer::run(wire::Reader &request) {
   bool oneByOne = false;
   uint32_t count = 0;
   request.read(oneByOne, count);
   Reporter reporter;
-  for (Trial trial; count && request.read(trial); --count) {
-    llvm::Expected<Outcome> outcome = callOnce(callee, trial);
+  Trial trial;
+  for (uint32_t at = 0; at < count && request.read(trial); ++at) {
+    llvm::Expected<Outcome> outcome =
+        dirtiesBuffers ? runOnGarbage(trial, at) : callOnce(callee, trial);
     if (!outcome)
       return outcome.takeError();
     reporter.add(*outcome);

@@ -19,8 +19,11 @@ public:
   llvm::Expected<std::string> time(wire::Reader &request);
 
 private:
+  llvm::Expected<Outcome> runOnGarbage(const Trial &trial, size_t position);
+
   std::unique_ptr<Backend> backend;
   Callee callee;
+  bool dirtiesBuffers = false;
 };
 
 } // namespace bittrue

@@ -1,5 +1,6 @@
 #include "sim/transform/Adapter.h"
 
+#include "sim/garbage/Runs.h"
 #include "sim/transform/LoweredTop.h"
 #include "sim/transform/PortMap.h"
 
@@ -18,24 +19,40 @@ public:
   llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) override {
     std::vector<Trial> converted;
-    converted.reserve(trials.size());
-    for (const Trial &trial : trials)
-      converted.push_back(forward(trial));
-    llvm::Expected<std::vector<Outcome>> outcomes = engine->run(converted);
-    if (outcomes)
-      for (Outcome &outcome : *outcomes)
-        if (outcome.finished())
-          outcome.outputs = backward(outcome.outputs);
+    // The position in `trials` of each of them.
+    std::vector<size_t> origins;
+    for (auto [position, trial] : llvm::enumerate(trials)) {
+      if (map.added.empty())
+        converted.push_back(forward(trial, {}));
+      else
+        for (const Garbage &garbage : garbageOfRuns(trial, position))
+          converted.push_back(forward(trial, garbage));
+      origins.resize(converted.size(), position);
+    }
+    llvm::Expected<std::vector<Outcome>> runs = engine->run(converted);
+    if (!runs)
+      return runs;
+    std::vector<std::optional<Outcome>> merged(trials.size());
+    for (auto [origin, run] : llvm::zip_equal(origins, *runs)) {
+      if (run.finished() ||
+          (run.status == Outcome::Status::Undefined && !run.outputs.empty()))
+        run.outputs = backward(run.outputs);
+      mergeRun(merged[origin], std::move(run));
+    }
+    std::vector<Outcome> outcomes;
+    outcomes.reserve(trials.size());
+    for (std::optional<Outcome> &outcome : merged)
+      outcomes.push_back(std::move(*outcome));
     return outcomes;
   }
 
 private:
-  Trial forward(const Trial &trial) const {
+  Trial forward(const Trial &trial, const Garbage &garbage) const {
     Trial converted;
     for (auto [ports, value] : llvm::zip(map.arguments, trial))
       converted.push_back(ports.forward(value));
-    for (const Port &port : map.added)
-      converted.emplace_back(port.type, port.shape);
+    for (auto [number, port] : llvm::enumerate(map.added))
+      converted.push_back(tensorOfGarbage(port, garbage.forBuffer(number)));
     return converted;
   }
 

@@ -145,17 +145,16 @@ struct Process::State {
   }
 
   /// Serves the streams until the child exits, or says why it must be stopped.
-  std::optional<Ending::How> awaitExit(Deadline deadline) {
+  std::optional<Ending::How> awaitExit(llvm::function_ref<bool()> isLate) {
     while (!hasExited()) {
       if (input.empty())
         in.writer.reset();
       // A descendant may hold the pipes open, so they cannot tell of the exit.
-      auto now = std::chrono::steady_clock::now();
       bool closed = !out.reader.isOpen() && !err.reader.isOpen();
-      pump(std::min(deadline, now + (closed ? 1ms : 50ms)));
+      pump(deadlineAfter(closed ? 1ms : 10ms));
       if (output.size() > limits::fileBytes)
         return Ending::How::Flooded;
-      if (now >= deadline && !hasExited())
+      if (isLate() && !hasExited())
         return Ending::How::TimedOut;
     }
     return std::nullopt;
@@ -210,9 +209,29 @@ std::optional<llvm::StringRef> Process::receive(size_t count,
   return llvm::StringRef(state->output).substr(state->taken - count, count);
 }
 
+std::optional<llvm::StringRef> Process::receive(size_t count,
+                                                Allowance &allowance) {
+  std::optional<llvm::StringRef> bytes;
+  do
+    bytes = receive(count, allowance.nextLook());
+  while (!bytes && state->out.reader.isOpen() &&
+         !allowance.isSpentBy(state->id));
+  return bytes;
+}
+
 Ending Process::finish(Deadline deadline) {
+  return finishUnless([&] { return deadlineAfter({}) >= deadline; });
+}
+
+Ending Process::finish(Allowance &allowance,
+                       const std::atomic<bool> &abandoned) {
+  return finishUnless(
+      [&] { return abandoned || allowance.isSpentBy(state->id); });
+}
+
+Ending Process::finishUnless(llvm::function_ref<bool()> isLate) {
   state->output.erase(0, std::exchange(state->taken, 0));
-  std::optional<Ending::How> stopped = state->awaitExit(deadline);
+  std::optional<Ending::How> stopped = state->awaitExit(isLate);
   int status = state->reap();
   while (state->output.size() <= limits::fileBytes &&
          (readSome(state->out.reader, state->output) || state->readErrors()))
@@ -230,7 +249,8 @@ llvm::Expected<Ending> runProcess(const Command &command, llvm::StringRef input,
   if (!process)
     return process.takeError();
   (*process)->send(input);
-  return (*process)->finish(deadlineAfter(limit));
+  Allowance allowance(limit);
+  return (*process)->finish(allowance);
 }
 
 std::string toString(const Ending &ending) {

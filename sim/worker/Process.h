@@ -2,17 +2,12 @@
 #pragma once
 
 #include "ir/Error.h"
+#include "sim/worker/Allowance.h"
 
-#include <chrono>
+#include <atomic>
 #include <memory>
 
 namespace bittrue {
-
-using Deadline = std::chrono::steady_clock::time_point;
-
-inline Deadline deadlineAfter(std::chrono::milliseconds limit) {
-  return std::chrono::steady_clock::now() + limit;
-}
 
 struct Command {
   /// The program, looked up in PATH unless it has a slash, then its arguments.
@@ -58,18 +53,25 @@ public:
   /// The next `count` bytes of standard output, valid until the next call. None
   /// if the output ended or the deadline passed first: `finish` says which.
   std::optional<llvm::StringRef> receive(size_t count, Deadline deadline);
+  std::optional<llvm::StringRef> receive(size_t count, Allowance &allowance);
 
   /// Ends standard input and waits for the exit. A child that passes the
   /// deadline, or writes more than a file may hold, is killed. The last call.
   Ending finish(Deadline deadline);
+  /// Another thread may cut the wait short by setting `abandoned`.
+  Ending finish(Allowance &allowance,
+                const std::atomic<bool> &abandoned = false);
 
 private:
   struct State;
   explicit Process(std::unique_ptr<State> state);
+  Ending finishUnless(llvm::function_ref<bool()> isLate);
+
   std::unique_ptr<State> state;
 };
 
-/// Runs the command to its end with `input` as standard input.
+/// Runs the command to its end with `input` as standard input. The limit is
+/// that of an Allowance.
 llvm::Expected<Ending> runProcess(const Command &command, llvm::StringRef input,
                                   std::chrono::milliseconds limit);
 

@@ -15,8 +15,9 @@ enum class Kind : uint64_t {
   /// Request: a serialized module, and how many passes of TOSA's lowering to
   /// run. Done: the serialized result.
   LowerTosa,
-  /// Request: a serialized module, its top, a Signature, the level of
-  /// optimisation. Done: CompileTimes. It replaces the worker's kernel.
+  /// Request: a serialized module, its top, a Signature, whether buffers start
+  /// as garbage, the level of optimisation. Done: CompileTimes. It replaces the
+  /// worker's kernel.
   Compile,
   /// Request: whether to report each trial as it ends, and the trials.
   Run,

@@ -22,6 +22,10 @@ std::optional<int64_t> checkedElements(llvm::ArrayRef<int64_t> shape) {
 void Writer::put(const Tensor &tensor) {
   write(tensor.type(), tensor.shape());
   bytes += llvm::toStringRef(tensor.bytes());
+  write(tensor.isFullyWritten());
+  if (!tensor.isFullyWritten())
+    for (size_t cell = 0; cell < tensor.size(); ++cell)
+      write(tensor.isWritten(cell));
 }
 
 llvm::StringRef Reader::take(size_t count) {
@@ -50,6 +54,12 @@ void Reader::get(Tensor &tensor) {
     return;
   tensor = Tensor(type, shape);
   llvm::copy(llvm::arrayRefFromStringRef(bytes), tensor.bytes().begin());
+  uint8_t isFullyWritten = 1;
+  get(isFullyWritten);
+  if (!isFullyWritten)
+    for (auto [cell, isWritten] : llvm::enumerate(take(tensor.size())))
+      if (!isWritten)
+        tensor.markUnwritten(cell);
 }
 
 std::string encodeError(llvm::Error error) {

@@ -64,7 +64,6 @@ private:
     if (value)
       put(*value);
   }
-  /// Cells that were never written do not travel as such.
   void put(const Tensor &tensor);
 };
 

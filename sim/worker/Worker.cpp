@@ -79,20 +79,26 @@ void Worker::send(Kind kind, llvm::StringRef payload) {
   process->send(payload);
 }
 
-std::optional<Worker::Message> Worker::receive(Deadline deadline) {
+std::optional<Worker::Message> Worker::receive(TimeLimit limit) {
+  Allowance allowance(limit);
+  return receive(allowance);
+}
+
+std::optional<Worker::Message> Worker::receive(Allowance &allowance) {
   protocol::Header header{};
   std::optional<llvm::StringRef> bytes =
-      process->receive(sizeof(header), deadline);
+      process->receive(sizeof(header), allowance);
   if (bytes && wire::Reader(*bytes).read(header))
-    bytes = process->receive(header.payloadBytes, deadline);
+    bytes = process->receive(header.payloadBytes, allowance);
   if (bytes)
     return Message{header.kind, *bytes};
-  wasLate = std::chrono::steady_clock::now() >= deadline;
+  wasLate = allowance.wasSpent();
   return std::nullopt;
 }
 
 Ending Worker::stop() {
-  return process->finish(deadlineAfter(std::chrono::seconds(wasLate ? 0 : 5)));
+  Allowance toEnd(std::chrono::seconds(5));
+  return process->finish(toEnd, /*abandoned=*/wasLate);
 }
 
 Finding findingFor(const Ending &ending, const llvm::Twine &subject,
@@ -135,8 +141,9 @@ Ending Job::abandon() { return std::exchange(serving, nullptr)->stop(); }
 llvm::Expected<std::string> Job::answer() {
   std::string stage;
   Location place;
-  Deadline deadline = deadlineAfter(limit);
-  while (std::optional<Worker::Message> message = serving->receive(deadline)) {
+  tooSlow.clear();
+  Allowance allowance(limit);
+  while (std::optional<Worker::Message> message = serving->receive(allowance)) {
     if (message->kind == Kind::Stage) {
       wire::Reader(message->payload).read(stage, place);
       continue;
@@ -156,6 +163,11 @@ llvm::Expected<std::string> Job::answer() {
                                      llvm::StringRef(ending.errors).trim());
   Finding finding = findingFor(ending, "the pass '" + stage + "'", "pass",
                                limit, place.line ? place : location);
+  if (ending.how == Ending::How::TimedOut && kind != Kind::Transform) {
+    tooSlow = stage;
+    return couldNotRun(location,
+                       finding.message + "; allow it longer with --timeout");
+  }
   finding.pass = stage;
   return breakdown(std::move(finding));
 }
@@ -163,7 +175,7 @@ llvm::Expected<std::string> Job::answer() {
 llvm::Expected<std::string> Job::wait() {
   bool wasUsed = serving->isUsed();
   llvm::Expected<std::string> result = answer();
-  if (serving || !wasUsed)
+  if (serving || !wasUsed || !tooSlow.empty())
     return result;
   llvm::consumeError(result.takeError());
   return repeat();
@@ -176,6 +188,11 @@ llvm::Expected<std::shared_ptr<Module>> Job::runForModule() {
   if (!bytes)
     return bytes.takeError();
   return Module::deserialize(*bytes);
+}
+
+llvm::Expected<std::string> Job::repeatAs(std::string newPayload) {
+  payload = std::move(newPayload);
+  return repeat();
 }
 
 llvm::Expected<std::string> Job::repeat() {

@@ -25,8 +25,9 @@ public:
     /// Valid until the next `receive`.
     llvm::StringRef payload;
   };
-  /// None if the worker died, or said nothing that makes sense by the deadline.
-  std::optional<Message> receive(Deadline deadline);
+  /// None if the worker died, or said nothing that makes sense in time.
+  std::optional<Message> receive(Allowance &allowance);
+  std::optional<Message> receive(TimeLimit limit);
   /// After `receive` gave none: stops the worker and says what became of it.
   Ending stop();
 
@@ -58,10 +59,15 @@ public:
   /// Hands the request to a worker and returns at once.
   llvm::Error start();
   /// The payload of Done. A Breakdown costs the worker, and is only returned if
-  /// a fresh one shows it too.
+  /// a fresh one shows it too. Only the user's own passes are at fault for
+  /// being slow: any other job that passes its limit is a CouldNotRun.
   llvm::Expected<std::string> wait();
   /// Drops the worker and does the job again on a fresh one.
   llvm::Expected<std::string> repeat();
+  /// The same for another request, which takes the place of the first.
+  llvm::Expected<std::string> repeatAs(std::string newPayload);
+  /// The stage in which the last attempt passed its limit; else empty.
+  llvm::StringRef slowStage() const { return tooSlow; }
 
   /// All of a job whose answer is a module.
   llvm::Expected<std::shared_ptr<Module>> runForModule();
@@ -77,7 +83,7 @@ private:
   llvm::Expected<std::string> answer();
 
   protocol::Kind kind;
-  std::string payload;
+  std::string payload, tooSlow;
   TimeLimit limit;
   Location location;
   std::unique_ptr<Worker> serving;

@@ -111,6 +111,26 @@ TEST(JitFailure, AHangBelongsToItsTrial) {
   EXPECT_EQ(outcomes[1].finding->kind, Finding::Kind::Timeout);
 }
 
+TEST(JitFailure, ASlowCompileStepsDownAndIsNoFinding) {
+  // Optimising this takes LLVM many times as long as all the rest.
+  std::string text = "func.func @f(%m: memref<64xi32>, %x: i32) {\n";
+  for (int loop = 0; loop < 600; ++loop)
+    text += R"(affine.for %i = 0 to 63 {
+      %a = affine.load %m[%i + 1] : memref<64xi32>
+      %b = arith.addi %a, %x : i32
+      affine.store %b, %m[%i] : memref<64xi32>
+    }
+    )";
+  Kernel kernel = kernelOf(text + "return }");
+  auto jit = must(makeJit(kernel, {.optLevel = 3, .compileLimit = 1s}));
+  EXPECT_EQ(runOnce(*jit, kernel, {Numbers(64, 0), {1}}).at(0).at(0), 63);
+  EXPECT_THAT(
+      errorOf<CouldNotRun>(
+          must(makeTimedJit(kernel, {.optLevel = 3, .compileLimit = 200ms}))
+              ->run({})),
+      HasSubstr("--timeout"));
+}
+
 TEST(JitFailure, TrialsLeakNothing) {
   // Together they ask for far more than the worker may have.
   Kernel kernel = kernelOf(R"(func.func @f(%x: i64) -> i64 {

@@ -3,6 +3,7 @@
 #include "tests/sim/jit/Running.h"
 
 #include <csignal>
+#include <thread>
 
 namespace bittrue::running {
 namespace {
@@ -33,6 +34,33 @@ TEST(Process, NamesTheSignal) {
 TEST(Process, StopsAtTheDeadline) {
   EXPECT_EQ(must(runProcess(shell("sleep 1000"), "", 50ms)).how,
             Ending::How::TimedOut);
+}
+
+TEST(Process, CountsTheTimeOfDescendants) {
+  EXPECT_EQ(
+      must(runProcess(shell("(while :; do :; done) & wait"), "", 50ms)).how,
+      Ending::How::TimedOut);
+}
+
+TEST(Process, WaitingForAProcessorIsFree) {
+  // On one processor, the niced shell gets next to no turns beside the other.
+  std::string cpu = std::to_string(sched_getcpu());
+  auto spin = [&](const char *niceness) {
+    return must(Process::start({{"taskset", "-c", cpu, "nice", "-n", niceness,
+                                 "sh", "-c", "echo; while :; do :; done"}}));
+  };
+  auto starved = spin("19");
+  ASSERT_TRUE(starved->receive(1, deadlineAfter(60s)));
+  auto greedy = spin("0");
+  ASSERT_TRUE(greedy->receive(1, deadlineAfter(60s)));
+  Allowance allowance(200ms);
+  std::atomic<bool> isOver = false;
+  std::jthread clock([&] {
+    std::this_thread::sleep_for(600ms);
+    isOver = true;
+  });
+  starved->finish(allowance, isOver);
+  EXPECT_FALSE(allowance.wasSpent());
 }
 
 TEST(Process, DoesNotWaitForWhatTheChildLeftBehind) {

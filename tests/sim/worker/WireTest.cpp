@@ -8,6 +8,7 @@ namespace {
 Outcome sample() {
   Tensor wide(ElementType::fixed(130, 3, true), {2, 1});
   wide.setBits(1, -5);
+  wide.markUnwritten(0);
   Finding finding{.kind = Finding::Kind::Timeout,
                   .message = "stuck",
                   .notes = {{"here", {"k.mlir", 3, 4}}}};

@@ -5,8 +5,8 @@
 set_target_properties(bittrue bittrue-worker bittrue-fuzzer PROPERTIES
                       INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 install(TARGETS bittrue DESTINATION bin)
-install(TARGETS bittrue-worker bittrue-fuzzer bittrue-csim bittrue-harness
-        DESTINATION libexec/bittrue)
+install(TARGETS bittrue-worker bittrue-fuzzer bittrue-csim bittrue-checks
+        bittrue-harness DESTINATION libexec/bittrue)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/bittrue/include
         DESTINATION share/bittrue)
 

@@ -51,18 +51,19 @@ BuildResult firstError(const Ending &ending, llvm::StringRef tool,
   return result;
 }
 
-/// Whether the tool was killed or ran out of room, which says nothing of the
-/// C++.
+/// Whether the tool was killed, ran out of room or is not the one that the
+/// plugin was built for, which says nothing of the C++.
 bool wasCutShort(const Ending &ending) {
   if (ending.how == Ending::How::Signalled &&
       llvm::is_contained({SIGHUP, SIGINT, SIGKILL, SIGTERM, SIGXCPU, SIGXFSZ},
                          ending.code))
     return true;
-  return llvm::any_of(
-      std::array{"IO failure on output stream", "LLVM ERROR: out of memory"},
-      [&](const char *words) {
-        return llvm::StringRef(ending.errors).contains(words);
-      });
+  return llvm::any_of(std::array{"IO failure on output stream",
+                                 "LLVM ERROR: out of memory",
+                                 "unable to load plugin"},
+                      [&](const char *words) {
+                        return llvm::StringRef(ending.errors).contains(words);
+                      });
 }
 
 } // namespace
@@ -92,6 +93,10 @@ std::vector<std::string> Build::includeFolders() const {
   return {given.str().rtrim('/').str(), bundledHlsInclude()};
 }
 
+bool Build::hasChecks() const {
+  return !unit.usersFolder.empty() && !options.elapsed;
+}
+
 std::vector<std::string> Build::compilerCommand() const {
   std::vector<std::string> command = {
       options.compiler, "-std=c++20", options.optimize ? "-O2" : "-O0", "-w",
@@ -106,8 +111,21 @@ std::vector<std::string> Build::compilerCommand() const {
       "-Xclang", "-fno-pch-timestamp",
       // On Arm, clang otherwise stops at 128 bits.
       "-Xclang", "-fexperimental-max-bitint-width=8388608"};
+  // The plugin takes no system header for the user's code.
   for (const std::string &include : includeFolders())
-    command.insert(command.end(), {"-I", include});
+    command.insert(command.end(), {"-isystem", include});
+  if (hasChecks())
+    command.insert(
+        command.end(),
+        {// The plugin makes signed numbers wrap, once it has seen which they
+         // are.
+         "-fno-wrapv", "-fwrapv-pointer",
+         // These mark where variables are declared and where functions end.
+         "-ftrivial-auto-var-init=pattern", "-fsanitize=return",
+         "-fsanitize-trap=return", "-Xclang", "-disable-lifetime-markers",
+         // Places and names for findings.
+         "-gline-tables-only", "-fdebug-compilation-dir=.",
+         "-fno-discard-value-names", "-D_GLIBCXX_ASSERTIONS"});
   return command;
 }
 
@@ -116,14 +134,8 @@ BuildResult Build::runTool(std::vector<std::string> arguments) {
   auto process = Process::start({std::move(arguments)});
   if (!process)
     return {Status::NoTool, toString(process.takeError())};
-  // A tool writes nothing there, so this waits for its end in short spells.
-  Deadline limit = deadlineAfter(options.compileLimit);
-  for (Deadline spell; spell < limit && !abandoned;) {
-    spell = std::min(limit, deadlineAfter(std::chrono::milliseconds(10)));
-    if (!(*process)->receive(1, spell) && deadlineAfter({}) < spell)
-      break;
-  }
-  Ending ending = (*process)->finish(abandoned ? deadlineAfter({}) : limit);
+  Allowance allowance(options.compileLimit);
+  Ending ending = (*process)->finish(allowance, abandoned);
   if (ending.succeeded())
     return {};
   if (ending.how == Ending::How::TimedOut)
@@ -154,17 +166,20 @@ BuildResult Build::precompile(const std::string &header,
 
 BuildResult Build::compile(llvm::ArrayRef<std::string> more) {
   std::vector<std::string> command = compilerCommand();
-  llvm::append_range(command, unit.flags);
+  if (!unit.usersFolder.empty())
+    command.insert(command.end(),
+                   {"-iquote", unit.usersFolder,
+                    "-fplugin=" + installedPath("libexec/bittrue/checks.so"),
+                    "-fplugin-arg-csim-" + declarations.path()});
+  if (hasChecks())
+    command.emplace_back("-fplugin-arg-csim-check");
   llvm::append_range(command, more);
   command.insert(command.end(), {"-fno-temp-file", "-c", "-x", "c++",
                                  source.path(), "-o", object.path()});
   return runTool(std::move(command));
 }
 
-BuildResult Build::build() {
-  if (std::ofstream file(source.path()); !(file << unit.text).flush())
-    return {Status::NoTool, "cannot write " + source.path()};
-
+BuildResult Build::compileOnCache() {
   std::optional<std::string> precompiled;
   if (!unit.prologue.empty())
     precompiled = precompiledHeader(
@@ -180,12 +195,29 @@ BuildResult Build::build() {
     if (compiled.status == Status::Built)
       std::ignore = fs::remove(*precompiled);
   }
+  return compiled;
+}
+
+BuildResult Build::build() {
+  if (std::ofstream file(source.path()); !(file << unit.text).flush())
+    return {Status::NoTool, "cannot write " + source.path()};
+
+  BuildResult compiled = compileOnCache();
+  // Code that is to be timed must be what was asked for.
+  if (compiled.status == Status::TimedOut && !abandoned && !options.elapsed &&
+      std::exchange(options.optimize, false))
+    compiled = compileOnCache();
   if (compiled.status != Status::Built)
     return compiled;
+  if (std::ifstream file(declarations.path());
+      !unit.usersFolder.empty() && !compiled.declared.read(file))
+    return {Status::NoTool, options.compiler + " did not run bittrue's plugin"};
   // Through the compiler's driver, linking would cost ten times as much. The
   // host supplies the libraries, and writes over the data before each trial.
-  return runTool({"ld", "-shared", "-z", "norelro", "--eh-frame-hdr",
-                  object.path(), "-o", library()});
+  BuildResult linked =
+      runTool({"ld", "-shared", "-z", "norelro", "--eh-frame-hdr",
+               object.path(), "-o", library()});
+  return linked.status == Status::Built ? compiled : linked;
 }
 
 } // namespace bittrue

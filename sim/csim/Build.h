@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/csim/Csim.h"
+#include "sim/csim/Declared.h"
 
 #include <atomic>
 #include <future>
@@ -14,7 +15,8 @@ struct Unit {
   /// without changing its meaning.
   std::string prologue = {};
   std::string text = {};
-  std::vector<std::string> flags = {};
+  /// The folder of the user's file; empty if the C++ is bittrue's own.
+  std::string usersFolder = {};
 };
 
 /// The file name under which the compiler reports errors in a testbench.
@@ -28,6 +30,8 @@ struct BuildResult {
   /// The first error, and its place in a file that is not a header of ours.
   std::string message = {};
   Location location = {};
+  /// Of the user's C++, once it is built.
+  csim::Declared declared = {};
 };
 
 /// A file in memory that child processes can open. It has no entry in any
@@ -57,15 +61,17 @@ public:
 
 private:
   BuildResult build();
+  BuildResult compileOnCache();
   BuildResult compile(llvm::ArrayRef<std::string> more);
   BuildResult precompile(const std::string &header, const std::string &output);
   BuildResult runTool(std::vector<std::string> arguments);
+  bool hasChecks() const;
   std::vector<std::string> includeFolders() const;
   std::vector<std::string> compilerCommand() const;
 
   Unit unit;
   CsimOptions options;
-  ScratchFile source, object, shared;
+  ScratchFile source, declarations, object, shared;
   std::atomic<bool> abandoned = false;
   std::shared_future<BuildResult> result;
 };

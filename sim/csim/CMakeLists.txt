@@ -10,9 +10,19 @@ endforeach()
 # in a millisecond, and no sanitizer, since it is there to run faulty code. A
 # kernel finds in it the libraries that it was not linked with.
 file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
-add_executable(bittrue-csim ${sources} ../worker/Confine.cpp)
+add_executable(bittrue-csim ${sources} ../garbage/Garbage.cpp ../worker/Confine.cpp)
 set_target_properties(bittrue-csim PROPERTIES ENABLE_EXPORTS ON OUTPUT_NAME csim
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/bittrue)
 target_compile_options(bittrue-csim PRIVATE -fno-sanitize=all)
 target_link_options(bittrue-csim PRIVATE -fno-sanitize=all LINKER:--no-as-needed)
-add_dependencies(bittrue_sim bittrue-csim)
+
+# What clang loads to compile a user's C++. It finds LLVM in that process.
+file(GLOB sources CONFIGURE_DEPENDS plugin/*.cpp)
+add_library(bittrue-checks MODULE ${sources})
+set_target_properties(bittrue-checks PROPERTIES OUTPUT_NAME checks PREFIX ""
+    CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/bittrue)
+target_compile_options(bittrue-checks PRIVATE -fno-sanitize=all)
+target_link_options(bittrue-checks PRIVATE -fno-sanitize=all)
+
+add_dependencies(bittrue_sim bittrue-csim bittrue-checks)

@@ -1,9 +1,11 @@
 #include "sim/csim/Csim.h"
 
 #include "sim/Installation.h"
+#include "sim/csim/Faults.h"
 #include "sim/csim/Ports.h"
 #include "sim/csim/Protocol.h"
 #include "sim/csim/Sources.h"
+#include "sim/garbage/Runs.h"
 #include "sim/worker/Process.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -30,6 +32,20 @@ void appendOrder(csim::Order order, std::string &request) {
   request.append(reinterpret_cast<const char *>(&order), sizeof order);
 }
 
+/// The fault with which a reply opens, if it does.
+std::optional<csim::Fault> takeFault(llvm::StringRef &reply) {
+  csim::Record record{};
+  csim::Fault fault{};
+  if (reply.size() < sizeof record + sizeof fault)
+    return std::nullopt;
+  std::memcpy(&record, reply.data(), sizeof record);
+  if (record.kind != csim::Record::Fault)
+    return std::nullopt;
+  std::memcpy(&fault, reply.data() + sizeof record, sizeof fault);
+  reply = reply.drop_front(sizeof record + sizeof fault);
+  return fault;
+}
+
 class CsimEngine final : public Engine {
 public:
   /// Runs testbench `number` of `compiled`. If that holds other kernels too,
@@ -51,22 +67,47 @@ public:
         return error;
     std::vector<Outcome> outcomes;
     outcomes.reserve(trials.size());
-    for (size_t sent = 0; host && outcomes.size() < trials.size();) {
-      if (sent == outcomes.size()) {
+    // Of each trial that was sent.
+    std::vector<size_t> runs;
+    while (host && outcomes.size() < trials.size()) {
+      if (runs.size() == outcomes.size()) {
         std::string request;
-        while (sent < trials.size() && request.size() < batchBytes) {
-          appendOrder(csim::runTrial, request);
-          ports->encode(trials[sent++], request);
-        }
+        while (runs.size() < trials.size() && request.size() < batchBytes)
+          runs.push_back(encodeRuns(trials[runs.size()], runs.size(), request));
         host->send(request);
       }
-      outcomes.push_back(receiveOutcome());
+      outcomes.push_back(receiveRuns(runs[outcomes.size()]));
     }
     outcomes.resize(trials.size(), {Outcome::Status::Skipped});
     return outcomes;
   }
 
 private:
+  /// Gives the number of runs. bittrue's own C++ writes what the IR writes, so
+  /// any garbage will do for it.
+  size_t encodeRuns(const Trial &trial, size_t position,
+                    std::string &request) const {
+    llvm::SmallVector<Garbage, 3> runs =
+        interface.isUsers && !options.elapsed
+            ? garbageOfRuns(trial, position)
+            : llvm::SmallVector<Garbage, 3>{garbageFor(trial)};
+    for (const Garbage &garbage : runs) {
+      appendOrder(csim::runTrial, request);
+      ports->encode(trial, garbage, request);
+    }
+    return runs.size();
+  }
+
+  Outcome receiveRuns(size_t count) {
+    std::optional<Outcome> outcome;
+    for (; count && host; --count)
+      mergeRun(outcome, receiveOutcome());
+    // A sum that starts from garbage may overflow, but that is not its fault.
+    if (!llvm::all_of(outcome->outputs, std::mem_fn(&Tensor::isFullyWritten)))
+      outcome->finding.reset();
+    return std::move(*outcome);
+  }
+
   Finding finding(Finding::Kind kind, std::string rule,
                   const llvm::Twine &what) const {
     std::string whose = interface.isUsers ? "the C++ " : "bittrue's C++ ";
@@ -81,14 +122,16 @@ private:
       number = 0;
       alone.reset();
     }
-    const auto &[status, message, location] = compiled->build.wait();
-    if (status == Status::Built)
+    const auto &[status, message, location, declared] = compiled->build.wait();
+    if (status == Status::Built) {
+      interface.declared = declared;
       return llvm::Error::success();
+    }
     if (status == Status::NoTool)
       return couldNotRun({}, "C-sim cannot compile: " + message);
     if (status == Status::TimedOut)
-      return breakdown(finding(Finding::Kind::Timeout, "csim-compile",
-                               "does not compile in time: " + message));
+      return couldNotRun({}, "C-sim cannot compile: " + message +
+                                 "; allow it longer with --timeout");
     if (interface.isUsers && location.file == testbenchFile)
       return refuse(interface.location, "the file has no single function '" +
                                             interface.top +
@@ -114,10 +157,10 @@ private:
     std::string request;
     appendOrder(number, request);
     host->send(request);
-    Deadline deadline = deadlineAfter(options.trialLimit);
-    std::optional<llvm::StringRef> message = receive(deadline);
+    Allowance allowance(options.trialLimit);
+    std::optional<llvm::StringRef> message = receive(allowance);
     if (!message)
-      return breakdown(endHost(deadline));
+      return breakdown(endHost(allowance));
     std::vector<csim::Parameter> parameters(message->size() /
                                             sizeof(csim::Parameter));
     std::memcpy(parameters.data(), message->data(), message->size());
@@ -128,37 +171,58 @@ private:
     return error;
   }
 
-  std::optional<llvm::StringRef> receive(Deadline deadline) {
+  std::optional<llvm::StringRef> receive(Allowance &allowance) {
     uint64_t length = 0;
-    std::optional<llvm::StringRef> bytes = host->receive(8, deadline);
+    std::optional<llvm::StringRef> bytes = host->receive(8, allowance);
     if (!bytes)
       return std::nullopt;
     std::memcpy(&length, bytes->data(), sizeof length);
-    return host->receive(length, deadline);
+    return host->receive(length, allowance);
   }
 
   Outcome receiveOutcome() {
-    Deadline deadline = deadlineAfter(options.trialLimit);
-    std::optional<llvm::StringRef> reply = receive(deadline);
+    Allowance allowance(options.trialLimit);
+    std::optional<llvm::StringRef> reply = receive(allowance);
     if (!reply)
-      return {.status = Outcome::Status::Failed, .finding = endHost(deadline)};
+      return {.status = Outcome::Status::Failed, .finding = endHost(allowance)};
     if (std::chrono::nanoseconds time;
         options.elapsed && reply->size() >= sizeof time) {
       std::memcpy(&time, reply->end() - sizeof time, sizeof time);
       *options.elapsed += time;
       reply = reply->drop_back(sizeof time);
     }
-    if (std::optional<Outcome> outcome = ports->decode(*reply))
+    std::optional<csim::Fault> fault = takeFault(*reply);
+    if (fault && fault->rule != csim::Fault::Overflow)
+      return stoppedBy(*fault, allowance);
+    if (std::optional<Outcome> outcome = ports->decode(*reply)) {
+      if (fault)
+        outcome->finding =
+            describeFault(*fault, interface.declared, interface.location);
       return std::move(*outcome);
+    }
     host.reset();
     return {.status = Outcome::Status::Failed,
             .finding = finding(Finding::Kind::Crash, "csim-crash",
                                "wrote over the memory of its testbench")};
   }
 
+  Outcome stoppedBy(const csim::Fault &fault, Allowance &allowance) {
+    if (fault.rule == csim::Fault::Died) {
+      Finding crash = endHost(allowance);
+      crash.location =
+          locationOf(fault.site, interface.declared).value_or(crash.location);
+      return {.status = Outcome::Status::Failed, .finding = std::move(crash)};
+    }
+    if (fault.isFatal)
+      host.reset();
+    return {.status = Outcome::Status::Undefined,
+            .finding =
+                describeFault(fault, interface.declared, interface.location)};
+  }
+
   /// Why the host gave no answer.
-  Finding endHost(Deadline deadline) {
-    Ending ending = host->finish(deadline);
+  Finding endHost(Allowance &allowance) {
+    Ending ending = host->finish(allowance);
     host.reset();
     llvm::StringRef errors = llvm::StringRef(ending.errors).rtrim();
     std::string said = errors.substr(errors.rfind('\n') + 1).str();
@@ -175,12 +239,8 @@ private:
       return finding(Finding::Kind::Crash, "csim-compile",
                      "does not link: nothing defines " +
                          llvm::demangle(symbol));
-    Finding crash =
-        finding(Finding::Kind::Crash, "csim-crash",
-                toString(ending) + (said.empty() ? "" : ": ") + said);
-    if (interface.isUsers && !exited && said.empty())
-      crash.fix = "look for an index past the end of an array";
-    return crash;
+    return finding(Finding::Kind::Crash, "csim-crash",
+                   toString(ending) + (said.empty() ? "" : ": ") + said);
   }
 
   Interface interface;

@@ -1,5 +1,6 @@
 #include "sim/csim/Ports.h"
 
+#include "sim/csim/Faults.h"
 #include "sim/csim/Protocol.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -101,12 +102,37 @@ std::optional<Tensor> takeTensor(llvm::StringRef &from, const Record &record) {
   return value;
 }
 
+Shape withoutOnes(llvm::ArrayRef<int64_t> sizes) {
+  Shape shape(sizes);
+  llvm::erase(shape, 1);
+  return shape;
+}
+
+std::string extentsOf(llvm::ArrayRef<int64_t> sizes) {
+  return llvm::formatv("[{0:$(][)}]",
+                       llvm::make_range(sizes.begin(), sizes.end()));
+}
+
 } // namespace
 
 const Port &Ports::port(size_t number) const {
   const auto &[arguments, results] = interface->signature;
   return number < arguments.size() ? arguments[number]
                                    : results[number - arguments.size()];
+}
+
+Location Ports::placeOf(size_t index) const {
+  const csim::Declared &declared = interface->declared;
+  return index < declared.parameters.size()
+             ? locationOf(declared.parameters[index].site, declared)
+                   .value_or(interface->location)
+             : interface->location;
+}
+
+llvm::ArrayRef<int64_t> Ports::declaredSizes(size_t index) const {
+  if (index >= interface->declared.parameters.size())
+    return {};
+  return interface->declared.parameters[index].sizes;
 }
 
 llvm::Error Ports::assignParameters() {
@@ -153,9 +179,9 @@ llvm::Error Ports::checkParameter(size_t index) const {
   auto mismatch = [&](const llvm::Twine &why) {
     std::string which = isReturn ? "the return value"
                                  : "parameter " + std::to_string(index + 1);
-    return refuse(interface->location, which + " of '" + interface->top +
-                                           "' cannot be " + port.name +
-                                           " of the IR: " + why);
+    return refuse(placeOf(index), which + " of '" + interface->top +
+                                      "' cannot be " + port.name +
+                                      " of the IR: " + why);
   };
   std::optional<ElementType> type = typeOf(parameter.element);
   if (!type)
@@ -186,6 +212,31 @@ llvm::Error Ports::checkParameter(size_t index) const {
   return llvm::Error::success();
 }
 
+/// C++ forgets an array's first size, but HLS makes the memory by it.
+llvm::Error Ports::checkDeclaredSize(size_t index) const {
+  llvm::ArrayRef<int64_t> sizes = declaredSizes(index);
+  const Port &port = this->port(*carried[index]);
+  if (sizes.empty() || llvm::is_contained(port.shape, dynamicSize))
+    return llvm::Error::success();
+  // Dimensions may be joined, as in a flat array.
+  Shape declared = withoutOnes(sizes), wanted = withoutOnes(port.shape);
+  if (declared.size() == wanted.size()
+          ? declared == wanted
+          : llvm::product_of(declared, int64_t{1}) ==
+                llvm::product_of(wanted, int64_t{1}))
+    return llvm::Error::success();
+  return breakdown(
+      {.kind = Finding::Kind::Mismatch,
+       .rule = "port-size",
+       .message = llvm::formatv(
+           "the C++ declares '{0}{1}', but {2} of the IR is {3}",
+           interface->declared.parameters[index].name, extentsOf(sizes),
+           port.name, port.shape.empty() ? "a scalar" : extentsOf(port.shape)),
+       .location = placeOf(index),
+       .notes = {{"the IR has it here", port.location}},
+       .fix = "declare the IR's size, since HLS makes the memory by this one"});
+}
+
 llvm::Expected<Ports> Ports::match(const Interface &interface,
                                    std::vector<Parameter> parameters) {
   Ports ports(interface, std::move(parameters));
@@ -195,10 +246,16 @@ llvm::Expected<Ports> Ports::match(const Interface &interface,
     if (number)
       if (llvm::Error error = ports.checkParameter(index))
         return error;
+  for (auto [index, number] : llvm::enumerate(ports.carried))
+    if (number)
+      if (llvm::Error error = ports.checkDeclaredSize(index))
+        return error;
   return ports;
 }
 
-void Ports::encode(const Trial &trial, std::string &request) const {
+void Ports::encode(const Trial &trial, const Garbage &garbage,
+                   std::string &request) const {
+  append(request, garbage);
   for (auto [index, parameter] : llvm::enumerate(parameters)) {
     std::optional<size_t> number = carried[index];
     bool isGiven = number && *number < trial.size();
@@ -208,8 +265,11 @@ void Ports::encode(const Trial &trial, std::string &request) const {
     else if (number && parameter.passing != Parameter::ViewResult)
       shape = port(*number).shape;
     bool isWanted = llvm::binary_search(wanted, index);
+    llvm::ArrayRef<int64_t> sizes = declaredSizes(index);
+    int64_t mostCells =
+        sizes.empty() ? INT64_MAX : llvm::product_of(sizes, int64_t{1});
     append(request, csim::PortRequest{static_cast<int32_t>(shape.size()),
-                                      isGiven, isWanted});
+                                      isGiven, isWanted, mostCells});
     for (int64_t size : shape)
       append(request, size);
     if (isGiven)

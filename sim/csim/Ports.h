@@ -3,7 +3,9 @@
 #pragma once
 
 #include "interp/Outcome.h"
+#include "sim/csim/Declared.h"
 #include "sim/csim/runtime/abi.h"
+#include "sim/garbage/Garbage.h"
 
 namespace bittrue {
 
@@ -18,18 +20,22 @@ struct Interface {
   bool isUsers = false;
   /// The C++ file if it is the user's, else the kernel's place in the IR.
   Location location = {};
+  /// Empty unless the C++ is the user's.
+  csim::Declared declared = {};
 };
 
 Interface interfaceOf(const Kernel &kernel);
 
 class Ports {
 public:
-  /// `parameters` end with the return value. Refuses what does not fit.
+  /// `parameters` end with the return value. Refuses what does not fit. An
+  /// array that is declared with another size is a Breakdown.
   static llvm::Expected<Ports> match(const Interface &interface,
                                      std::vector<csim::Parameter> parameters);
 
   /// Appends the trial to a request for the host.
-  void encode(const Trial &trial, std::string &request) const;
+  void encode(const Trial &trial, const Garbage &garbage,
+              std::string &request) const;
   /// Reads the host's reply; none if it makes no sense.
   std::optional<Outcome> decode(llvm::StringRef reply) const;
 
@@ -38,6 +44,9 @@ private:
       : interface(&interface), parameters(std::move(parameters)) {}
   llvm::Error assignParameters();
   llvm::Error checkParameter(size_t index) const;
+  llvm::Error checkDeclaredSize(size_t index) const;
+  Location placeOf(size_t index) const;
+  llvm::ArrayRef<int64_t> declaredSizes(size_t index) const;
   const Port &port(size_t number) const;
 
   const Interface *interface;

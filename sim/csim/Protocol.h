@@ -2,10 +2,12 @@
 //
 // Each request opens with an Order. The number of a kernel makes that the
 // current one, and is answered with a message that holds its Parameters.
-// `runTrial` is followed by a PortRequest for each of them, and answered with
-// one message: a Record for each print, then one for each port that was wanted.
-// A message is its length, as a uint64_t, and its bytes. A host that is `timed`
-// ends each trial's answer with the nanoseconds of the call, as an int64_t.
+// `runTrial` is followed by the trial's Garbage and a PortRequest for each of
+// them. It is answered with one message: a Record for each print, then one for
+// each port that was wanted. Ahead of these, or alone, may come one for a
+// Fault. A message is its length, as a uint64_t, and its bytes. A host that is
+// `timed` ends each trial's answer with the nanoseconds of the call, as an
+// int64_t.
 #pragma once
 
 #include "sim/csim/runtime/abi.h"
@@ -24,14 +26,17 @@ constexpr Order runTrial = -1;
 /// Followed by `rank` sizes and, if `isGiven`, by the elements.
 struct PortRequest {
   int32_t rank;
-  /// Else the port starts as zeros.
+  /// Else the port starts as garbage.
   int16_t isGiven;
   int16_t isWanted;
+  /// The elements that the C++ declares, past which it must not go.
+  int64_t mostCells;
 };
 
-/// Followed by `rank` sizes and `bytes` bytes: elements, or a print's format.
+/// Followed by `rank` sizes and `bytes` bytes: elements, a print's format or a
+/// Fault.
 struct Record {
-  enum Kind : int32_t { Output, Print, FormattedPrint, PrintedValue };
+  enum Kind : int32_t { Output, Print, FormattedPrint, PrintedValue, Fault };
 
   Kind kind;
   Element element = {};

@@ -46,18 +46,33 @@ constexpr const char *confining = R"(
 [[gnu::constructor(101)]] static void csim_confine() { csim::host::confine(); }
 )";
 
-/// The includes with which the file opens, as far as they are those of the
-/// frontends: headers that may be included twice.
-std::string standardPrologue(llvm::StringRef text) {
+/// The includes with which the file opens, as far as they are headers that may
+/// be included twice. The first of the user's own, in `folder`, is followed.
+std::string standardPrologue(llvm::StringRef text, llvm::StringRef folder,
+                             int depth = 0) {
   static const llvm::Regex standard(
-      "^# *include *<((ap|hls)_[a-z_]+\\.h|algorithm|cmath|cstd(int|io|lib)|"
-      "cstring|iostream|(math|stdint|stdio|stdlib|string)\\.h)>$");
+      "^((ap|hls)_[a-z_]+\\.h|algorithm|c(assert|math|std(int|io|lib)|string)|"
+      "complex|[fs]stream|io(manip|stream)|string|vector|"
+      "(assert|math|stdint|stdio|stdlib|string)\\.h)$");
+  // Comments, the guard of a header, or an include.
+  static const llvm::Regex opening(
+      "^[[:space:]]*(//[^\n\\]*\n|/\\*([^*]|\\*+[^*/])*\\*+/|# *pragma +once|"
+      "# *ifndef +[A-Za-z0-9_]+_H[P_]*[[:space:]]+"
+      "# *define +[A-Za-z0-9_]+_H[P_]*[ \r]*\n|"
+      "# *include *([<\"])([^>\"\n]+)[>\"])");
   std::string prologue;
-  for (llvm::StringRef line : llvm::split(text, '\n')) {
-    line = line.trim();
-    if (standard.match(line))
-      prologue += line.str() + "\n";
-    else if (!line.empty() && (!line.starts_with("//") || line.ends_with("\\")))
+  for (llvm::SmallVector<llvm::StringRef> parts;
+       opening.match(text.take_front(1 << 13), &parts);
+       text = text.drop_front(parts[0].size())) {
+    std::string own = (folder + "/" + parts[4]).str();
+    if (parts[3] == "\"" && depth < 4)
+      if (auto header = llvm::expectedToOptional(readFile(own)))
+        return prologue + standardPrologue(*header,
+                                           llvm::sys::path::parent_path(own),
+                                           depth + 1);
+    if (standard.match(parts[4]))
+      prologue += ("#include <" + parts[4] + ">\n").str();
+    else if (!parts[4].empty())
       break;
   }
   return prologue;
@@ -109,14 +124,10 @@ llvm::Expected<Unit> unitOfFile(llvm::StringRef path, llvm::StringRef top,
     return refuse({path.str()},
                   "no C++ function can have the name " + stringLiteral(top));
 
-  // What the file reads before writing is the same in every run, and not zero.
-  Unit unit{standardPrologue(*text),
-            "",
-            {"-ftrivial-auto-var-init=pattern", "-fsanitize=array-bounds",
-             "-fsanitize-trap=array-bounds"}};
   llvm::StringRef folder = llvm::sys::path::parent_path(path);
-  unit.flags.insert(unit.flags.end(),
-                    {"-iquote", folder.empty() ? "." : folder.str()});
+  if (folder.empty())
+    folder = ".";
+  Unit unit{standardPrologue(*text, folder), "", folder.str()};
   // The testbench's header goes ahead of the file's own macros.
   std::string header = "#include <csim/testbench.h>\n";
   if (!unit.prologue.empty())

@@ -44,7 +44,10 @@ Library::Library(std::string path) : path(std::move(path)) {
   saveWritableSegments();
 }
 
-void Library::load() { handle = require(dlopen(path.c_str(), RTLD_NOW)); }
+void Library::load() {
+  handle = require(dlopen(path.c_str(), RTLD_NOW));
+  regions = static_cast<const Region *>(dlsym(handle, globalsSymbol));
+}
 
 void Library::select(int number) {
   symbol = testbenchSymbol + std::to_string(number);

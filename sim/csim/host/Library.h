@@ -1,6 +1,7 @@
 // A compiled kernel, loaded into the host.
 #pragma once
 
+#include "sim/csim/Checks.h"
 #include "sim/csim/runtime/abi.h"
 
 #include <string>
@@ -17,6 +18,8 @@ public:
   void select(int number);
 
   const Testbench &testbench() const { return bench; }
+  /// Null unless the library has checks.
+  const Region *globals() const { return regions; }
 
   /// Puts every global and static back as it was before the first trial.
   void reset();
@@ -34,6 +37,7 @@ private:
   std::string path, symbol;
   void *handle = nullptr;
   Testbench bench = {};
+  const Region *regions = nullptr;
   std::vector<Segment> saved;
   /// Copying bytes back takes under a microsecond, but restores neither what
   /// constructors put on the heap nor thread-local variables.

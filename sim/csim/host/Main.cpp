@@ -1,8 +1,10 @@
 // `csim LIBRARY [timed]`: hosts the kernels of a compiled library, and
 // runs the trials that come on standard input. See sim/csim/Protocol.h.
 #include "sim/csim/Protocol.h"
+#include "sim/csim/host/Faults.h"
 #include "sim/csim/host/Library.h"
 #include "sim/csim/host/Memory.h"
+#include "sim/csim/host/Regions.h"
 #include "sim/csim/host/Tasks.h"
 #include "sim/worker/Confine.h"
 
@@ -14,6 +16,7 @@
 #include <mutex>
 #include <optional>
 #include <unistd.h>
+#include <utility>
 
 namespace csim::host {
 namespace {
@@ -57,6 +60,12 @@ void append(Record::Kind kind, const Element &element, const Layout &value) {
            run * element.bytes);
 }
 
+void append(const Fault &fault) {
+  Record record{Record::Fault, {}, 0, sizeof fault};
+  append(&record, sizeof record);
+  append(&fault, sizeof fault);
+}
+
 void sendReply() {
   uint64_t length = reply.size();
   std::fwrite(&length, sizeof length, 1, replies);
@@ -79,27 +88,77 @@ void *argumentIn(Layout &port, Parameter::Passing passing) {
                                        : &port;
 }
 
+bittrue::Garbage::Cell cellOf(const Element &element) {
+  unsigned fractionBits = element.kind == Element::BFloat  ? 7
+                          : element.kind != Element::Float ? 0
+                          : element.width == 16            ? 10
+                          : element.width == 32            ? 23
+                                                           : 52;
+  return {static_cast<size_t>(element.bytes),
+          static_cast<unsigned>(element.width), element.isSigned != 0,
+          fractionBits};
+}
+
 class Trials {
 public:
-  Trials(const Testbench &bench, bool isTimed)
-      : bench(bench), isTimed(isTimed), ports(bench.count),
-        addresses(bench.count), wanted(bench.count), memory(bench.count) {}
+  Trials(Library &library, bool isTimed)
+      : library(library), bench(library.testbench()), isTimed(isTimed),
+        ports(bench.count), addresses(bench.count), wanted(bench.count),
+        memory(bench.count), regions(bench.count), contents(bench.count) {
+    for (int index = 0; index < bench.count; ++index)
+      names.push_back("#" + std::to_string(index));
+  }
 
   void readNext() {
+    read(&garbage, sizeof garbage);
     for (int index = 0; index < bench.count; ++index)
       readPort(index);
   }
 
   void run() {
-    runTasks([](void *trials) { static_cast<Trials *>(trials)->call(); }, this);
-    for (int index = 0; index < bench.count; ++index)
-      if (wanted[index])
-        append(Record::Output, bench.parameters[index].element, ports[index]);
+    if (library.globals())
+      runWithChecks();
+    else
+      runOnce();
     if (isTimed)
       append(&elapsed, sizeof elapsed);
   }
 
 private:
+  /// Gives the place in `reply` where the prints end and the outputs begin.
+  size_t runOnce() {
+    runTasks([](void *trials) { static_cast<Trials *>(trials)->call(); }, this);
+    size_t printed = reply.size();
+    for (int index = 0; index < bench.count; ++index)
+      if (wanted[index])
+        append(Record::Output, bench.parameters[index].element, ports[index]);
+    return printed;
+  }
+
+  void runWithChecks() {
+    std::optional<std::string> first;
+    std::optional<Fault> fault = findFault(garbage, [&] {
+      if (first) {
+        library.reset();
+        for (int index = 0; index < bench.count; ++index)
+          std::ranges::copy(contents[index],
+                            static_cast<char *>(ports[index].base));
+      }
+      setRegions(regions, library.globals());
+      size_t printed = runOnce();
+      std::string outputs = reply.substr(printed);
+      setRegions({}, nullptr);
+      if (!first)
+        first = reply;
+      reply.clear();
+      return outputs;
+    });
+    if (fault)
+      append(*fault);
+    if (!fault || fault->rule == Fault::Overflow)
+      reply += *first;
+  }
+
   void call() {
     if (!isTimed)
       return bench.call(bench.function, addresses.data());
@@ -121,24 +180,37 @@ private:
     port.rank = request.rank;
     read(port.sizes, port.rank * sizeof(int64_t));
     port.makeRowMajor();
-    size_t bytes = port.count() * bench.parameters[index].element.bytes;
+    const Element &element = bench.parameters[index].element;
+    size_t bytes = port.count() * element.bytes;
     if (!memory[index] || memory[index]->size() < bytes)
       memory[index] = std::make_unique<Fenced>(bytes);
     port.base = memory[index]->end() - bytes;
     addresses[index] = argumentIn(port, bench.parameters[index].passing);
     if (request.isGiven)
       read(port.base, bytes);
-    else
-      std::memset(port.base, 0, bytes);
+    else if (bytes)
+      garbage.forBuffer(index).fillCells(port.base, port.count(),
+                                         cellOf(element));
+    if (!library.globals())
+      return;
+    const char *first = static_cast<char *>(port.base);
+    contents[index].assign(first, bytes);
+    uint64_t usable = std::min(port.count(), request.mostCells) * element.bytes;
+    regions[index] = {first, usable, names[index].c_str()};
   }
 
+  Library &library;
   const Testbench &bench;
+  bittrue::Garbage garbage;
   bool isTimed;
   int64_t elapsed = 0;
   std::vector<Layout> ports;
   std::vector<void *> addresses;
   std::vector<bool> wanted;
   std::vector<std::unique_ptr<Fenced>> memory;
+  /// For the checks: where the ports are, and what they held before the call.
+  std::vector<Region> regions;
+  std::vector<std::string> names, contents;
 };
 
 } // namespace
@@ -172,6 +244,12 @@ int main(int count, char **arguments) {
   limitMemory();
   Library library(arguments[1]);
   const csim::Testbench &bench = library.testbench();
+  if (library.globals())
+    reportDeaths([](const csim::Fault &fault) {
+      reply.clear();
+      append(fault);
+      sendReply();
+    });
   for (std::optional<Trials> trials;;) {
     csim::Order order = 0;
     read(&order, sizeof order);
@@ -183,7 +261,7 @@ int main(int count, char **arguments) {
       library.reset();
     } else {
       library.select(order);
-      trials.emplace(bench, count == 3);
+      trials.emplace(library, count == 3);
       append(bench.parameters, bench.count * sizeof(csim::Parameter));
       sendReply();
     }

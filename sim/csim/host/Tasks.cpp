@@ -100,6 +100,12 @@ void runTasks(void (*body)(void *), void *argument) {
   fifos.clear();
 }
 
+void abandonTasks() {
+  spare.splice(spare.begin(), live);
+  setcontext(&outside);
+  fail("cannot leave the trial");
+}
+
 Fifo *openFifo(int64_t itemBytes, int64_t depth) {
   size_t capacity = itemBytes * std::max<int64_t>(depth, 1);
   fifos.push_back({static_cast<size_t>(itemBytes), capacity});

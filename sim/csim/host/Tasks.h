@@ -8,4 +8,7 @@ namespace csim::host {
 /// returns when it and the tasks that it spawned have ended.
 void runTasks(void (*body)(void *), void *argument);
 
+/// From within a task: drops them all, so that `runTasks` returns.
+[[noreturn]] void abandonTasks();
+
 } // namespace csim::host

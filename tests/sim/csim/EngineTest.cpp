@@ -153,7 +153,7 @@ TEST_F(CsimEngine, ReportsTheCompilersFirstError) {
 TEST_F(CsimEngine, AFailureBelongsToItsOwnTrial) {
   options.trialLimit = std::chrono::milliseconds(1500);
   using enum Finding::Kind;
-  for (auto [fault, kind] : {std::pair{"r[1] = 0", Crash},
+  for (auto [fault, kind] : {std::pair{"*(volatile int *)8 = 0", Crash},
                              {"exit(0)", Crash},
                              {"for (volatile int go = 1; go;)", Timeout}}) {
     std::vector<Outcome> outcomes =
@@ -167,6 +167,29 @@ TEST_F(CsimEngine, AFailureBelongsToItsOwnTrial) {
     EXPECT_EQ(outcomes[2].status, Outcome::Status::Skipped);
     EXPECT_THAT(runOnce(*engine, kernel, {{3}}), ElementsAre(Numbers{3}));
   }
+}
+
+TEST_F(CsimEngine, GoesOnAfterAnUndefinedTrial) {
+  std::vector<Outcome> outcomes =
+      must(run("int calls;\nvoid f(int a, int *r) { r[a == 2] = ++calls; }",
+               {{{1}}, {{2}}, {{3}}}));
+  ASSERT_EQ(outcomes[1].status, Outcome::Status::Undefined);
+  EXPECT_EQ(outcomes[1].finding->location,
+            (Location{folder + "/k.cpp", 2, 35}));
+  EXPECT_THAT(numbersOf(outcomes[2]), ElementsAre(Numbers{1}));
+}
+
+TEST_F(CsimEngine, ASlowCompileStepsDownAndIsNoFinding) {
+  options.compiler = write("slow", "#!/bin/sh\ncase \"$*\" in *-O2*) sleep "
+                                   "1000; esac\nexec clang++-22 \"$@\"\n");
+  std::filesystem::permissions(options.compiler,
+                               std::filesystem::perms::owner_all);
+  options.optimize = true;
+  options.compileLimit = std::chrono::seconds(1);
+  EXPECT_THAT(thrice("int f(int a) { return a; }"), ElementsAre(1, 2, -3));
+  write("slow", "#!/bin/sh\nsleep 1000\n");
+  options.compileLimit = std::chrono::milliseconds(50);
+  EXPECT_THAT(errorOf<CouldNotRun>(run("")), HasSubstr("--timeout"));
 }
 
 TEST_F(CsimEngine, AMissingCompilerCouldNotRun) {

@@ -1,0 +1,106 @@
+// The checks in a user's C++: what the compiler's plugin makes it call in the
+// host, and what the host reports of it. This needs no LLVM.
+#pragma once
+
+#include <cstdint>
+
+namespace csim {
+
+/// A place in the user's code. `file` counts in `Declared::files`.
+struct Site {
+  uint32_t line = 0;
+  uint16_t column = 0;
+  uint16_t file = 0;
+
+  bool operator==(const Site &) const = default;
+};
+
+/// The memory of one port or variable. A port's name is `#` and its number.
+struct Region {
+  const char *first;
+  uint64_t bytes;
+  const char *name;
+};
+
+struct Fault {
+  enum Rule : int32_t {
+    // The numbers are an offset in the region called `name`, its size, and the
+    // size of the access, all in bytes.
+    Read,
+    Write,
+    Use,
+    ReadBlock,
+    WriteBlock,
+    StrayPointer,
+    /// An index, and the size of its dimension.
+    Index,
+    DivisionByZero,
+    DivisionOverflow,
+    MissingReturn,
+    Unreachable,
+    EmptyStream,
+    /// The process is dying of a signal.
+    Died,
+
+    // These give a value that is undefined, which is a fault only if an output
+    // depends on it. The last number is the value's width.
+    /// The amount.
+    Shift,
+    /// The bits of a double, and whether the integer has a sign.
+    FloatToInteger,
+    CountOfZero,
+    UndefinedConstant,
+    /// Of the variable called `name`.
+    Unset,
+    /// Optimisers rewrite what is done with the result as if it had not
+    /// wrapped. The operands, with the operator as `name`.
+    FoldedOverflow,
+
+    /// Any other signed overflow, told likewise. The trial goes on.
+    Overflow
+  };
+
+  Rule rule;
+  /// Whether the host ends after this report.
+  int32_t isFatal = 0;
+  Site site = {};
+  int64_t numbers[3] = {};
+  char name[64] = {};
+};
+
+/// The library's table of its globals' Regions, which ends with a null one.
+/// Only a library with checks has it.
+constexpr const char *globalsSymbol = "csim_globals";
+
+/// The size of `csim_garbage`.
+constexpr unsigned smallLocalBytes = 16;
+
+} // namespace csim
+
+// Compiled code calls these by name.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+
+/// Where the user's code last made a call.
+extern csim::Site csim_site;
+/// What small locals start as. Larger ones are given to `csim_dirty`.
+extern char csim_garbage[csim::smallLocalBytes];
+void csim_dirty(void *memory, uint64_t bytes);
+
+/// Ends the trial.
+[[noreturn]] void csim_stop(csim::Fault::Rule rule, int64_t first,
+                            int64_t second, int64_t third, const char *name);
+/// Notes an undefined value, and gives what to use for it: `natural`, unless
+/// the host is finding out whether it matters.
+int64_t csim_doubt(csim::Fault::Rule rule, int64_t first, int64_t second,
+                   int64_t width, const char *name, int64_t natural);
+/// For the bundled hls::stream.
+void csim_read_empty_stream();
+
+/// The region that the pointer leads into or ends; else all of memory.
+const csim::Region *csim_region(const char *pointer);
+/// Makes a local known, until `csim_leave` is given it or an earlier one.
+void csim_enter(const char *first, uint64_t bytes, const char *name);
+void csim_leave(const char *first);
+}
+// NOLINTEND(readability-identifier-naming)

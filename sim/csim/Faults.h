@@ -1,0 +1,17 @@
+// Puts into words what the checks in a user's C++ have found.
+#pragma once
+
+#include "ir/Finding.h"
+#include "sim/csim/Declared.h"
+
+namespace bittrue {
+
+/// None if the site is in no file of the user's.
+std::optional<Location> locationOf(const csim::Site &site,
+                                   const csim::Declared &declared);
+
+/// A finding of undefined behaviour, at `fallback` if the fault has no place.
+Finding describeFault(const csim::Fault &fault, const csim::Declared &declared,
+                      const Location &fallback);
+
+} // namespace bittrue

@@ -1,0 +1,26 @@
+// Takes the reports of the checks in a user's C++, and finds out whether the
+// undefined values among them matter.
+#pragma once
+
+#include "sim/csim/Checks.h"
+#include "sim/garbage/Garbage.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace csim::host {
+
+/// Has `report` called if the kernel dies of a signal at a known place, just
+/// before the process does.
+void reportDeaths(void (*report)(const Fault &));
+
+/// Runs one trial through `run`, which gives the bytes of the outputs. If the
+/// code computes an undefined value, as it may for the arm of a select that is
+/// not taken, it is run again with other values there. The result is what
+/// stopped the trial, else an undefined value on which an output depends, else
+/// the first Overflow.
+std::optional<Fault> findFault(const bittrue::Garbage &garbage,
+                               const std::function<std::string()> &run);
+
+} // namespace csim::host

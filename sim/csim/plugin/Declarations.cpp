@@ -1,0 +1,149 @@
+// The plugin's entry. Reads from clang's AST what C++'s types forget, writes it
+// to the file that is the plugin's first argument and, if the second is
+// `check`, has the checks added.
+#include "sim/csim/Declared.h"
+#include "sim/csim/Protocol.h"
+#include "sim/csim/plugin/Instrument.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+#include "clang/Basic/SourceManagerInternals.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+
+#include "llvm/Support/Path.h"
+
+#include <fstream>
+
+namespace csim::plugin {
+namespace {
+
+/// A copy of the HLS headers may lie beside the user's own.
+bool isHlsHeader(llvm::StringRef path) {
+  llvm::StringRef name = llvm::sys::path::filename(path);
+  return name.starts_with("ap_int") || name.starts_with("ap_fixed") ||
+         llvm::is_contained({"ap_axi_sdata.h", "ap_common.h", "ap_private.h",
+                             "hls_half.h", "hls_math.h", "hls_stream.h"},
+                            name);
+}
+
+/// The function whose address is taken under `statement`, if there is one.
+const clang::FunctionDecl *functionIn(const clang::Stmt *statement) {
+  if (const auto *address = dyn_cast<clang::UnaryOperator>(statement))
+    return dyn_cast_or_null<clang::FunctionDecl>(
+        address->getSubExpr()->getReferencedDeclOfCallee());
+  for (const clang::Stmt *child : statement->children())
+    if (const clang::FunctionDecl *found = child ? functionIn(child) : nullptr)
+      return found;
+  return nullptr;
+}
+
+class DeclarationReader : public clang::ASTConsumer {
+public:
+  DeclarationReader(clang::CompilerInstance &compiler,
+                    std::vector<std::string> arguments)
+      : compiler(compiler), arguments(std::move(arguments)) {}
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    // The user's `main` has another name here, and need not return all the
+    // same.
+    for (clang::Decl *each : group)
+      if (auto *function = dyn_cast<clang::FunctionDecl>(each);
+          function && function->getIdentifier() &&
+          function->getName() == "csim_main" &&
+          function->getReturnType()->isIntegerType())
+        function->setHasImplicitReturnZero(true);
+    return true;
+  }
+
+  void HandleTranslationUnit(clang::ASTContext &context) override {
+    if (compiler.getDiagnostics().hasErrorOccurred())
+      return;
+    findUsersFiles(context.getSourceManager());
+    for (const clang::NamedDecl *found :
+         context.getTranslationUnitDecl()->lookup(
+             &context.Idents.get(std::string(testbenchSymbol) + "0")))
+      if (const auto *testbench = dyn_cast<clang::VarDecl>(found))
+        if (const clang::FunctionDecl *top = functionIn(testbench->getInit()))
+          readParameters(top->getDefinition() ? *top->getDefinition() : *top);
+    std::ofstream file(arguments.front());
+    declared.write(file);
+    if (arguments.back() != "check")
+      return;
+    compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+        [files = declared.files](llvm::PassBuilder &builder) {
+          scheduleChecks(builder, files);
+        });
+  }
+
+private:
+  /// The main file is bittrue's, and names the user's in a `#line`. What was
+  /// precompiled is not the user's.
+  void findUsersFiles(clang::SourceManager &sources) {
+    auto add = [&](llvm::StringRef file) {
+      if (!file.starts_with("<") && !llvm::is_contained(declared.files, file))
+        declared.files.push_back(file.str());
+    };
+    for (unsigned at = 1; at < sources.local_sloc_entry_size(); ++at) {
+      const clang::SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(at);
+      if (!entry.isFile() || entry.getFile().getIncludeLoc().isInvalid())
+        continue;
+      const clang::SrcMgr::FileInfo &file = entry.getFile();
+      if (file.getFileCharacteristic() == clang::SrcMgr::C_User &&
+          !isHlsHeader(file.getName()))
+        add(file.getName());
+    }
+    clang::LineTableInfo &lines = sources.getLineTable();
+    for (const auto &[file, directives] : lines)
+      for (const clang::LineEntry &directive : directives)
+        if (directive.FilenameID >= 0 &&
+            directive.FileKind == clang::SrcMgr::C_User)
+          add(lines.getFilename(directive.FilenameID));
+  }
+
+  void readParameters(const clang::FunctionDecl &top) {
+    const clang::ASTContext &context = top.getASTContext();
+    for (const clang::ParmVarDecl *parameter : top.parameters()) {
+      auto &[name, site, sizes] = declared.parameters.emplace_back();
+      name = parameter->getName();
+      clang::PresumedLoc place =
+          context.getSourceManager().getPresumedLoc(parameter->getLocation());
+      if (auto file = llvm::find(declared.files, place.getFilename());
+          file != declared.files.end())
+        site = {place.getLine(), static_cast<uint16_t>(place.getColumn()),
+                static_cast<uint16_t>(file - declared.files.begin())};
+      for (clang::QualType type =
+               parameter->getOriginalType().getNonReferenceType();
+           const auto *array = context.getAsConstantArrayType(type);
+           type = array->getElementType())
+        sizes.push_back(array->getSExtSize());
+    }
+  }
+
+  clang::CompilerInstance &compiler;
+  std::vector<std::string> arguments;
+  Declared declared;
+};
+
+class Action : public clang::PluginASTAction {
+  std::unique_ptr<clang::ASTConsumer>
+  CreateASTConsumer(clang::CompilerInstance &compiler,
+                    llvm::StringRef) override {
+    return std::make_unique<DeclarationReader>(compiler, arguments);
+  }
+  bool ParseArgs(const clang::CompilerInstance &,
+                 const std::vector<std::string> &given) override {
+    arguments = given;
+    return !arguments.empty();
+  }
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  std::vector<std::string> arguments;
+};
+
+const clang::FrontendPluginRegistry::Add<Action>
+    registration("csim", "checks HLS C++ for undefined behaviour");
+
+} // namespace
+} // namespace csim::plugin

@@ -104,17 +104,19 @@ private:
           addBelow(op->getOperands().drop_back(loop.getInits().size()),
                    smallCount, true);
         })
-        .Case<scf::ParallelOp, scf::ForallOp, affine::AffineParallelOp,
-              affine::AffineIfOp, tensor::ExtractSliceOp, tensor::InsertSliceOp,
-              tensor::PadOp, tensor::GenerateOp>([&](auto) {
-          for (Value operand : op->getOperands())
-            if (operand.getType().isIndex())
-              add(operand, {.isSizing = true});
+        .Case([&](affine::AffineIfOp) {
+          addBelow(op->getOperands(), INT64_MAX, true);
+        })
+        .Case([&](tosa::GatherOp gather) {
+          auto type = dyn_cast<RankedTensorType>(gather.getValues().getType());
+          add(gather.getIndices(), {.isSizing = type && type.isDynamicDim(1)});
         })
         .Case<scf::ConditionOp, cf::CondBranchOp>(
             [&](auto branch) { addCompared(branch.getCondition()); })
         .Case<memref::AllocOp, memref::AllocaOp, memref::SubViewOp,
-              tensor::EmptyOp>([&](auto) {
+              scf::ParallelOp, scf::ForallOp, affine::AffineParallelOp,
+              tensor::EmptyOp, tensor::ExtractSliceOp, tensor::InsertSliceOp,
+              tensor::PadOp, tensor::GenerateOp, tensor::SplatOp>([&](auto) {
           for (Value operand : op->getOperands())
             if (operand.getType().isIndex())
               add(operand, {.below = smallCount, .isSizing = true});

@@ -109,12 +109,15 @@ public:
   std::vector<Dyadic> run() {
     while (at < tokens.size()) {
       size_t start = at;
-      MaybeNumber number = expression(1, 0);
-      if (number && start >= 2 && tokens[start - 1] == "=")
-        names[tokens[start - 2]] = *number;
-      if (number && ((start > 0 && isComparison(tokens[start - 1])) ||
-                     isComparison(peek())))
-        compared.push_back(number->value);
+      StringRef before = start > 0 ? tokens[start - 1] : StringRef();
+      // After an operator or a variable, a sum is no constant of its own.
+      int least = precedenceOf(before);
+      if (least == 0 && precedenceOf(peek()) != 0 && endsOperand(before))
+        least = precedenceOf(peek());
+      if (MaybeNumber number = expression(least + 1, 0))
+        place(start, *number);
+      else if (llvm::is_contained({";", "&&", "||", "?", "{"}, tokens[start]))
+        steps.clear();
       at += at == start;
     }
     std::vector<Dyadic> all;
@@ -131,6 +134,41 @@ private:
     return llvm::is_contained({"<", ">", "<=", ">=", "==", "!=", "case"},
                               token);
   }
+  static bool endsOperand(StringRef token) {
+    return token == ")" || token == "]" ||
+           (!token.empty() && token != "return" && token != "case" &&
+            (llvm::isAlnum(token.back()) || token.back() == '_'));
+  }
+
+  /// Takes note of what the constant that began at `start` is for.
+  void place(size_t start, const CppNumber &number) {
+    StringRef before = start > 0 ? tokens[start - 1] : StringRef();
+    if (start >= 2 && before == "=")
+      names[tokens[start - 2]] = number;
+    if (isComparison(before) || isComparison(peek()))
+      compared.push_back(number.value);
+    if (isComparison(before)) {
+      std::optional<Dyadic> value = number.value;
+      for (const auto &[undo, constant] : llvm::reverse(steps))
+        if (value && (value = applyOperator(undo, *value, constant, true)) &&
+            !value->isOutsized())
+          compared.push_back(*value);
+      steps.clear();
+      return;
+    }
+    // The last of two arguments may be the low end of a range of bits.
+    StringRef undo = llvm::StringSwitch<StringRef>(before)
+                         .Case("*", "/")
+                         .Case("/", "*")
+                         .Case("<<", ">>")
+                         .Case(">>", "<<")
+                         .Case("^", "^")
+                         .Case(",", peek() == ")" ? "<<" : "")
+                         .Default(endsOperand(before) ? "-" : "");
+    if (!undo.empty() && steps.size() < 8)
+      steps.emplace_back(undo, number.value);
+  }
+
   StringRef peek(size_t ahead = 0) const {
     return at + ahead < tokens.size() ? tokens[at + ahead] : StringRef();
   }
@@ -197,6 +235,8 @@ private:
   size_t at = 0;
   /// What was last assigned a constant.
   llvm::StringMap<CppNumber> names;
+  /// How to undo what this condition has so far done to a variable.
+  std::vector<std::pair<StringRef, Dyadic>> steps;
   std::vector<Dyadic> compared, noted;
   std::set<Dyadic> known;
 };

@@ -244,8 +244,14 @@ Trial Generator::filled(Style style, llvm::ArrayRef<Shape> shapes,
   Trial trial;
   for (auto [argument, shape] : llvm::zip_equal(arguments, shapes)) {
     Tensor &tensor = trial.emplace_back(argument.usual.domain().type, shape);
-    for (size_t cell = 0; cell < tensor.size(); ++cell)
+    // Copying is faster than drawing, and no tile is a multiple of this prime.
+    constexpr size_t period = 8191;
+    for (size_t cell = 0; cell < std::min(tensor.size(), period); ++cell)
       argument.usual.draw(style, random, tensor, cell);
+    llvm::MutableArrayRef<uint8_t> bytes = tensor.bytes();
+    for (size_t done = period * tensor.stride(); done < bytes.size(); done *= 2)
+      std::memcpy(&bytes[done], bytes.data(),
+                  std::min(done, bytes.size() - done));
     if (argument.avoidsZero)
       replaceZeros(argument.usual.domain(), random, tensor);
   }

@@ -97,6 +97,7 @@ private:
       if (tryBase(all, size, 0, SIZE_MAX))
         return true;
     std::vector<int64_t> larger = {16, 4, 3, 5, 6};
+    size_t lastSmall = larger.size() - 1;
     for (int64_t hint : hints.take_back(16))
       llvm::append_values(larger, hint, hint + 1, hint + 2, 2 * hint);
     for (const SizeVariable &variable : variables)
@@ -110,11 +111,32 @@ private:
       if (tryBase(all, size, 0, 3) || tryBase(axes, size, 2, 3))
         return true;
     std::vector<Group> groups = groupsOf(all, variables, 256);
-    for (int64_t size : larger) {
+    for (const int64_t &size : larger) {
       for (const Group &group : groups)
         if (tryBase(group, size, 2, 2))
           return true;
-      if (size == 6 && tryBase(all, 1, 0, SIZE_MAX))
+      if (&size == &larger[lastSmall] &&
+          (tryBase(all, 1, 0, SIZE_MAX) || guessBase(hints)))
+        return true;
+    }
+    return false;
+  }
+
+  /// For sizes of three levels or more, such as an index, the size of a view
+  /// and that of its buffer.
+  bool guessBase(llvm::ArrayRef<int64_t> hints) {
+    RandomBits random(0);
+    size_t tries = size_t{8} << std::min<size_t>(2 * variables.size(), 10);
+    for (; tries && probe.budget > 0; --tries) {
+      int64_t palette[] = {1, 2, 0, 0};
+      for (int64_t &size : llvm::drop_begin(palette, 2))
+        size = hints.empty() || random.oneIn(2)
+                   ? 3 + static_cast<int64_t>(random.below(6))
+                   : hints[random.below(hints.size())];
+      for (auto [size, variable] : llvm::zip(found.base, variables))
+        size = std::clamp(palette[random.below(std::size(palette))],
+                          variable.low, variable.high);
+      if (probe.adopt(found.base, 2))
         return true;
     }
     return false;

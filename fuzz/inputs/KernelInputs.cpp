@@ -36,6 +36,9 @@ public:
     if (landmarks.size() > mixed / 4 && options.mostTrials > options.trials)
       total += std::min(2 * landmarks.size() - mixed / 4,
                         options.mostTrials - options.trials);
+    // The caller's bound does not allow for trials of larger sizes.
+    if (sized)
+      total = std::min(total, 4 * mixed);
     if (sized && !sized->isDynamic())
       beforePioneers = std::min<uint64_t>(mixed, 32);
   }
@@ -46,7 +49,8 @@ public:
     std::vector<Trial> trials;
     for (size_t bytes = 0;
          trials.size() < count && (!sized || bytes < mostBytes);) {
-      std::vector<Trial> more = some(std::min(count - trials.size(), piece));
+      std::vector<Trial> more = some(std::min<size_t>(
+          count - trials.size(), piece - (drawn + pioneered) % piece));
       if (more.empty())
         break;
       for (Trial &trial : more) {
@@ -77,7 +81,7 @@ private:
     uint64_t first = std::exchange(drawn, drawn + count);
     if (sized)
       return sized->ordinary(first, count, [&](uint64_t index, Trial &trial) {
-        finish(index, trial);
+        return finish(index, trial);
       });
     std::vector<Trial> trials;
     for (uint64_t index = first; index < drawn; ++index)
@@ -85,19 +89,22 @@ private:
     return trials;
   }
 
-  /// The first few trials stay as they are, unless there are no others.
-  void finish(uint64_t index, Trial &trial) const {
+  /// The first few trials stay as they are, unless there are no others. Says
+  /// whether it was a turn of the landmarks.
+  bool finish(uint64_t index, Trial &trial) const {
     RandomBits random(RandomBits(seed).next() ^ RandomBits(index).next());
     uint64_t turns = mixed / 4 + total - mixed;
     bool isOnlyTurn = turns == 0 && index + 1 == mixed;
     if (landmarks.size() != 0 &&
         (isOnlyTurn || index >= mixed || index % 4 == 3))
-      landmarks.sweep(index < mixed ? index / 4 : mixed / 4 + index - mixed,
-                      turns, random, trial);
-    else if (index >= 8 && index % 8 == 2)
+      return landmarks.sweep(index < mixed ? index / 4
+                                           : mixed / 4 + index - mixed,
+                             turns, random, trial);
+    if (index >= 8 && index % 8 == 2)
       landmarks.scatter(random, trial);
     else if (index >= 8 && index % 8 == 4)
       vary(likely, random, trial);
+    return false;
   }
 
   std::vector<Port> ports;

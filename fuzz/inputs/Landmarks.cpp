@@ -125,24 +125,28 @@ void Landmarks::pack(size_t turn, RandomBits &random, Trial &trial) const {
   }
 }
 
-void Landmarks::sweep(size_t turn, size_t turns, RandomBits &random,
+bool Landmarks::sweep(size_t turn, size_t turns, RandomBits &random,
                       Trial &trial) const {
-  if (turns < total)
-    return pack(turn, random, trial);
+  if (turns < total) {
+    pack(turn, random, trial);
+    return true;
+  }
   size_t index = 0, place = turn % total;
   while (place >= arguments[index].all.size())
     place -= arguments[index++].all.size();
   const Domain &domain = arguments[index].domain;
   const BigInt &ordinal = arguments[index].all[place];
   Tensor &tensor = trial[index];
-  if (tensor.size() == 0)
-    return;
+  // What is unlikely to be defined is worth two rounds and no more.
+  if (tensor.size() == 0 ||
+      (turn >= 2 * total && !arguments[index].likely.contains(ordinal)))
+    return false;
 
   // The first round leaves the other arguments as they are. The next two set
   // them so that a sum, or a sum of products, is the landmark itself.
   size_t round = turn / total % 5;
   if (round == 0)
-    return fillWith(domain, ordinal, tensor);
+    fillWith(domain, ordinal, tensor);
   if (round == 1 || round == 2)
     for (auto [other, cells] : llvm::zip(arguments, trial)) {
       const Domain &its = other.domain;
@@ -156,6 +160,7 @@ void Landmarks::sweep(size_t turn, size_t turns, RandomBits &random,
     scatter(random, trial);
   for (size_t count = round == 3 ? tensor.size() / 2 + 1 : 1; count; --count)
     domain.write(tensor, random.below(tensor.size()), ordinal);
+  return true;
 }
 
 void Landmarks::scatter(RandomBits &random, Trial &trial) const {

@@ -21,8 +21,9 @@ public:
   size_t size() const { return total; }
 
   /// Makes `trial` number `turn` of `turns` that go through all landmarks. If
-  /// those are fewer than `size`, the cells of an array share the work.
-  void sweep(size_t turn, size_t turns, RandomBits &random, Trial &trial) const;
+  /// those are fewer than `size`, the cells of an array share the work. Says
+  /// whether the trial changed.
+  bool sweep(size_t turn, size_t turns, RandomBits &random, Trial &trial) const;
   /// Puts landmarks in many cells at once, for conditions that need several.
   void scatter(RandomBits &random, Trial &trial) const;
 

@@ -122,7 +122,7 @@ private:
   }
 
   void addPlain() {
-    constexpr uint64_t cheapCost = 1 << 17;
+    constexpr uint64_t cheapCost = 1 << 15;
     uint64_t most = std::max(cheapCost, 2 * probe.ask(space.base).cost);
     for (int64_t size = 1; size <= largestPlain; ++size) {
       Wishes wishes = apart(size, 0);
@@ -141,7 +141,8 @@ private:
       int64_t start = wishes[index];
       int64_t end = way.period > 1 ? start + 1 : largestPlain;
       while (!way.isNeeded && space.movesAxes(way) && !plan.stray &&
-             ++wishes[index] <= end && probe.ask(space.base).cost < cheapCost)
+             ++wishes[index] <= end &&
+             probe.ask(space.base).cost < 32 * cheapCost)
         if (Sizes sizes = space.predict(wishes);
             probe.ask(sizes).kind == SizeProbe::Answer::OutOfBounds &&
             (way.period > 1 || !space.fit(wishes)))
@@ -155,8 +156,8 @@ private:
       return false;
     Wishes wishes = baseWishes();
     for (size_t other : leaders)
-      wishes[other] =
-          feasible(other, 2 + static_cast<int64_t>(random.below(4)));
+      wishes[other] = feasible(other, 2 + static_cast<int64_t>(random.below(
+                                              leaders.size() > 3 ? 2 : 4)));
     wishes[way] = size;
     if (add(wishes))
       return true;

@@ -13,9 +13,6 @@
 namespace bittrue {
 namespace {
 
-/// Trials in a row that share their sizes, and so run side by side.
-constexpr uint64_t runLength = 8;
-
 /// The factors of all sides, then what sizing arguments are compared with, then
 /// the numbers of the C++.
 std::vector<int64_t> factorsOf(const Kernel &kernel,
@@ -102,21 +99,26 @@ SizedTrials::make(const Kernel &kernel, llvm::ArrayRef<Port> ports,
   if (!growths)
     return nullptr;
   sized->space.emplace(probe, std::move(*growths));
-  sized->findTies();
-  goals.isVaried = sized->variedWays(kernel, options);
+  Sizes roomy =
+      sized->space->fit(sized->space->alike(estimate < 1 << 20 ? 5 : 2))
+          .value_or(sized->space->base);
+  sized->findTies(roomy);
+  goals.isVaried = sized->variedWays(kernel, options, roomy);
   sized->plan = planSizes(*sized->space, goals);
 
-  uint64_t cheapCost = std::max<uint64_t>(
-      1 << 15, 2 * probe.ask(sized->plan.plain.front()).cost);
+  uint64_t cheapCost =
+      std::max<uint64_t>(1 << 15, 2 * probe.ask(sized->space->base).cost);
   for (const Sizes &sizes : sized->plan.varied)
     if (probe.ask(sizes).cost <= cheapCost &&
         (!sized->isDynamic() || *llvm::min_element(sizes) > 0))
       sized->cheap.push_back(sizes);
+  if (cheapCost > 1 << 15)
+    sized->runLength = Interpreter::batchSize;
   probe.limit = goals.farLimit;
   return sized;
 }
 
-void SizedTrials::findTies() {
+void SizedTrials::findTies(const Sizes &roomy) {
   for (auto [index, variable] : llvm::enumerate(probe.variables)) {
     bool hasAxes = false, isActive = false, isMoved = false;
     for (const Growth &way : space->ways)
@@ -125,13 +127,18 @@ void SizedTrials::findTies() {
         hasAxes |= space->movesAxes(way);
         isActive |= way.isActive;
       }
-    bool isScalar = ports[variable.argument].shape.empty();
-    ties.push_back(variable.axis                     ? Tie::Never
-                   : hasAxes && isActive && isScalar ? Tie::Length
-                   : hasAxes || (isDynamic() && !isMoved && variable.isSizing)
-                       ? Tie::Index
-                   : variable.isSizing || isActive ? Tie::Sometimes
-                                                   : Tie::Never);
+    Tie kind = variable.isSizing || isActive ? Tie::Sometimes : Tie::Never;
+    if (variable.axis) {
+      kind = Tie::Never;
+    } else if (hasAxes || (isDynamic() && !isMoved && variable.isSizing)) {
+      Sizes less = roomy;
+      less[index] = std::max<int64_t>(variable.low,
+                                      ports[variable.argument].likelyNonzero);
+      bool isLength = ports[variable.argument].shape.empty() &&
+                      (isActive || !probe.ask(less));
+      kind = isLength ? Tie::Length : Tie::Index;
+    }
+    ties.push_back(kind);
   }
 }
 
@@ -139,7 +146,8 @@ void SizedTrials::findTies() {
 /// A compiler must keep the meaning of that, but whoever wrote a twin by hand
 /// may have taken the two to be equal.
 std::vector<bool> SizedTrials::variedWays(const Kernel &kernel,
-                                          const InputOptions &options) {
+                                          const InputOptions &options,
+                                          const Sizes &roomy) {
   std::vector<std::unique_ptr<Engine>> twins;
   for (const OtherProgram &other : options.others)
     if (other.isTwin &&
@@ -155,7 +163,6 @@ std::vector<bool> SizedTrials::variedWays(const Kernel &kernel,
     return outcomes && outcomes->front().finished();
   };
 
-  Sizes start = space->fit(space->alike(8)).value_or(space->base);
   std::vector<bool> isVaried;
   for (const Growth &way : space->ways) {
     const SizeVariable &pivot = probe.variables[way.pivot];
@@ -169,7 +176,7 @@ std::vector<bool> SizedTrials::variedWays(const Kernel &kernel,
     else
       isVaried.push_back(llvm::all_of(twins, [&](const auto &twin) {
         return way.isNeededByValue ||
-               takes(*twin, way.along(start, 4 * way.period));
+               takes(*twin, way.along(roomy, 4 * way.period));
       }));
   }
   return isVaried;
@@ -213,11 +220,16 @@ Trial SizedTrials::pioneer(size_t number) {
   return probe.witness(sizes);
 }
 
+uint64_t SizedTrials::runOf(uint64_t index) const {
+  // The pioneers go first, and a run should not straddle two batches.
+  return (index + pioneers() % runLength) / runLength;
+}
+
 const Sizes *SizedTrials::variedSizes(uint64_t index) const {
-  if (cheap.empty() || (isDynamic() ? index / runLength % 4 == 0
-                                    : index < runLength || index % 4 != 1))
+  uint64_t run = runOf(index);
+  if (cheap.empty() ||
+      (isDynamic() ? run % 4 == 0 : index < 8 || index % 4 != 1))
     return nullptr;
-  uint64_t run = index / runLength;
   uint64_t turn = isDynamic() ? run - run / 4 - 1 : index / 4;
   // The prime spreads even a few turns over all of them.
   return &cheap[turn * 7919 % cheap.size()];
@@ -226,19 +238,20 @@ const Sizes *SizedTrials::variedSizes(uint64_t index) const {
 Trial SizedTrials::draw(uint64_t index, const Sizes &sizes, bool isPlain,
                         Finish finish) const {
   Trial trial = generator.trial(index, probe.shapesOf(sizes));
-  if (!generator.isWild(index))
-    tie(sizes, !isPlain && index % 4 == 1 ? Tie::Sometimes : Tie::Index, index,
-        trial);
-  finish(index, trial);
-  tie(sizes, Tie::Length, index, trial);
+  Tie least = generator.isWild(index)      ? Tie::Length
+              : !isPlain && index % 4 == 1 ? Tie::Sometimes
+                                           : Tie::Index;
+  tie(sizes, least, index, trial);
+  bool isAimed = finish(index, trial);
+  tie(sizes, isAimed ? Tie::Length : least, index, trial);
   return trial;
 }
 
 std::vector<Trial> SizedTrials::ordinary(uint64_t first, size_t count,
                                          Finish finish) {
   auto plain = [&](uint64_t index) {
-    return draw(index, plan.plain[index / runLength / 4 % plan.plain.size()],
-                true, finish);
+    return draw(index, plan.plain[runOf(index) / 4 % plan.plain.size()], true,
+                finish);
   };
   std::vector<Trial> trials;
   while (trials.size() < count) {

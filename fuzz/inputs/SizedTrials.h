@@ -22,8 +22,9 @@ public:
   }
   Trial pioneer(size_t number);
 
-  /// Alters a trial that has its sizes, by its index.
-  using Finish = llvm::function_ref<void(uint64_t, Trial &)>;
+  /// Alters a trial that has its sizes, by its index, and says whether indices
+  /// are to stay as it left them.
+  using Finish = llvm::function_ref<bool(uint64_t, Trial &)>;
   /// The generator's trials from `first` on, with the planned sizes. One that
   /// is undefined on them gets plain sizes instead, so that what is reported of
   /// it is not the fault of sizes that the kernel was never meant to take.
@@ -51,15 +52,17 @@ private:
     Sometimes,
     /// An index into a dynamic size: in all but wild trials.
     Index,
-    /// It says how much of an array of dynamic size there is.
+    /// It says how much of an array of dynamic size there is: in all trials.
     Length
   };
-  void findTies();
+  /// `roomy` are sizes that the kernel takes, and larger than the least.
+  void findTies(const Sizes &roomy);
   std::vector<bool> variedWays(const Kernel &kernel,
-                               const InputOptions &options);
+                               const InputOptions &options, const Sizes &roomy);
   void tie(const Sizes &sizes, Tie least, uint64_t salt, Trial &trial) const;
   Trial draw(uint64_t index, const Sizes &sizes, bool isPlain,
              Finish finish) const;
+  uint64_t runOf(uint64_t index) const;
   const Sizes *variedSizes(uint64_t index) const;
   uint64_t stepLimit(const Sizes &sizes);
 
@@ -69,6 +72,8 @@ private:
   const Generator &generator;
   uint64_t seed;
   uint64_t mostSteps = UINT64_MAX;
+  /// Trials in a row that share their sizes, and so run side by side.
+  uint64_t runLength = 8;
   std::optional<SizeSpace> space;
   SizePlan plan;
   /// Those of the varied sizes that many trials can be afforded of.

@@ -94,7 +94,10 @@ private:
     demand.trials = planned;
     demand.maxSteps = options.maxSteps;
     if (!inputs.trials)
-      demand.mostTrials = std::min(smallSpace, totalSteps / 16 / estimate);
+      demand.mostTrials =
+          std::min(smallSpace,
+                   totalSteps / 16 /
+                       std::max(estimate, trialBytes(session.kernel.declared)));
     auto source = inputs.makeSource(demand);
     if (source) {
       // The limits leave room for 16 times the estimate.

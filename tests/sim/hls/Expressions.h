@@ -32,6 +32,35 @@ constexpr const char *comparisons = "== != < <= > >=";
 
 /// A condition keeps out only what has no result on the vendor's headers.
 constexpr Form forms[] = {
+    // These aim at faults that random operands seldom meet.
+    {"ww",
+     "for (int k = 0; k < 50; ++k) { a = draw<A>(); b = draw<B>(); show(a * "
+     "b); show(a *= b); }",
+     "", 4},
+    {"ww",
+     "for (int k = 0; k < 50; ++k) { a = draw<A>(); b = draw<B>(); if (b != 0) "
+     "{ show(a / b); show(a % b); } }",
+     "", 4},
+    {"wi",
+     "a >>= hi; show(a *= (ap_int<400>(-1) << A::width) + ap_uint<70>(b))", "",
+     2},
+    {"ww",
+     "show(a.lrotate(hi)); show(b.rrotate(up)); show(a += b(up, down)); "
+     "a.range() = (b, b); show(a)",
+     "", 2},
+    {"ii", "a(hi, lo) @= b; show(a); a(lo, hi) @= b(up, down); show(a)",
+     "& | ^"},
+    {"fi", "ap_fixed<A::width, 0> x; x.range() = a.range(); show(B(x)); "
+           "show(x.to_int())"},
+    {"ff",
+     "ap_fixed<A::width, A::iwidth> x = 0; ap_fixed<B::width, B::iwidth> y = "
+     "0; x[A::width - 1] = 1; show(x / ~y)",
+     "", 2},
+    {"ff",
+     "ap_fixed<A::width, A::iwidth, AP_TRN, AP_SAT_SYM> x; x.range() = "
+     "a.range(); show(a * ap_fixed<4, 2>(1) @ x)",
+     "== < >="},
+
     {"ii", "show(a @ b)", ringOps, 5},
     {"ii", "if (b != 0) show(a @ b)", "/ %", 5},
     {"ii", "show(a @ b)", comparisons, 5},

@@ -94,7 +94,8 @@ public:
   /// else will read that, else a copy.
   Array take(mlir::OpOperand &tensor);
   /// Says that bufferization may keep `tensor` in `home`. That is a `writable`
-  /// memref or, if it is watched, what the iterations of a loop share.
+  /// memref or, if it is watched, what the iterations of a loop share. A clone
+  /// of a memref has its source for a home.
   void setHome(mlir::Value tensor, Array home);
   /// Accounts for what `op` would do to the homes of its operands.
   void followHomes(mlir::Operation *op);

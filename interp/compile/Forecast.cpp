@@ -8,12 +8,15 @@
 #include "ir/Functions.h"
 #include "ir/Limits.h"
 
+#include "mlir/Analysis/CFGLoopInfo.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Support/CheckedArithmetic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -24,7 +27,8 @@ namespace {
 
 constexpr int64_t smallSize = 4;
 constexpr unsigned mostWalks = 32;
-/// Calls and `scf.while` make a walk longer than the program, so it is cut off.
+/// Calls and loops with no counter make a walk longer than the program, so it
+/// is cut off.
 constexpr uint64_t mostVisits = 1 << 20;
 
 class Walker {
@@ -122,36 +126,36 @@ private:
     return points == 0 ? 0 : points * (1 + ofRegions(loop));
   }
 
-  /// How far the two sides of the loop's test are from making it fail.
-  Number gapOf(scf::WhileOp loop) const {
-    auto test =
-        loop.getConditionOp().getCondition().getDefiningOp<arith::CmpIOp>();
-    if (!test || known.number(test).value_or(0) == 0)
+  /// How far apart the two sides of a comparison are, if that gave `result`.
+  Number gapOf(Value condition, bool result) const {
+    auto test = condition.getDefiningOp<arith::CmpIOp>();
+    Number given = known.number(condition);
+    if (!test || !given || (given != 0) != result)
       return std::nullopt;
     Number lhs = known.number(test.getLhs()), rhs = known.number(test.getRhs());
-    return llvm::checkedSub(*std::max(lhs, rhs), *std::min(lhs, rhs));
+    return lhs && rhs
+               ? llvm::checkedSub(std::max(*lhs, *rhs), std::min(*lhs, *rhs))
+               : std::nullopt;
   }
 
-  /// If the gap closes evenly over three iterations, it is taken to go on so.
-  double ofWhile(scf::WhileOp loop) {
+  /// A loop that goes on while `condition` is `goesOn`. If the gap in that
+  /// closes evenly over three iterations, it is taken to keep doing so.
+  double ofRepeated(ValueRange carried, Value condition, bool goesOn,
+                    llvm::function_ref<double()> body) {
     llvm::SaveAndRestore outer(depth, depth + 1);
     size_t firstWritten = known.written.size();
     SmallVector<Number, 4> gaps;
     auto iterate = [&] {
-      double steps = ofBlock(*loop.getBeforeBody());
-      gaps.push_back(gapOf(loop));
-      known.pass(loop.getConditionOp().getArgs(), loop.getAfterArguments());
-      steps += ofBlock(*loop.getAfterBody());
-      known.pass(loop.getYieldOp().getOperands(), loop.getBeforeArguments());
-      return steps + 1;
+      double steps = body() + 1;
+      gaps.push_back(gapOf(condition, goesOn));
+      return steps;
     };
-    known.pass(loop.getInits(), loop.getBeforeArguments());
     double steps = iterate();
     if (!gaps[0])
       return steps;
 
     llvm::MapVector<Value, Number> state;
-    for (Value value : loop.getBeforeArguments())
+    for (Value value : carried)
       state[value] = known.number(value);
     for (Value cell : llvm::drop_begin(known.written, firstWritten))
       state[cell] = known.number(cell);
@@ -169,6 +173,56 @@ private:
       known.setNumber(
           value, advanced(known.number(value), change, sampleOf(trips) - 3));
     return trips * iterate();
+  }
+
+  double ofWhile(scf::WhileOp loop) {
+    scf::ConditionOp test = loop.getConditionOp();
+    known.pass(loop.getInits(), loop.getBeforeArguments());
+    return ofRepeated(loop.getBeforeArguments(), test.getCondition(), true,
+                      [&] {
+                        double steps = ofBlock(*loop.getBeforeBody());
+                        known.pass(test.getArgs(), loop.getAfterArguments());
+                        steps += ofBlock(*loop.getAfterBody());
+                        known.pass(loop.getYieldOp().getOperands(),
+                                   loop.getBeforeArguments());
+                        return steps;
+                      });
+  }
+
+  /// One pass over the blocks of `loop`, or of the region if that is null.
+  /// `order` has each block after those that lead to it, but for back edges.
+  double ofBranching(ArrayRef<Block *> order, const CFGLoopInfo &loops,
+                     CFGLoop *loop) {
+    double steps = 0;
+    for (Block *block : order) {
+      CFGLoop *inner = loops.getLoopFor(block);
+      if (++visits > mostVisits)
+        break;
+      if (inner != loop) {
+        if (inner && inner->getParentLoop() == loop &&
+            inner->getHeader() == block)
+          steps += ofCycle(order, loops, inner);
+        continue;
+      }
+      steps += ofBlock(*block) + 1;
+      if (auto branch = dyn_cast<BranchOpInterface>(block->getTerminator()))
+        for (auto [index, next] : llvm::enumerate(block->getSuccessors()))
+          known.pass(branch.getSuccessorOperands(index).getForwardedOperands(),
+                     next->getArguments());
+    }
+    return steps;
+  }
+
+  double ofCycle(ArrayRef<Block *> order, const CFGLoopInfo &loops,
+                 CFGLoop *loop) {
+    auto body = [&] { return ofBranching(order, loops, loop); };
+    Block *last = loop->getExitingBlock();
+    auto test =
+        last ? dyn_cast<cf::CondBranchOp>(last->getTerminator()) : nullptr;
+    return test ? ofRepeated(loop->getHeader()->getArguments(),
+                             test.getCondition(),
+                             loop->contains(test.getTrueDest()), body)
+                : body();
   }
 
   double ofStructured(linalg::LinalgOp op) {
@@ -260,13 +314,21 @@ private:
 
   double ofRegions(Operation *op) {
     double steps = 0;
-    for (Region &region : op->getRegions())
-      for (Block &block : region)
-        steps += ofBlock(block);
+    for (Region &region : op->getRegions()) {
+      if (region.hasOneBlock()) {
+        steps += ofBlock(region.front());
+      } else if (!region.empty()) {
+        llvm::ReversePostOrderTraversal<Block *> order(&region.front());
+        steps +=
+            ofBranching(llvm::to_vector(order),
+                        CFGLoopInfo(dominance.getDomTree(&region)), nullptr);
+      }
+    }
     return steps;
   }
 
   SymbolTable symbols;
+  DominanceInfo dominance;
   llvm::DenseSet<Operation *> open;
   unsigned depth = 0;
 };

@@ -114,7 +114,7 @@ bool isParameter(Value value) {
 
 /// What a loop does to one memref.
 struct Usage {
-  bool changes = false;
+  bool changes = false, isAtomic = true;
   /// The counter that every access has for an index, by axis.
   SmallVector<int> counters;
 };
@@ -211,8 +211,9 @@ const Sharing::Contest &Sharing::contestIn(Operation *loop) {
         continue;
       SmallVector<int> axes = countersByAxis(loop, operand);
       Usage &usage =
-          usages.insert({operand.get(), {false, axes}}).first->second;
+          usages.insert({operand.get(), {.counters = axes}}).first->second;
       usage.changes |= mayChange(operand);
+      usage.isAtomic &= isa<memref::AtomicRMWOp>(op);
       for (auto [common, counter] : llvm::zip(usage.counters, axes))
         common = common == counter ? common : noCounter;
     }
@@ -230,7 +231,8 @@ const Sharing::Contest &Sharing::contestIn(Operation *loop) {
   for (auto &[memref, usage] : usages)
     if (isOpaque || llvm::any_of(usages, [&](auto &other) {
           if (other.first == memref)
-            return usage.changes && !isDivided(memref, usage);
+            return usage.changes && !usage.isAtomic &&
+                   !isDivided(memref, usage);
           return (usage.changes || other.second.changes) &&
                  mayAlias(memref, other.first);
         }))

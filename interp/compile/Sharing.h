@@ -1,6 +1,6 @@
 // Decides which accesses must be watched for races. The rest are shown to have
-// none: their buffer is the iteration's own, or the loop only reads it, or each
-// counter of the loop picks a part of its own.
+// none: their buffer is the iteration's own, or the loop only reads it, or only
+// updates it atomically, or each counter of the loop picks a part of its own.
 #pragma once
 
 #include "mlir/IR/BuiltinOps.h"

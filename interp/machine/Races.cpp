@@ -126,6 +126,9 @@ std::string wordsForCell(Cells view, uint64_t cell) {
   if (history[instr.width].empty()) [[unlikely]]
     history[instr.width].resize(buffer.cells);
 
+  // Whatever races with this has raced with its like in the same iteration.
+  if (history[instr.width][cell].time == task.parallel.back().present)
+    return true;
   auto use = Use(instr.width);
   for (Use other : {Use::Write, Use::Atomic, Use::Read}) {
     std::vector<Access> &accesses = history[llvm::to_underlying(other)];

@@ -23,6 +23,10 @@ static Reg positiveDivisor(Builder &b, const Sum &sum) {
 static Sum quotient(Builder &b, const Sum &dividend, Reg divisor,
                     bool roundsUp) {
   Reg value = b.evaluate(dividend);
+  // Rounding up is lowered as a division of the negated number.
+  if (roundsUp && (!value.range || value.range->least == INT64_MIN))
+    value = b.poisonIf(value, b.integer<Equal>(value, INT64_MIN),
+                       b.site("index-overflow", "overflows the index type"));
   Reg result = roundsUp ? b.integer<CeilDivS>(value, divisor)
                         : b.integer<FloorDivS>(value, divisor);
   if (value.range && divisor.constant() > 0)

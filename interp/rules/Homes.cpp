@@ -1,5 +1,5 @@
-// Tensors that bufferization may keep in a buffer that others see too. The
-// interpreter gives every tensor cells of its own, and accounts here for what
+// Tensors and clones that bufferization may keep in a buffer that others see
+// too. The interpreter gives each cells of its own, and accounts here for what
 // an op would do to that other buffer.
 #include "interp/rules/Rules.h"
 
@@ -58,10 +58,32 @@ Array overwrittenPart(Compiler &c, Operation *op, const Array &home) {
   return slice(c.builder, home, c.scalars(insert.getIndices()), ones, ones);
 }
 
+/// A clone may be its source, so neither may be written once it is made.
+void forbidWriteAfterClone(Compiler &c, OpOperand &memref) {
+  Operation *op = memref.getOwner();
+  Value root = rootBuffer(memref.get());
+  auto isEarlierClone = [&](Operation *user) {
+    Operation *later = isa<bufferization::CloneOp>(user)
+                           ? user->getBlock()->findAncestorOpInBlock(*op)
+                           : nullptr;
+    return later && user->isBeforeInBlock(later);
+  };
+  if (hasEffect<MemoryEffects::Write>(op, memref.get()) &&
+      (root.getDefiningOp<bufferization::CloneOp>() ||
+       llvm::any_of(root.getUsers(), isEarlierClone)))
+    c.builder.require(c.builder.constant(1, 0), "clone-written",
+                      "writes to " + c.array(memref.get()).name +
+                          ", which bufferization.clone may have shared");
+}
+
 } // namespace
 
 void Compiler::followHomes(Operation *op) {
   for (OpOperand &tensor : op->getOpOperands()) {
+    if (isa<MemRefType>(tensor.get().getType())) {
+      forbidWriteAfterClone(*this, tensor);
+      continue;
+    }
     auto found = homes.find(tensor.get());
     if (found == homes.end())
       continue;

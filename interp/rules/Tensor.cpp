@@ -100,7 +100,10 @@ void copyOperand(Compiler &c, Operation *op) {
 
 void addBufferizationRules(Rules &rules) {
   using namespace bufferization;
-  rules.add<CloneOp>(copyOperand);
+  rules.add<CloneOp>([](Compiler &c, CloneOp op) {
+    copyOperand(c, op);
+    c.setHome(op, c.array(op.getInput()));
+  });
   rules.add<ToTensorOp>([](Compiler &c, ToTensorOp op) {
     copyOperand(c, op);
     if (!op.getWritable())
@@ -128,7 +131,11 @@ void addBufferizationRules(Rules &rules) {
     else
       copy(c.builder, c.array(op.getSource()), c.array(op.getDest()));
   });
-  rules.addEmpty<DeallocTensorOp>();
+  rules.add<DeallocTensorOp>([](Compiler &c, DeallocTensorOp op) {
+    c.builder.emit({.run = handlers::release(),
+                    .a = c.array(op.getTensor()).buffer.offset,
+                    .site = c.builder.site("", "the tensor")});
+  });
 }
 
 } // namespace

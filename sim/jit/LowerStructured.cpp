@@ -86,6 +86,8 @@ llvm::Error bufferize(ModuleOp module) {
   if (collectOps(module, touchesTensors).empty())
     return llvm::Error::success();
   snapshotBuffers(module);
+  // Bufferization would free the buffer under the tensors that go on in it.
+  module.walk([](bufferization::DeallocTensorOp op) { op.erase(); });
   return runPasses(module, {"convert-elementwise-to-linalg",
                             "one-shot-bufferize{bufferize-function-boundaries "
                             "allow-return-allocs-from-loops}",

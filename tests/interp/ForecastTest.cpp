@@ -99,6 +99,22 @@ TEST(Forecast, CountsAWhileLoopOnlyIfItStepsEvenly) {
             200U);
 }
 
+TEST(Forecast, CountsLoopsOfBranches) {
+  expectClose(kernelAround(R"(
+    cf.br ^outer(%c0 : index)
+  ^outer(%i: index):
+    %isDone = arith.cmpi sge, %i, %n : index
+    cf.cond_br %isDone, ^end, ^inner(%c0 : index)
+  ^inner(%j: index):
+    %k = arith.addi %j, %c1 : index
+    %goesOn = arith.cmpi slt, %j, %i : index
+    cf.cond_br %goesOn, ^inner(%k : index), ^next
+  ^next:
+    %l = arith.addi %i, %c1 : index
+    cf.br ^outer(%l : index)
+  ^end:)"));
+}
+
 TEST(Forecast, GoesByTheSizesOfATrial) {
   expectClose(kernelAround(R"(
     %size = memref.dim %a, %c0 : memref<?xi8>

@@ -143,7 +143,7 @@ llvm::Expected<Rows> Rows::of(Text &text) {
   made.isBracketed = content.starts_with("{") ||
                      (content.starts_with("[") &&
                       content.drop_front().ltrim().starts_with("["));
-  std::vector<StringRef> lines = linesOf(content, made.isBracketed);
+  std::vector<StringRef> lines = linesOf(text.content(), made.isBracketed);
   made.delimiter = findDelimiter(lines);
   std::vector<size_t> starts = {0};
   for (StringRef line : lines) {

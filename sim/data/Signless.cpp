@@ -3,6 +3,8 @@
 #include "ir/Functions.h"
 #include "ir/Signedness.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
 namespace bittrue {
 
 llvm::StringSet<> signlessPorts(const Kernel &kernel) {

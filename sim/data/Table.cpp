@@ -1,10 +1,10 @@
 #include "sim/data/Table.h"
 
+#include "sim/data/Doubts.h"
 #include "sim/data/MemoryImage.h"
 #include "sim/data/Rows.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 namespace bittrue {
 namespace {
@@ -16,7 +16,7 @@ bool isAddress(StringRef field) { return field.starts_with("@"); }
 /// Whether the fields are `first`, `first` + 1, and so on.
 bool countsFrom(size_t first, auto &&fields) {
   return llvm::all_of(fields, [&](StringRef field) {
-    return field == std::to_string(first++);
+    return Number::parse(field) == Number(first++);
   });
 }
 
@@ -43,7 +43,7 @@ public:
             hasAddresses ? followAddresses(*cells, *text, port) : fit())
       return error;
     if (!stated)
-      if (llvm::Error error = checkNotation())
+      if (llvm::Error error = checkNotation(*cells, *text, port.type.width))
         return error;
     return cells;
   }
@@ -161,9 +161,22 @@ private:
     return aligned && !transposed ? flat : std::nullopt;
   }
 
+  /// What follows the row's last field.
+  char after(Row row) const {
+    StringRef content = text->content();
+    StringRef rest =
+        content.drop_front(row.back().end() - content.begin()).ltrim(" \t\"");
+    return rest.empty() ? '\n' : rest.front();
+  }
+
   /// Refuses columns that may hold different things, such as an index and a
   /// value, where they would run together and no count would show it.
   llvm::Error checkColumns() const {
+    if (!rows.empty() && !header.empty() && table.delimiter == ' ' &&
+        StringRef(",;|").contains(after(rows[0])) &&
+        header[0].contains(after(rows[0])))
+      return refuse(text->locate(header[0]),
+                    "the header has a column in which no line has a value");
     auto isWide = [](Row row) { return row.size() > 1; };
     if (rows.size() < 2 || llvm::none_of(rows, isWide) || hasPortsRows())
       return llvm::Error::success();
@@ -176,11 +189,8 @@ private:
                         "the first column seems to count the lines; remove it, "
                         "head it 'index', or put all values on one line");
     // A list that is only wrapped has its delimiter at the end of a line too.
-    bool isWrapped = table.delimiter == ' ' ||
-                     StringRef(rows[0].back().end(),
-                               text->content().end() - rows[0].back().end())
-                         .ltrim(" \t\"")
-                         .starts_with(table.delimiter);
+    bool isWrapped =
+        table.delimiter == ' ' || after(rows[0]) == table.delimiter;
     if (runsTogether && (!isWrapped || header.size() > 1))
       return wrongShape(where, port,
                         "the file is a table of other columns; give one column "
@@ -246,49 +256,6 @@ private:
     else if (cells->size() - rows.size() == wanted && firstColumnCounts())
       found += "; if the first column counts them, head it 'index'";
     return wrongShape(text->locate(rows[0][0]), port, found);
-  }
-
-  /// Refuses digits that mean something else in another usual notation.
-  llvm::Error checkNotation() const {
-    const std::vector<StringRef> &fields = cells->fields;
-    auto doubt = [&](StringRef field, const char *cause) {
-      return refuse(text->locate(field),
-                    quote(field) + cause + " before the file's name");
-    };
-    bool isDump = cells->notation == Notation::Hex;
-    auto isLong = [&](StringRef field) {
-      return isDump ? field.ltrim("0_").size() > 1
-                    : field.size() == std::max(port.type.width, 4U);
-    };
-    if (llvm::all_of(fields,
-                     [](StringRef each) { return isWordOf(each, 2); }) &&
-        (isDump ? llvm::any_of(fields, isLong)
-                : !fields.empty() && llvm::all_of(fields, isLong)))
-      return doubt(*llvm::find_if(fields, isLong),
-                   isDump ? " may be binary or hexadecimal; write bin: or hex:"
-                          : " may be binary or decimal; write bin: or dec:");
-    if (isDump)
-      return llvm::Error::success();
-    for (StringRef field : fields)
-      if (StringRef digits = field.ltrim("+-");
-          digits.size() > 1 && digits[0] == '0' && llvm::isDigit(digits[1]) &&
-          digits.find_first_of(".,'") == StringRef::npos)
-        return doubt(field, " has a leading zero, so its radix is in doubt; "
-                            "write hex:, bin: or dec:");
-    // Where either mark may be decimal, it must once stand where it cannot
-    // group thousands.
-    static const llvm::Regex grouped("^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$");
-    for (char mark : StringRef(table.delimiter == ';' ? ".," : "")) {
-      auto marked = llvm::make_filter_range(
-          fields, [&](StringRef field) { return field.contains(mark); });
-      if (!marked.empty() && llvm::all_of(marked, [](StringRef field) {
-            return grouped.match(field);
-          }))
-        return doubt(*marked.begin(),
-                     " may have its thousands grouped; remove the mark, or if "
-                     "it is decimal write dec:");
-    }
-    return llvm::Error::success();
   }
 
   std::shared_ptr<const Text> text;

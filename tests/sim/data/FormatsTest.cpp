@@ -65,11 +65,26 @@ TEST_F(Table, DropsNoCellOfADynamicPortInSilence) {
               StartsWith("a.csv:2:1: arg0[1] is '#DIV/0!'"));
   EXPECT_THAT(read("a.csv", "1\n\"\"\n3", i8, {dynamicSize}),
               HasSubstr("arg0[1] has no value"));
-  for (const char *text :
-       {"v\nn/a\n3", "v\nerror\n3", "NA\n3", "-\n3", "1O\n3", "ff\n3", "v=1\n3",
-        "\u22121\n3", "x 1\n3", "1.#INF\n3", "16#FF#\n3", "--1\n3", "1,5\n2,25",
-        "0 10\n1 20", "t v\n5 10\n7 20", "i,v\n0,10\n1,20",
-        "index,v\n1,10\n0,20", "1 000\n3 000"})
+  for (const char *text : {"v\nn/a\n3",
+                           "v\nerror\n3",
+                           "NA\n3",
+                           "-\n3",
+                           "1O\n3",
+                           "ff\n3",
+                           "v=1\n3",
+                           "\u22121\n3",
+                           "x 1\n3",
+                           "1.#INF\n3",
+                           "16#FF#\n3",
+                           "--1\n3",
+                           "1,5\n2,25",
+                           "0 10\n1 20",
+                           "0e0 10\n1e0 20",
+                           "index,v\n0,\n1,",
+                           "t v\n5 10\n7 20",
+                           "i,v\n0,10\n1,20",
+                           "index,v\n1,10\n0,20",
+                           "1 000\n3 000"})
     EXPECT_THAT(read("a.csv", text, f32, {dynamicSize}), StartsWith("a.csv:"))
         << text;
   for (const char *text :

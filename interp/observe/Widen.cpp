@@ -61,6 +61,8 @@ public:
   std::optional<WideKernel> run() {
     builder.getContext()->loadDialect<arith::ArithDialect>();
     std::shared_ptr<Module> copy = kernel.module->clone();
+    // The kernel has the width of `index` spelled out already.
+    copy->op()->removeAttr("dlti.dl_spec");
     SmallVector<Operation *> originals, twins;
     kernel.module->op().walk([&](Operation *op) {
       originals.push_back(op);

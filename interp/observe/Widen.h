@@ -22,7 +22,7 @@ struct WideKernel {
 };
 
 struct Widening {
-  /// More than `widestType`, and at least 64.
+  /// More than `widestType`.
   unsigned width;
   /// The values that may be beyond their types. The rest are read as before.
   const ValueIds &unbounded;

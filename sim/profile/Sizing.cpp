@@ -5,12 +5,12 @@
 namespace bittrue {
 namespace {
 
-/// Values that outgrow the last width do so in every step, as a hash does.
+/// The first are the most at which products, then sums, are measured in one
+/// word. Values that outgrow the last do so in every step, as a hash does.
 std::vector<unsigned> widthsToTry(unsigned widest) {
-  constexpr unsigned most = 4096;
-  unsigned first = widest <= 24 ? 64 : std::max(128U, 2 * widest + 32);
-  std::vector<unsigned> widths = {first, std::max(512U, 4 * first)};
-  std::erase_if(widths, [](unsigned width) { return width > most; });
+  std::vector<unsigned> widths = {31, 62, 126,
+                                  std::clamp(8 * widest, 512U, 4096U)};
+  std::erase_if(widths, [&](unsigned width) { return width < widest + 8; });
   return widths;
 }
 
@@ -18,8 +18,14 @@ Trial widenTrial(const Trial &trial, const Signature &signature) {
   Trial made;
   for (auto [tensor, port] : llvm::zip(trial, signature.arguments)) {
     Tensor &wide = made.emplace_back(port.type, tensor.shape());
+    const ElementType &type = tensor.type();
     for (size_t cell = 0; cell < tensor.size(); ++cell)
-      wide.setBits(cell, tensor.integer(cell));
+      if (std::max(type.width, port.type.width) > 64)
+        wide.setBits(cell, tensor.integer(cell));
+      else
+        wide.setWord(cell, type.isSigned ? llvm::SignExtend64(tensor.word(cell),
+                                                              type.width)
+                                         : tensor.word(cell));
   }
   return made;
 }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._options import CheckOptions, Ir, ProfileOptions, RunOptions, make_call, require_known
 from ._program import Error
-from ._reference import Trials, oracle_of
+from ._reference import Trials
 from ._report import Profile, Report, join, report_of, require_success
 from ._values import from_json
 
@@ -49,7 +49,7 @@ def check(
     if reference is None:
         return report
     trials = Trials(ir, inputs, reference_trials, options)
-    return join({"ir": report, "reference": trials.compare(oracle_of(reference), "the reference")})
+    return join({"ir": report, "reference": trials.compare_with(reference)})
 
 
 def assert_agree(

@@ -25,9 +25,6 @@ class Port:
     #: What the kernel gets of a given input, as JSON.
     value: Any
 
-    def sized(self, dynamic: int) -> tuple[int, ...]:
-        return tuple(dynamic if size is None else size for size in self.shape)
-
 
 def arguments_of(ir: Ir, inputs: Sequence[Any], options: Mapping[str, Any]) -> list[Port]:
     return [

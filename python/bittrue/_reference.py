@@ -10,12 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ._inputs import generate, given_value
-from ._options import Ir, make_call, named_outputs, only
-from ._ports import arguments_of
+from ._inputs import constants_in, generate, given_value, has_uneven_sizes
+from ._options import Ir, make_call, named_outputs, only, text_of
+from ._ports import Port, arguments_of
 from ._program import Error
 from ._report import Report, report_of
-from ._values import are_identical, from_json
+from ._values import are_identical, from_json, has_answer
 
 DEFAULT_TRIALS = 100
 
@@ -23,7 +23,7 @@ DEFAULT_TRIALS = 100
 Oracle = Callable[[Sequence[Any], Mapping[str, Any]], Mapping[str, Any]]
 
 
-def oracle_of(reference: Callable[..., Any]) -> Oracle:
+def _oracle_of(reference: Callable[..., Any]) -> Oracle:
     """The function's answers are what it returns and the arguments that it changes."""
 
     def answer(inputs: Sequence[Any], outputs: Mapping[str, Any]) -> dict[str, Any]:
@@ -31,12 +31,19 @@ def oracle_of(reference: Callable[..., Any]) -> Oracle:
         returned = reference(*arguments)
         if returned is None and "ret0" in outputs:
             raise Error("the kernel has a result, but the reference returned None")
+        results = named_outputs(returned)
+        missing = [name for name in outputs if name.startswith("ret") and name not in results]
+        if missing and not isinstance(returned, Mapping):
+            raise Error(
+                f"the reference returned nothing for {missing[0]}; return a tuple with every "
+                "result, or a dictionary of the ports to compare"
+            )
         left = {
             f"arg{index}": after
             for index, (before, after) in enumerate(zip(inputs, arguments))
             if f"arg{index}" in outputs and (returned is None or not are_identical(before, after))
         }
-        return {**left, **named_outputs(returned)}
+        return {**left, **results}
 
     return answer
 
@@ -51,8 +58,7 @@ class Trials:
     count: int | None
     options: Mapping[str, Any]
 
-    def _inputs(self) -> Iterator[Sequence[Any]]:
-        ports = arguments_of(self.ir, self.given, self.options)
+    def _inputs(self, ports: Sequence[Port], reference: Any) -> Iterator[Sequence[Any]]:
         if self.given:
             yield [given_value(port) for port in ports]
             if not self.count:
@@ -60,13 +66,17 @@ class Trials:
         count = DEFAULT_TRIALS if self.count is None else self.count
         seed = self.options.get("seed")
         ranges = self.options.get("ranges") or {}
-        yield from generate(ports, count if ports else 1, 1 if seed is None else seed, ranges)
+        constants = constants_in(text_of(self.ir), reference)
+        yield from generate(
+            ports, count if ports else 1, 1 if seed is None else seed, ranges, constants
+        )
 
-    def _interpreted(self) -> Iterator[tuple[Sequence[Any], dict[str, Any] | None]]:
+    def _interpreted(
+        self, inputs: Iterator[Sequence[Any]]
+    ) -> Iterator[tuple[Sequence[Any], dict[str, Any] | None]]:
         """Each input with its outputs, or None if the kernel is undefined or over budget."""
         flags = only(self.options, "top", "max_steps")
         jobs = self.options.get("jobs") or os.cpu_count() or 1
-        inputs = self._inputs()
         with ThreadPoolExecutor(jobs) as pool:
             while batch := list(itertools.islice(inputs, jobs)):
                 calls = [make_call("run", self.ir, each, flags) for each in batch]
@@ -74,19 +84,38 @@ class Trials:
                     outputs = {k: from_json(v) for k, v in report.get("outputs", {}).items()}
                     yield batch[index], outputs if report["status"] == 0 else None
 
-    def compare(self, oracle: Oracle, name: str) -> Report:
-        """The program's report on the first input that fails, if one does."""
+    def compare_with(self, reference: Callable[..., Any]) -> Report:
+        return self.compare(_oracle_of(reference), "the reference", reference)
+
+    def compare(self, oracle: Oracle, name: str, reference: Any = None) -> Report:
+        """The program's report on the first input that fails, if one does.
+
+        `reference` is the user's function behind the oracle, if there is one.
+        """
         flags = only(self.options, "top", "max_steps", "rtol", "atol", "strict")
         compared = set_aside = 0
         warned: Report | None = None
-        for inputs, outputs in self._interpreted():
+        ports = arguments_of(self.ir, self.given, self.options)
+        for trial, (inputs, outputs) in enumerate(
+            self._interpreted(self._inputs(ports, reference))
+        ):
             if outputs is None:
                 set_aside += 1
                 continue
-            compared += 1
-            answers = oracle(inputs, outputs)
+            try:
+                answers = oracle(inputs, outputs)
+            except (ValueError, IndexError, AssertionError):
+                # The function may need sizes to agree that the kernel never compares.
+                if (self.given and trial == 0) or not has_uneven_sizes(ports, inputs):
+                    raise
+                set_aside += 1
+                continue
             if not answers:
                 raise Error(f"{name} gave no answer to compare")
+            if not any(map(has_answer, answers.values())):
+                set_aside += 1
+                continue
+            compared += 1
             if all(k in outputs and are_identical(outputs[k], v) for k, v in answers.items()):
                 continue
             call = make_call("check", self.ir, inputs, {**flags, "engines": "interp"}, answers)
@@ -94,9 +123,11 @@ class Trials:
             severities = {each.severity for each in verdict.findings if each.kind == "mismatch"}
             if "error" in severities or (not verdict and _blames_answers(verdict)):
                 return replace(verdict, summary=f"interp and {name} differ")
+            if verdict.status == 3:
+                return verdict
             if severities and warned is None:
                 warned = verdict
-        aside = f"; set aside {set_aside} undefined or over budget" if set_aside else ""
+        aside = f"; set aside {set_aside} undefined, over budget or unanswered" if set_aside else ""
         if not compared:
             return Report(3, f"incomplete: {name} was compared on no input{aside}")
         counted = f"on {compared} input{'s' * (compared != 1)}{aside}"

@@ -14,7 +14,7 @@ import numpy as np
 from ._child import Breakdown, Child
 from ._options import Ir, ScheduleOptions, make_call, require_known
 from ._program import Error
-from ._reference import Trials, oracle_of
+from ._reference import Trials
 from ._report import Example, Finding, Report, join, report_of, require_success
 
 if TYPE_CHECKING:
@@ -207,7 +207,7 @@ class Adapter:
         session = _Session(self.name, start, kernel, before, trials, expect)
         reports: dict[str, Report] = {part: session.run(part) for part in _PARTS if part in parts}
         if reference is not None:
-            reports["reference"] = trials.compare(oracle_of(reference), "the reference")
+            reports["reference"] = trials.compare_with(reference)
         return join(reports)
 
     def assert_agree(

@@ -19,7 +19,9 @@ def number_text(number: Any) -> str:
     if isinstance(number, (np.integer, np.bool_)):
         number = int(number)
     elif isinstance(number, np.floating):
-        number = float(number)
+        # A longdouble has more digits than a float.
+        is_double = not np.isfinite(number) or float(number) == number
+        number = float(number) if is_double else Fraction(*number.as_integer_ratio())
     if isinstance(number, Fraction):
         digits = number.numerator.bit_length() + number.denominator.bit_length()
         exact = decimal.Context(prec=digits, traps=[decimal.Inexact])
@@ -82,6 +84,12 @@ def are_identical(left: Any, right: Any) -> bool:
     """Whether they are the very same numbers. Any other case is for the program to judge."""
     a, b = np.asarray(left, dtype=object), np.asarray(right, dtype=object)
     return a.shape == b.shape and all(map(_is_same, a.flat, b.flat))
+
+
+def has_answer(value: Any) -> bool:
+    """False if every cell is None, which is not compared."""
+    cells = np.asarray(value, dtype=object)
+    return not cells.size or any(cell is not None for cell in cells.flat)
 
 
 def _is_same(a: Any, b: Any) -> bool:

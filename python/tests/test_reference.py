@@ -96,6 +96,51 @@ def test_a_reference_must_answer():
         bittrue.check(binary("addi", "i8"), reference=lambda a, b: None, **QUICK)
 
 
+def test_a_reference_must_answer_for_every_result():
+    ir = "func.func @f(%a: i8) -> (i8, i8) { return %a, %a : i8, i8 }"
+    with pytest.raises(bittrue.Error, match="nothing for ret1"):
+        bittrue.check(ir, 1, reference=lambda a: a, engines=["interp"])
+    assert bittrue.check(ir, 1, reference=lambda a: {"ret0": a}, engines=["interp"])
+
+
+def test_answers_for_unwritten_cells_only_compare_nothing():
+    ir = "func.func @f() -> memref<2xi8> { %m = memref.alloc() : memref<2xi8>\n"
+    ir += "return %m : memref<2xi8> }"
+    report = bittrue.check(ir, reference=lambda: [None, None], engines=["interp"])
+    assert report.parts["reference"].status == 3
+
+
+@pytest.mark.parametrize("type_, limit", [("f32", "1000.5"), ("i32", "123456")])
+def test_a_threshold_is_drawn(type_, limit):
+    compare = "cmpf oge" if type_ == "f32" else "cmpi sge"
+    ir = f"""func.func @f(%a: {type_}) -> i1 {{
+      %c = arith.constant {limit} : {type_}
+      %r = arith.{compare}, %a, %c : {type_}
+      return %r : i1
+    }}"""
+    options = {**QUICK, "reference_trials": 40}
+    assert not bittrue.check(ir, reference=lambda a: a > float(limit), **options)
+
+
+def test_dynamic_sizes_vary_apart():
+    ir = """func.func @f(%a: memref<?x?xi8>) -> index {
+      %c = arith.constant 0 : index
+      %n = memref.dim %a, %c : memref<?x?xi8>
+      return %n : index
+    }"""
+    assert not bittrue.check(ir, reference=lambda a: a.shape[1], **QUICK)
+
+
+def test_a_reference_may_need_equal_sizes():
+    ir = "func.func @f(%a: memref<?xi8>, %b: memref<?xi8>) { return }"
+
+    def reference(a, b):
+        a += 0 * b
+
+    summary = bittrue.assert_agree(ir, reference=reference, **QUICK).parts["reference"].summary
+    assert "agree" in summary and "set aside" in summary
+
+
 def inputs_of(ir, count=4, **options):
     seen = []
     bittrue.assert_agree(

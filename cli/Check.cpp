@@ -18,7 +18,7 @@ struct CheckCall {
       if (llvm::Error error = writeBaseline(*newBaseline, *report))
         return fail(std::move(error));
     if (report && baseline) {
-      if (llvm::Error error = applyBaseline(*baseline, *report))
+      if (llvm::Error error = applyBaseline(*baseline, *report, &request))
         return fail(std::move(error));
     } else if (report && newBaseline) {
       report->known = std::exchange(report->findings, {}).size();

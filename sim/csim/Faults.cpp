@@ -28,6 +28,8 @@ std::string variableIn(const Fault &fault, const csim::Declared &declared) {
                        !name.getAsInteger(10, port) &&
                        port < declared.parameters.size())
     name = declared.parameters[port].name;
+  if (name == "[]")
+    return "a row or member";
   return name.empty() ? "a buffer" : "'" + llvm::json::fixUTF8(name) + "'";
 }
 

@@ -198,6 +198,8 @@ llvm::Error Ports::checkParameter(size_t index) const {
   bool isPointer = parameter.passing == Parameter::Pointer;
   if (isResult && llvm::is_contained(port.shape, dynamicSize))
     return mismatch("the size of that is not known before the call");
+  if (llvm::Error error = checkDeclaredSize(index))
+    return error;
   if (isPointer && parameter.cells == 1)
     return llvm::Error::success();
   llvm::ArrayRef<int64_t> known = port.shape;
@@ -245,10 +247,6 @@ llvm::Expected<Ports> Ports::match(const Interface &interface,
   for (auto [index, number] : llvm::enumerate(ports.carried))
     if (number)
       if (llvm::Error error = ports.checkParameter(index))
-        return error;
-  for (auto [index, number] : llvm::enumerate(ports.carried))
-    if (number)
-      if (llvm::Error error = ports.checkDeclaredSize(index))
         return error;
   return ports;
 }

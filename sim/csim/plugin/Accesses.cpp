@@ -6,11 +6,37 @@ using namespace llvm;
 
 namespace csim::plugin {
 
+/// The bytes of the row or member that decays to this pointer; else 0. The
+/// first does not count, since `a[0]` is how code asks for all of `a` as flat.
+static uint64_t rowBytes(Value *pointer) {
+  auto *decay = dyn_cast<GetElementPtrInst>(pointer);
+  if (!decay || !decay->getName().starts_with("arraydecay"))
+    return 0;
+  auto *row = dyn_cast<GEPOperator>(decay->getPointerOperand());
+  if (!row || !row->hasIndices())
+    return 0;
+  auto *index = dyn_cast<Constant>(*std::prev(row->idx_end()));
+  if (index && index->isNullValue())
+    return 0;
+  return decay->getDataLayout().getTypeAllocSize(decay->getSourceElementType());
+}
+
 /// What the pointer is computed from.
-static Value *rootOf(Value *pointer) {
-  while (auto *step = dyn_cast<GEPOperator>(pointer))
-    pointer = step->getPointerOperand();
+static Value *rootOf(Value *pointer, bool stopsAtRow) {
+  while (isa<GEPOperator>(pointer) && !(stopsAtRow && rowBytes(pointer)))
+    pointer = cast<GEPOperator>(pointer)->getPointerOperand();
   return pointer;
+}
+
+/// Where a caller leaves the `rowBytes` of what it passes.
+static Constant *rowSlot(Argument &parameter) {
+  Function &function = *parameter.getParent();
+  Type *word = Type::getInt64Ty(function.getContext());
+  GlobalVariable *slot = function.getParent()->getOrInsertGlobal(
+      (function.getName() + ".row" + Twine(parameter.getArgNo())).str(), word);
+  slot->setLinkage(GlobalValue::InternalLinkage);
+  slot->setInitializer(Constant::getNullValue(word));
+  return slot;
 }
 
 static StringRef libraryFunction(CallBase &call) {
@@ -27,8 +53,8 @@ Value *allocatedBytes(Guards &guards, CallBase &call) {
              : nullptr;
 }
 
-AccessChecker::Bounds AccessChecker::boundsOf(Value *pointer) {
-  Value *root = rootOf(pointer);
+AccessChecker::Bounds AccessChecker::boundsOf(Value *pointer, bool keepsToRow) {
+  Value *root = rootOf(pointer, keepsToRow);
   if (auto found = known.find(root); found != known.end())
     return found->second;
   Instruction *next = &*guards.GetInsertPoint();
@@ -44,7 +70,7 @@ AccessChecker::Bounds AccessChecker::boundsOfPhi(PHINode &phi) {
   PHINode *name = guards.CreatePHI(guards.getPtrTy(), 2);
   known[&phi] = {first, bytes, name};
   for (auto [pointer, block] : zip(phi.incoming_values(), phi.blocks())) {
-    Bounds incoming = boundsOf(pointer);
+    Bounds incoming = boundsOf(pointer, /*keepsToRow=*/true);
     first->addIncoming(incoming.first, block);
     bytes->addIncoming(incoming.bytes, block);
     name->addIncoming(incoming.name, block);
@@ -52,9 +78,37 @@ AccessChecker::Bounds AccessChecker::boundsOfPhi(PHINode &phi) {
   return {first, bytes, name};
 }
 
+/// A row that is itself outside keeps the bounds of the whole.
+AccessChecker::Bounds AccessChecker::narrowed(const Bounds &whole, Value *row,
+                                              Value *bytes) {
+  Value *isWhole =
+      guards.CreateOr(guards.CreateIsNull(bytes),
+                      isOutside(offsetIn(whole, row), bytes, whole.bytes));
+  return {guards.CreateSelect(isWhole, whole.first, row),
+          guards.CreateSelect(isWhole, whole.bytes, bytes),
+          guards.CreateSelect(isWhole, whole.name, guards.text("[]"))};
+}
+
+Value *AccessChecker::offsetIn(const Bounds &bounds, Value *pointer) {
+  return guards.CreateSub(
+      guards.CreatePtrToInt(pointer, guards.getInt64Ty()),
+      guards.CreatePtrToInt(bounds.first, guards.getInt64Ty()));
+}
+
+Value *AccessChecker::isOutside(Value *offset, Value *bytes, Value *size) {
+  return guards.CreateOr(
+      guards.CreateICmpUGT(offset, size),
+      guards.CreateICmpUGT(bytes, guards.CreateSub(size, offset)));
+}
+
 AccessChecker::Bounds AccessChecker::boundsOfRoot(Value *root) {
   if (auto *phi = dyn_cast<PHINode>(root))
     return boundsOfPhi(*phi);
+  if (auto *decay = dyn_cast<GetElementPtrInst>(root)) {
+    Bounds whole = boundsOf(decay->getPointerOperand(), /*keepsToRow=*/false);
+    guards.SetInsertPoint(decay->getNextNode());
+    return narrowed(whole, root, guards.getInt64(rowBytes(root)));
+  }
   Constant *null = ConstantPointerNull::get(guards.getPtrTy());
   if (auto *global = dyn_cast<GlobalVariable>(root);
       global && global->hasInitializer())
@@ -87,9 +141,15 @@ AccessChecker::Bounds AccessChecker::boundsOfRoot(Value *root) {
     return guards.CreateLoad(
         type, guards.CreatePtrAdd(region, guards.getInt64(offset)));
   };
-  return {member(guards.getPtrTy(), offsetof(Region, first)),
-          member(guards.getInt64Ty(), offsetof(Region, bytes)),
-          member(guards.getPtrTy(), offsetof(Region, name))};
+  Bounds whole{member(guards.getPtrTy(), offsetof(Region, first)),
+               member(guards.getInt64Ty(), offsetof(Region, bytes)),
+               member(guards.getPtrTy(), offsetof(Region, name))};
+  auto *parameter = dyn_cast<Argument>(root);
+  if (!parameter || owner != Owner::User)
+    return whole;
+  Value *bytes = guards.CreateLoad(guards.getInt64Ty(), rowSlot(*parameter));
+  guards.CreateStore(guards.getInt64(0), rowSlot(*parameter));
+  return narrowed(whole, root, bytes);
 }
 
 bool AccessChecker::isPlainlyInside(Value *pointer, uint64_t bytes) const {
@@ -105,8 +165,7 @@ bool AccessChecker::isPlainlyInside(Value *pointer, uint64_t bytes) const {
   return bytes <= size && offset.ule(size - bytes);
 }
 
-/// Each subscript of `a[i][j].b[k]` must be in its own dimension. A pointer
-/// that was taken into an array may walk all of it, as code often has it do.
+/// Each subscript of `a[i][j].b[k]` must be in its own dimension.
 void AccessChecker::checkSubscripts(Value *pointer) {
   for (auto *step = dyn_cast<GEPOperator>(pointer); step && step->hasIndices();
        step = dyn_cast<GEPOperator>(step->getPointerOperand())) {
@@ -120,8 +179,9 @@ void AccessChecker::checkSubscripts(Value *pointer) {
         Value *at = guards.CreateSExtOrTrunc(index, guards.getInt64Ty());
         Value *isBad = guards.CreateICmpUGE(at, size);
         if (isBad != guards.getFalse())
-          guards.stopIf(isBad,
-                        {Fault::Index, {at, size}, boundsOf(pointer).name});
+          guards.stopIf(isBad, {Fault::Index,
+                                {at, size},
+                                boundsOf(pointer, /*keepsToRow=*/false).name});
       }
       type = GetElementPtrInst::getTypeAtIndex(type, index);
     }
@@ -131,18 +191,16 @@ void AccessChecker::checkSubscripts(Value *pointer) {
 void AccessChecker::checkAccess(Fault::Rule rule, Value *pointer,
                                 Value *bytes) {
   bytes = guards.CreateZExtOrTrunc(bytes, guards.getInt64Ty());
+  // Code that moves a block of rows names the first of them.
+  bool keepsToRow = rule <= Fault::Use;
   if (auto *count = dyn_cast<ConstantInt>(bytes);
-      count && isPlainlyInside(pointer, count->getZExtValue()))
+      count && !rowBytes(rootOf(pointer, keepsToRow)) &&
+      isPlainlyInside(pointer, count->getZExtValue()))
     return;
-  auto [first, size, name] = boundsOf(pointer);
-  Value *offset =
-      guards.CreateSub(guards.CreatePtrToInt(pointer, guards.getInt64Ty()),
-                       guards.CreatePtrToInt(first, guards.getInt64Ty()));
-  Value *isOutside = guards.CreateICmpUGT(offset, size);
-  Value *isTooLong =
-      guards.CreateICmpUGT(bytes, guards.CreateSub(size, offset));
-  guards.stopIf(guards.CreateOr(isOutside, isTooLong),
-                {rule, {offset, size, bytes}, name});
+  Bounds bounds = boundsOf(pointer, keepsToRow);
+  Value *offset = offsetIn(bounds, pointer);
+  guards.stopIf(isOutside(offset, bytes, bounds.bytes),
+                {rule, {offset, bounds.bytes, bytes}, bounds.name});
 }
 
 void AccessChecker::checkAccess(Fault::Rule rule, Value *pointer,
@@ -182,6 +240,11 @@ void AccessChecker::checkCall(CallBase &call) {
   }
   if (isa<IntrinsicInst>(call))
     return;
+  if (Function *function = call.getCalledFunction();
+      function && guards.ownerOf(*function) == Owner::User)
+    for (auto [parameter, argument] : zip(function->args(), call.args()))
+      if (uint64_t bytes = rowBytes(argument))
+        guards.CreateStore(guards.getInt64(bytes), rowSlot(parameter));
   for (auto [at, argument] : enumerate(call.args()))
     if (uint64_t bytes = call.getParamDereferenceableBytes(at))
       checkAccess(Fault::Use, argument, bytes);

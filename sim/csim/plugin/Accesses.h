@@ -31,9 +31,13 @@ private:
   void checkLeaving(llvm::Value *value);
   bool isPlainlyInside(llvm::Value *pointer, uint64_t bytes) const;
 
-  Bounds boundsOf(llvm::Value *pointer);
+  Bounds boundsOf(llvm::Value *pointer, bool keepsToRow);
   Bounds boundsOfRoot(llvm::Value *root);
   Bounds boundsOfPhi(llvm::PHINode &phi);
+  Bounds narrowed(const Bounds &whole, llvm::Value *row, llvm::Value *bytes);
+  llvm::Value *offsetIn(const Bounds &bounds, llvm::Value *pointer);
+  llvm::Value *isOutside(llvm::Value *offset, llvm::Value *bytes,
+                         llvm::Value *size);
 
   Guards &guards;
   const llvm::DataLayout &layout;

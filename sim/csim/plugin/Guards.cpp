@@ -148,6 +148,10 @@ Constant *Guards::nameOf(const Value &variable) {
   std::string name = isa<GlobalValue>(variable) ? demangle(variable.getName())
                                                 : variable.getName().str();
   StringRef plain = name;
+  // Clang keeps no name for an array of variable length.
+  if (isa<AllocaInst>(variable) &&
+      cast<AllocaInst>(variable).isArrayAllocation())
+    return text("");
   return text(plain.substr(plain.rfind(':') + 1).split('.').first);
 }
 

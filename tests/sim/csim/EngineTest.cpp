@@ -130,7 +130,7 @@ TEST_F(CsimEngine, RefusesPortsThatDoNotFit) {
   EXPECT_THAT(refusal("void f(float a, int *r) {}"),
               HasSubstr("cannot be arg0 of the IR: it is f32, not Int(8)"));
   EXPECT_THAT(refusal("void f(int a, int r) {}"), HasSubstr("by value"));
-  EXPECT_THAT(refusal("void f(int a, int r[2][3]) {}"),
+  EXPECT_THAT(refusal("void f(int a, int r[][3]) {}"),
               HasSubstr("its rows have 3 element(s), not 1"));
   EXPECT_THAT(refusal("struct S { int x; }; void f(S a, int *r) {}"),
               HasSubstr("no number"));

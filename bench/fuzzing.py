@@ -154,8 +154,8 @@ class Bench:
         engine = next((each for each in ("jit", "csim") if key.startswith(each + " ")), "interp")
         ir, record = read_reproducer(finding)
         with tempfile.TemporaryDirectory() as scratch:
-            if record.pop(engine, None):
-                # Only that engine got faulty IR, so let it run the sound IR.
+            if record.pop("against" if key.startswith("against ") else engine, None):
+                # Only that rival got faulty IR, so let it run the sound IR, or leave it out.
                 sound = Path(scratch, "sound.mlir")
                 sound.write_text(f"{ir}{MARKER}// {json.dumps(record)}\n")
                 control = ["check", str(sound)]

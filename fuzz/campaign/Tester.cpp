@@ -1,6 +1,5 @@
 #include "fuzz/campaign/Tester.h"
 
-#include "fuzz/inputs/Inputs.h"
 #include "fuzz/reduce/Reducer.h"
 #include "ir/lint/Lint.h"
 #include "sim/transform/Transform.h"
@@ -14,6 +13,8 @@ namespace {
 using llvm::StringRef;
 
 constexpr uint64_t trialsPerProgram = 64;
+/// Keeps dynamic sizes small: a generated program has no factor to reach past.
+constexpr uint64_t stepsOfSizedTrial = 1000;
 constexpr size_t reductionEffort = 3000;
 
 /// One program on its way through the engines. The first failure ends that.
@@ -67,7 +68,10 @@ public:
     dropJit();
     EngineOptions engineOptions = options.engineOptions;
     engineOptions.interp.maxSteps = *options.maxSteps * 8;
-    for (const Transformation &each : options.transformations) {
+    std::vector<Transformation> all = options.transformations;
+    if (!program.subject.optimized.empty())
+      all.push_back({Transformation::Kind::Text, program.subject.optimized});
+    for (const Transformation &each : all) {
       if (!isOpen())
         break;
       std::map<std::string, std::string> sources;
@@ -168,12 +172,11 @@ private:
       jit.emplace(version ? makeJit(*version, options.engineOptions.jit)
                           : version.takeError());
     }
-    auto source = generateInputs(
-        kernel->declared, {settings.seed * 0x9e3779b97f4a7c15 + verdict.index,
-                           trialsPerProgram,
-                           {},
-                           {},
-                           program.likely});
+    auto source = inputsOfCase(
+        *kernel, {.seed = settings.seed * 0x9e3779b97f4a7c15 + verdict.index,
+                  .trials = trialsPerProgram,
+                  .likely = program.likely,
+                  .maxSteps = stepsOfSizedTrial});
     if (!source)
       return source.takeError();
     auto interpreter =
@@ -267,7 +270,9 @@ private:
     Experiment experiment{program, failure->trial, options};
     experiment.options.transformations.clear();
     if (failure->transformation) {
-      experiment.options.transformations = {*failure->transformation};
+      // A seeded optimizer's program goes with the source, and shrinks with it.
+      if (failure->transformation->kind != Transformation::Kind::Text)
+        experiment.options.transformations = {*failure->transformation};
       experiment.options.engines = {EngineKind::Interp};
     }
     // Most failures are only counted, and are not worth a compile of their own.

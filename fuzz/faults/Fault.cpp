@@ -5,8 +5,8 @@
 namespace bittrue {
 
 llvm::StringRef toString(Fault::Stage stage) {
-  static constexpr const char *names[] = {"type rule", "pass", "builder",
-                                          "lowering", "emitter"};
+  static constexpr const char *names[] = {"type rule", "pass",     "builder",
+                                          "optimizer", "lowering", "emitter"};
   return names[static_cast<size_t>(stage)];
 }
 
@@ -59,7 +59,9 @@ llvm::Expected<Subject> prepare(const Program &program, const Fault *fault) {
   if (!fault)
     return subject;
   std::string faulty = faultyIr(program, *fault, std::move(*sound));
-  if (fault->stage == Fault::Stage::Lowering)
+  if (fault->stage == Fault::Stage::Optimizer)
+    subject.optimized = faulty == subject.interp ? "" : std::move(faulty);
+  else if (fault->stage == Fault::Stage::Lowering)
     subject.jit = std::move(faulty);
   else if (fault->stage == Fault::Stage::Emitter)
     subject.csim = std::move(faulty);

@@ -8,8 +8,9 @@ namespace bittrue {
 
 struct Fault {
   /// The part of a compiler that has the bug. A faulty lowering reaches only
-  /// the JIT and a faulty emitter only C-sim; the others reach every engine.
-  enum class Stage { TypeRule, Pass, Builder, Lowering, Emitter };
+  /// the JIT, a faulty emitter only C-sim, and a faulty optimizer only a
+  /// transformed program; the others reach every engine.
+  enum class Stage { TypeRule, Pass, Builder, Optimizer, Lowering, Emitter };
 
   llvm::StringRef name;
   Stage stage;
@@ -36,6 +37,8 @@ struct Subject {
   std::string interp;
   std::string jit;
   std::string csim;
+  /// What a faulty optimizer made of it; empty if that changed nothing.
+  std::string optimized = {};
 };
 
 /// Compiles the program, with the fault if one is given and has a place in it.

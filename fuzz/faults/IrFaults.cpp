@@ -100,6 +100,34 @@ void roundFloatLiterals(Lines &lines, const Program &) {
   }
 }
 
+/// A tensor is filled right after its allocation, by a `linalg.fill` or by the
+/// one store of a loop nest.
+void dropClearingOfResults(Lines &lines, const Program &program) {
+  const ast::Operation &top = program.source.top();
+  auto body = llvm::make_range(lines.begin() + (&topLine(lines) - lines.data()),
+                               lines.end());
+  llvm::StringRef returned = *llvm::find_if(body, [](llvm::StringRef line) {
+    return line.trim().starts_with("return");
+  });
+  llvm::SmallVector<std::string> values(
+      llvm::split(returned.split("return ").second.split(" : ").first, ", "));
+  for (auto [result, value] : llvm::zip(top.results, values)) {
+    auto clears = [&](const ast::Operation &each) {
+      return each.kind == ast::Operation::Kind::Allocate &&
+             each.declared[0].name == result.name &&
+             each.value->op == ast::Op::Constant && each.value->value == 0;
+    };
+    auto allocation = llvm::find_if(body, [&](llvm::StringRef line) {
+      return line.trim().starts_with(value + " = memref.alloc");
+    });
+    if (llvm::any_of(top.body, clears) && allocation != lines.end())
+      std::find_if(allocation, lines.end(), [&](llvm::StringRef line) {
+        return line.contains("outs(" + value + " ") ||
+               line.contains(", " + value + "[");
+      })->clear();
+  }
+}
+
 Fault inIr(llvm::StringRef name, Fault::Stage stage,
            llvm::StringRef description, LineEdit edit) {
   return {name, stage, description, nullptr, std::move(edit)};
@@ -162,6 +190,8 @@ std::vector<Fault> irFaults() {
                "%\\1 = arith.cmpi ne, \\2, %zero_\\1 : \\3")),
       inIr("rounded-float-literal", Emitter,
            "float constants are printed with six decimals", roundFloatLiterals),
+      inIr("result-not-cleared", Emitter,
+           "a result's port is taken to start as zeros", dropClearingOfResults),
   };
 }
 

@@ -96,6 +96,34 @@ Expr cutLiteral(const Expr &expr) {
                   expr->type.isSigned() ? low : low & expr->type.highest());
 }
 
+Expr dropTermUnderMath(const Expr &expr) {
+  if (!isMath(expr->op))
+    return {};
+  return unary(expr->op, rewrite(expr->operands[0], [](const Expr &part) {
+                 return part->op == Op::Add && !part->type.isIndex()
+                            ? cast(part->type, part->operands[0])
+                            : Expr();
+               }));
+}
+
+Expr narrowMath(const Expr &expr) {
+  if (!isMath(expr->op) || expr->type != Type::floating(64))
+    return {};
+  return cast(expr->type,
+              unary(expr->op, cast(Type::floating(32), expr->operands[0])));
+}
+
+/// A tensor whose sizes are static is left alone, or any input would show it.
+void assumeSquares(Program &program) {
+  for (const Declaration &parameter : program.source.top().parameters)
+    if (parameter.shape == Shape{dynamicSize, dynamicSize})
+      rewrite(program.source.functions, [&](const Expr &expr) {
+        return expr->op == Op::Size && expr->name == parameter.name
+                   ? tensorSize(parameter.name, 0)
+                   : Expr();
+      });
+}
+
 } // namespace
 
 std::vector<Fault> sourceFaults() {
@@ -130,6 +158,14 @@ std::vector<Fault> sourceFaults() {
       {"dropped-invert", Builder, "~x is built as x", inEachExpr(dropInvert)},
       {"literal-cut-to-32-bits", Builder,
        "every integer literal passes through an i32", inEachExpr(cutLiteral)},
+      {"columns-from-rows", Builder,
+       "a matrix of dynamic sizes is taken to be square", assumeSquares},
+      {"term-lost-under-math", Optimizer,
+       "in the operand of a math function, a + b becomes a",
+       inEachExpr(dropTermUnderMath)},
+      {"math-in-single-precision", Optimizer,
+       "a math function of a double is computed on floats",
+       inEachExpr(narrowMath)},
   };
 }
 

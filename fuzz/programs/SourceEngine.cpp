@@ -5,8 +5,8 @@
 namespace bittrue {
 namespace {
 
-Tensor toTensor(const ast::Cells &cells, const Port &port) {
-  Tensor tensor(port.type, port.shape);
+Tensor toTensor(const ast::Cells &cells, const Port &port, const Shape &shape) {
+  Tensor tensor(port.type, shape);
   for (auto [index, cell] : llvm::enumerate(cells)) {
     if (port.type.width > 64) {
       tensor.setBits(index, cell);
@@ -29,21 +29,30 @@ public:
   run(llvm::ArrayRef<Trial> trials) override {
     std::vector<Outcome> outcomes;
     for (const Trial &trial : trials) {
-      llvm::Expected<ast::Evaluation> evaluation =
-          evaluator.run(toCells(trial));
+      llvm::Expected<ast::Evaluation> evaluation = evaluate(evaluator, trial);
       if (!evaluation)
         return evaluation.takeError();
-      outcomes.push_back(toOutcome(*evaluation));
+      outcomes.push_back(toOutcome(*evaluation, trial));
     }
     return outcomes;
   }
 
 private:
-  Outcome toOutcome(const ast::Evaluation &evaluation) const {
+  Outcome toOutcome(const ast::Evaluation &evaluation,
+                    const Trial &trial) const {
     using enum ast::Evaluation::Status;
     Outcome outcome;
-    for (auto [cells, port] : llvm::zip(evaluation.outputs, outputs))
-      outcome.outputs.push_back(toTensor(cells, port));
+    const ast::Operation &top = evaluator.module().top();
+    llvm::SmallVector<const Shape *> shapes;
+    for (const ast::Declaration &result : top.results)
+      shapes.push_back(&result.shape);
+    for (auto [parameter, given] : llvm::zip(top.parameters, trial))
+      if (parameter.isTensor())
+        shapes.push_back(parameter.isDynamic() ? &given.shape()
+                                               : &parameter.shape);
+    for (auto [cells, port, shape] :
+         llvm::zip(evaluation.outputs, outputs, shapes))
+      outcome.outputs.push_back(toTensor(cells, port, *shape));
     if (evaluation.status == Finished)
       return outcome;
     bool isUndefined = evaluation.status == Undefined;
@@ -62,14 +71,17 @@ private:
 
 } // namespace
 
-std::vector<ast::Cells> toCells(const Trial &trial) {
+llvm::Expected<ast::Evaluation> evaluate(ast::Evaluator &evaluator,
+                                         const Trial &trial, uint64_t trips) {
   std::vector<ast::Cells> arguments;
+  llvm::SmallVector<Shape, 8> shapes;
   for (const Tensor &tensor : trial) {
+    shapes.push_back(tensor.shape());
     ast::Cells &cells = arguments.emplace_back(tensor.size());
     for (auto [index, cell] : llvm::enumerate(cells))
       cell = tensor.bits(index);
   }
-  return arguments;
+  return evaluator.run(std::move(arguments), trips, shapes);
 }
 
 llvm::Expected<std::unique_ptr<Engine>>

@@ -11,7 +11,9 @@ namespace bittrue {
 llvm::Expected<std::unique_ptr<Engine>>
 makeSourceEngine(const Program &program);
 
-/// The bits of each argument, as the evaluator takes them.
-std::vector<ast::Cells> toCells(const Trial &trial);
+/// Runs the evaluator on the bits and the shape of each argument.
+llvm::Expected<ast::Evaluation>
+evaluate(ast::Evaluator &evaluator, const Trial &trial,
+         uint64_t trips = ast::Evaluator::defaultTrips);
 
 } // namespace bittrue

@@ -86,6 +86,10 @@ llvm::Expected<CheckTask> taskOf(const Experiment &experiment,
                  {.kernel = {}, .options = experiment.options},
                  versionOrNone(subject.jit, subject),
                  versionOrNone(subject.csim, subject)};
+  // A reproducer has room for one transformed program.
+  if (auto &all = task.request.options.transformations;
+      all.empty() && !subject.optimized.empty())
+    all.push_back({Transformation::Kind::Text, subject.optimized});
   task.request.data = "{\"inputs\": " + formatJson(std::move(inputs)) +
                       (answers->empty() ? "" : ",\n \"expected\": ") +
                       *answers + "}";
@@ -108,7 +112,8 @@ bool pointsAtCulprit(const Finding &finding, const Experiment &experiment) {
   using enum Finding::Kind;
   if (finding.kind == Signedness || finding.kind == Type)
     return true;
-  if (!experiment.options.transformations.empty())
+  if (!experiment.options.transformations.empty() ||
+      !experiment.program.subject.optimized.empty())
     return false;
   return finding.kind == Undefined ||
          (finding.kind == Mismatch && finding.explanation &&

@@ -1,6 +1,5 @@
 #include "fuzz/reduce/Reducer.h"
 
-#include "fuzz/inputs/Inputs.h"
 #include "sim/transform/Transform.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -246,8 +245,8 @@ private:
   /// Inputs with bounds stay as they are, since the ports may have changed.
   bool shrinkInput() {
     Experiment &now = best.experiment;
-    auto source =
-        llvm::expectedToOptional(generateInputs(best.kernel.declared, {}));
+    Kernel kernel = best.kernel;
+    auto source = llvm::expectedToOptional(inputsOfCase(kernel, {}));
     if (!source || !now.program.ranges.empty() || !now.answers.empty())
       return false;
     Trial start = now.trial;
@@ -294,6 +293,16 @@ std::optional<Reduction> confirm(Experiment reduced, const Experiment &original,
 }
 
 } // namespace
+
+llvm::Expected<std::unique_ptr<TrialSource>>
+inputsOfCase(const Kernel &kernel, const InputOptions &options) {
+  bool isDynamic =
+      llvm::any_of(kernel.declared.arguments, [](const Port &port) {
+        return llvm::is_contained(port.shape, dynamicSize);
+      });
+  return isDynamic ? generateInputs(kernel, options)
+                   : generateInputs(kernel.declared, options);
+}
 
 Reduction reduce(Reduction start, const Symptom &symptom, size_t effort,
                  llvm::function_ref<void(const Reduction &)> onProgress) {

@@ -2,9 +2,15 @@
 #pragma once
 
 #include "fuzz/Commands.h"
+#include "fuzz/inputs/Inputs.h"
 #include "fuzz/reduce/Experiment.h"
 
 namespace bittrue {
+
+/// Inputs for which the kernel is studied only if it has dynamic sizes, since
+/// that takes time. The kernel must outlive the source.
+llvm::Expected<std::unique_ptr<TrialSource>>
+inputsOfCase(const Kernel &kernel, const InputOptions &options);
 
 struct Reduction {
   Experiment experiment;

@@ -77,6 +77,8 @@ private:
   std::string declaration(const Declaration &declared) {
     if (declared.isView)
       decline(cat("the view '", declared.name, "'"));
+    if (declared.isDynamic())
+      decline(cat("the dynamic size of '", declared.name, "'"));
     return cat(name(declared.name), ": ", annotation(declared));
   }
 
@@ -209,6 +211,8 @@ private:
     case Op::Variable:
     case Op::Load:
       return cell(node.name, operands);
+    case Op::Size:
+      return decline(cat("the size of '", node.name, "'"));
     case Op::Cast:
       return print(operands[0], node.type);
     case Op::Neg:
@@ -222,6 +226,11 @@ private:
       return cat("(", print(operands[1]), " if ", truth(operands[0]), " else ",
                  print(operands[2]), ")");
     default:
+      if (isMath(node.op))
+        return node.type.width == 32
+                   ? cat("allo.", spelling(node.op), "(", print(operands[0]),
+                         ")")
+                   : decline(cat("'", spelling(node.op), "' of a float64"));
       if (isTest(node.op))
         return temporary(node.type, oneIf(expr));
       return isBitAccess(node.op) ? printBitAccess(node) : printBinary(node);

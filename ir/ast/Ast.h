@@ -12,13 +12,15 @@ namespace bittrue::ast {
 struct Declaration {
   std::string name;
   Type type = {};
+  /// Only a parameter's sizes may be `dynamicSize`.
   Shape shape = {};
   /// Whether the cells may be scattered in another tensor's. A parameter must
   /// be a view to be given one.
   bool isView = false;
 
   bool isTensor() const { return !shape.empty(); }
-  /// The number of cells; 1 for a scalar.
+  bool isDynamic() const;
+  /// The number of cells; 1 for a scalar. A dynamic size counts as 1.
   int64_t size() const;
 };
 

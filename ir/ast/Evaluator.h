@@ -25,6 +25,8 @@ public:
   /// Told of each expression of `module()` and its value, whenever it has one.
   using Observer = std::function<void(const Node &, const Integer &)>;
 
+  static constexpr uint64_t defaultTrips = uint64_t{1} << 24;
+
   static llvm::Expected<Evaluator> create(Module module,
                                           Observer observer = nullptr);
   Evaluator(Evaluator &&) noexcept;
@@ -35,8 +37,10 @@ public:
 
   /// Runs the top function, for at most `trips` trips of all loops together.
   /// Arguments wrap into their types; the wrong number of them is a Refusal.
+  /// If a size is dynamic, `shapes` has one shape for each argument.
   llvm::Expected<Evaluation> run(std::vector<Cells> arguments,
-                                 uint64_t trips = uint64_t{1} << 24);
+                                 uint64_t trips = defaultTrips,
+                                 llvm::ArrayRef<Shape> shapes = {});
 
 private:
   class Machine;

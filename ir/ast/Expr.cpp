@@ -11,7 +11,8 @@ llvm::StringRef spelling(Op op) {
       "floordiv", "ceildiv",  "%",       "mod",       "min",     "max",
       "<<",       ">>",       "&",       "|",         "^",       "==",
       "!=",       "<",        "<=",      ">",         ">=",      "and",
-      "or",       "select",   "get_bit", "get_slice", "set_bit", "set_slice"};
+      "or",       "select",   "get_bit", "get_slice", "set_bit", "set_slice",
+      "exp",      "log",      "sin",     "sqrt",      "tanh",    "size"};
   static_assert(std::size(names) == opCount);
   return names[static_cast<unsigned>(op)];
 }
@@ -51,6 +52,13 @@ Expr load(std::string tensor, std::vector<Expr> subscripts) {
   return Expr({.op = Op::Load,
                .operands = std::move(subscripts),
                .name = std::move(tensor)});
+}
+
+Expr tensorSize(std::string tensor, unsigned dimension) {
+  return Expr({.op = Op::Size,
+               .type = Type::index(),
+               .name = std::move(tensor),
+               .value = dimension});
 }
 
 Expr cast(Type type, Expr value) {

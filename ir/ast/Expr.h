@@ -53,14 +53,25 @@ enum class Op {
   GetSlice,
   SetBit,
   SetSlice,
+
+  Exp,
+  Log,
+  Sin,
+  Sqrt,
+  Tanh,
+
+  Size,
 };
-constexpr unsigned opCount = static_cast<unsigned>(Op::SetSlice) + 1;
+constexpr unsigned opCount = static_cast<unsigned>(Op::Size) + 1;
 
 constexpr bool isArithmetic(Op op) { return op >= Op::Add && op <= Op::Xor; }
 constexpr bool isDivision(Op op) { return op >= Op::Div && op <= Op::Mod; }
 constexpr bool isShift(Op op) { return op == Op::Shl || op == Op::Shr; }
 constexpr bool isComparison(Op op) { return op >= Op::Eq && op <= Op::Ge; }
-constexpr bool isBitAccess(Op op) { return op >= Op::GetBit; }
+constexpr bool isBitAccess(Op op) {
+  return op >= Op::GetBit && op <= Op::SetSlice;
+}
+constexpr bool isMath(Op op) { return op >= Op::Exp && op <= Op::Tanh; }
 
 /// The operator or function that the op prints as: `+`, `min`.
 llvm::StringRef spelling(Op op);
@@ -93,9 +104,9 @@ struct Node {
   /// What the operands are converted to first, by the op's type rule. Of a bit
   /// access, the UInt of the bits that are read or written.
   Type operandType = {};
-  /// Of a Variable, or the tensor of a Load.
+  /// Of a Variable, or the tensor of a Load or a Size.
   std::string name = {};
-  /// Of a Constant.
+  /// Of a Constant, or the dimension of a Size.
   Integer value = 0;
 };
 
@@ -110,6 +121,8 @@ double floatValue(const Node &constant);
 Expr variable(std::string name);
 Expr loopVariable(std::string name);
 Expr load(std::string tensor, std::vector<Expr> subscripts);
+/// The Index that one dimension of the tensor has in this call.
+Expr tensorSize(std::string tensor, unsigned dimension);
 Expr cast(Type type, Expr value);
 Expr unary(Op op, Expr operand);
 Expr binary(Op op, Expr left, Expr right);

@@ -93,7 +93,7 @@ private:
     return {};
   }
 
-  void declare(Symbol symbol) {
+  void declare(Symbol symbol, bool isParameter = false) {
     const Declaration &declared = symbol.declaration;
     std::string quoted = "'" + declared.name;
     require(isIdentifier(declared.name), quoted + "' is not a valid name");
@@ -101,8 +101,11 @@ private:
     checkType(declared.type);
     int64_t room = limits::elements;
     for (int64_t size : declared.shape)
-      room = size > 0 ? room / size : 0;
+      if (size != dynamicSize)
+        room = size > 0 ? room / size : 0;
     require(room > 0, quoted + "' has no cells or too many");
+    require(isParameter || !declared.isDynamic(),
+            quoted + "' has a dynamic size, and is no parameter");
     scope.push_back(std::move(symbol));
   }
 
@@ -163,6 +166,11 @@ private:
       return lookUp(node.name, false).declaration.type;
     case Op::Load:
       return inferCell(node.name, operands);
+    case Op::Size:
+      require(node.value >= 0 &&
+                  node.value < lookUp(node.name, true).declaration.shape.size(),
+              "'" + node.name + "' has no such dimension");
+      return Type::index();
     case Op::Invert:
     case Op::Reverse:
       require(operands[0]->type.isInteger(),
@@ -181,6 +189,11 @@ private:
       return node.operandType =
                  applyRule(node.op, operands[1]->type, operands[2]->type);
     default:
+      if (isMath(node.op)) {
+        require(operands[0]->type.isFloat(),
+                "'" + spelling(node.op) + "' needs a Float");
+        return node.operandType = operands[0]->type;
+      }
       if (isBitAccess(node.op))
         return inferBitAccess(node);
       node.operandType =
@@ -213,6 +226,9 @@ private:
     Declaration &declared = view.declared[0];
     declared.type = base.declaration.type;
     declared.isView = true;
+    if (!require(!base.declaration.isDynamic() && !declared.isDynamic(),
+                 "the view '" + declared.name + "' needs static sizes"))
+      return false;
     bool fits = view.strides.empty()
                     ? !base.declaration.isView && outer.size() > 1 &&
                           declared.shape == Shape{base.declaration.size()}
@@ -266,7 +282,7 @@ private:
       symbol.isOwned = false;
     }
     for (const Declaration &parameter : function.parameters)
-      declare({parameter, parameter.isTensor()});
+      declare({parameter, parameter.isTensor()}, /*isParameter=*/true);
     inferBlock(function.body);
     for (Declaration &result : function.results) {
       Symbol *symbol = find(result.name);

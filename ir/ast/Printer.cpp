@@ -42,7 +42,7 @@ std::string declarations(llvm::ArrayRef<Declaration> declared) {
   return commaList(declared, [](const Declaration &each) {
     std::string text = cat(each.name, ": ", toString(each.type));
     if (each.isTensor())
-      text += cat("[", commaList(each.shape, std::identity()), "]");
+      text += cat("[", commaList(each.shape, sizeText), "]");
     return text;
   });
 }
@@ -142,6 +142,8 @@ std::string toString(const Expr &expr) {
     return expr->name;
   case Op::Load:
     return cat(expr->name, "[", list(operands), "]");
+  case Op::Size:
+    return cat(name, "(", expr->name, ", ", expr->value.str(), ")");
   case Op::Cast:
     return cat(toString(expr->type), "(", list(operands), ")");
   case Op::Neg:

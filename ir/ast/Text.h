@@ -1,6 +1,8 @@
 // Putting text together, for the printers and the IR builder.
 #pragma once
 
+#include "ir/Kernel.h"
+
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -40,6 +42,10 @@ inline std::string nestedList(llvm::ArrayRef<std::string> cells,
     return nestedList(cells.slice(index * length, length), shape.drop_front());
   };
   return cat("[", commaList(llvm::seq(shape.front()), row), "]");
+}
+
+inline std::string sizeText(int64_t size) {
+  return size == dynamicSize ? "?" : std::to_string(size);
 }
 
 } // namespace bittrue::ast

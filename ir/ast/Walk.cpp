@@ -4,8 +4,15 @@
 
 namespace bittrue::ast {
 
+bool Declaration::isDynamic() const {
+  return llvm::is_contained(shape, dynamicSize);
+}
+
 int64_t Declaration::size() const {
-  return llvm::product_of(shape, int64_t{1});
+  int64_t cells = 1;
+  for (int64_t each : shape)
+    cells *= each == dynamicSize ? 1 : each;
+  return cells;
 }
 
 void forEachExpr(const Expr &root,

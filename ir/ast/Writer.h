@@ -17,6 +17,7 @@ struct Handle {
   Expr operator()(Subscripts... at) const {
     return load(name, {Expr(at)...});
   }
+  Expr size(unsigned dimension) const { return tensorSize(name, dimension); }
   /// Reads a variable, or passes a tensor to a call.
   operator Expr() const { return variable(name); }
 };

@@ -215,6 +215,18 @@ Expr Maker::unary(Op op, int depth) {
   return typed(op, operand->type, {operand});
 }
 
+Expr Maker::math(Op op, int depth) {
+  Expr operand = value(depth);
+  if (profile.alloSource)
+    operand = convert(operand, Type::floating(32));
+  else if (!operand->type.isFloat())
+    operand =
+        convert(operand, *dice.pick(profile.palette, [](const Type &each) {
+          return each.isFloat();
+        }));
+  return typed(op, operand->type, {operand});
+}
+
 Expr Maker::nonZero(const Expr &divisor, bool mayBeMinusOne) {
   const Type &type = divisor->type;
   mayBeMinusOne |= !type.isSigned();
@@ -318,6 +330,8 @@ Expr Maker::value(int depth) {
   }
   if (op <= Op::Not)
     return unary(op, depth);
+  if (ast::isMath(op))
+    return math(op, depth);
   if (ast::isShift(op))
     return shift(op, depth);
   if (ast::isBitAccess(op))

@@ -132,8 +132,15 @@ Program Maker::makeProgram() {
     addParameter(top, {"", drawType()});
   if (profile.oddLoops != 0 && profile.weight(For) != 0 && dice.chance(60))
     declareSymbol();
+  std::optional<ast::Declaration> swept;
+  if (profile.sweeps)
+    swept = makeSweep();
+  if (profile.accumulates)
+    top.results.push_back(makeAccumulator());
   operationsLeft = profile.size;
   fillFunction(top, profile.size);
+  if (swept)
+    top.parameters.push_back(*swept);
 
   module.rules = profile.rules;
   module.functions.push_back(std::move(top));

@@ -17,7 +17,9 @@ using ast::Type;
 class Maker {
 public:
   Maker(uint64_t seed, uint64_t index, const GeneratorOptions &options)
-      : dice(seed, index), profile(dice, options), topName(options.name) {}
+      : dice(seed, index), profile(dice, options), topName(options.name) {
+    profile.drawRarities({~seed, index}, options);
+  }
 
   Program makeProgram();
 
@@ -80,6 +82,7 @@ private:
   Expr mix(Expr left, Expr right);
   Expr choose(Expr condition, Expr ifTrue, Expr ifFalse);
   Expr unary(Op op, int depth);
+  Expr math(Op op, int depth);
   Expr division(Op op, Expr left, Expr right);
   Expr nonZero(const Expr &divisor, bool mayBeMinusOne);
   Expr shift(Op op, int depth);
@@ -130,6 +133,14 @@ private:
   bool makeFor();
   bool makeWhile();
   bool makeIf();
+
+  // Kernels.cpp
+  /// Stores `cell`, mixed with the term and with all that is unread.
+  void mixIntoCell(const Expr &cell, const Expr &term);
+  /// Changes each cell of a new parameter, whose sizes are dynamic.
+  ast::Declaration makeSweep();
+  /// Clears a new result, and adds to each of its cells twice.
+  ast::Declaration makeAccumulator();
 
   // Functions.cpp
   void addParameter(Operation &function, ast::Declaration parameter);

@@ -8,6 +8,9 @@ using enum Operation::Kind;
 /// Below this, sums and products have no room to grow.
 constexpr unsigned roomyWidth = 8;
 
+/// The ops that any program may draw.
+constexpr size_t commonOps = static_cast<size_t>(Op::SetSlice) + 1;
+
 static Manner drawManner(Dice &dice, Policy policy,
                          const GeneratorOptions &options) {
   if (options.manner)
@@ -50,6 +53,21 @@ Profile::Profile(Dice &dice, const GeneratorOptions &options)
                       dice.chance(policy == Policy::General ? 20 : 90)))
     rules = TypeRules::wrapping();
   dropWhatCannotBeBuilt(options);
+}
+
+void Profile::drawRarities(Dice dice, const GeneratorOptions &options) {
+  if (policy == Policy::Folders || policy == Policy::Ranges)
+    return;
+  sweeps = dice.chance(6) && !alloSource;
+  accumulates = dice.chance(6);
+  size = std::max(size - 2 * (sweeps + accumulates), 1);
+  if (!dice.chance(9) || options.integersOnly || maxWidth < 32)
+    return;
+  palette.push_back(
+      Type::floating(maxWidth >= 64 && dice.chance(50) ? 64 : 32));
+  for (Op op : {Op::Exp, Op::Log, Op::Sin, Op::Sqrt, Op::Tanh})
+    weight(op) = dice.oneOf({0, 2, 6});
+  weight(Op::Tanh) += 2;
 }
 
 bool Profile::allows(const Type &type) const {
@@ -109,7 +127,7 @@ void Profile::drawPalette(Dice &dice, const GeneratorOptions &options) {
 }
 
 void Profile::drawWeights(Dice &dice) {
-  for (unsigned &each : ops)
+  for (unsigned &each : llvm::MutableArrayRef(ops).take_front(commonOps))
     each = dice.oneOf({0, 0, 0, 1, 2, 6});
   for (unsigned &each : operations)
     each = dice.oneOf({0, 0, 1, 3});
@@ -165,7 +183,7 @@ void Profile::aimAtRanges(Dice &dice) {
 
 void Profile::aimAtLoops(Dice &dice) {
   useOneWordType(dice);
-  for (auto op = static_cast<size_t>(Op::Cast); op < opCount; ++op)
+  for (auto op = static_cast<size_t>(Op::Cast); op < commonOps; ++op)
     ops[op] = dice.chance(8) ? 1 : 0;
   weight(Op::Add) = 6;
   weight(Op::Sub) = weight(Op::Mul) = weight(Op::Xor) = 2;

@@ -10,6 +10,10 @@ namespace bittrue::generator {
 struct Profile {
   Profile(Dice &dice, const GeneratorOptions &options);
 
+  /// Adds math functions, a sweep or an accumulator to a few programs. With
+  /// dice of its own, it leaves all others as they are.
+  void drawRarities(Dice dice, const GeneratorOptions &options);
+
   unsigned &weight(ast::Op op) { return ops[static_cast<size_t>(op)]; }
   unsigned &weight(ast::Operation::Kind kind) {
     return operations[static_cast<size_t>(kind)];
@@ -58,6 +62,10 @@ struct Profile {
   unsigned indirection;
   /// Of second operands that repeat a part of the first.
   unsigned repeats = 5;
+
+  /// Whether it runs over a tensor of dynamic sizes, and whether it sums into
+  /// a result that it has cleared.
+  bool sweeps = false, accumulates = false;
 
 private:
   void drawPalette(Dice &dice, const GeneratorOptions &options);

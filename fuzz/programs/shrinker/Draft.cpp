@@ -209,7 +209,10 @@ Expr Draft::newArgument(const Type &type, const Integer &value) {
 void Draft::resize(const std::string &tensor, size_t dimension, int64_t size) {
   forEachDeclaration(program.source.functions, [&](Declaration &declared) {
     if (declared.name == tensor && dimension < declared.shape.size())
-      declared.shape[dimension] = std::min(declared.shape[dimension], size);
+      declared.shape[dimension] =
+          declared.shape[dimension] == dynamicSize
+              ? size
+              : std::min(declared.shape[dimension], size);
   });
   forEachOperation(program.source.functions, [&](Operation &operation) {
     if (operation.kind == Table)
@@ -246,8 +249,11 @@ Trial Draft::fittedTrial() const {
   Signature signature = signatureOf(program);
   for (auto [parameter, port] :
        llvm::zip_equal(program.source.top().parameters, signature.arguments)) {
-    Tensor &tensor = trial.emplace_back(port.type, port.shape);
     auto input = inputs.find(parameter.name);
+    for (auto [axis, size] : llvm::enumerate(port.shape))
+      if (size == dynamicSize)
+        size = input == inputs.end() ? 1 : input->second.shape[axis];
+    Tensor &tensor = trial.emplace_back(port.type, port.shape);
     if (input == inputs.end())
       continue;
     for (size_t cell = 0; cell < tensor.size(); ++cell) {

@@ -48,6 +48,7 @@ Size sizeOf(const ast::Module &module) {
                       (operation.place == Place::Accelerator);
   });
   forEachDeclaration(module.functions, [&](const Declaration &declared) {
+    size.structure += llvm::count(declared.shape, dynamicSize);
     size.cells += declared.size();
     size.widths += declared.type.width;
   });
@@ -66,9 +67,8 @@ std::optional<ProgramCase> finish(Draft draft, const Size &limit) {
     return std::nullopt;
   draft.program.source = std::move(*typed);
   Trial trial = draft.fittedTrial();
-  Evaluation evaluation =
-      llvm::cantFail(llvm::cantFail(Evaluator::create(draft.program.source))
-                         .run(toCells(trial), maxTrips));
+  Evaluator evaluator = llvm::cantFail(Evaluator::create(draft.program.source));
+  Evaluation evaluation = llvm::cantFail(evaluate(evaluator, trial, maxTrips));
   if (evaluation.status != Evaluation::Status::Finished ||
       evaluation.outputs.empty())
     return std::nullopt;
@@ -162,9 +162,15 @@ private:
   }
 
   void proposeShapes(const Declaration &tensor) {
-    for (auto [dimension, size] : llvm::enumerate(tensor.shape))
-      for (int64_t smaller : std::set<int64_t>{1, size / 2, size - 1})
-        if (smaller >= 1 && smaller < size)
+    // A dynamic size may become the one that it had, or a smaller one.
+    auto input = original->inputs.find(tensor.name);
+    for (auto [dimension, declared, size] :
+         llvm::enumerate(tensor.shape, input == original->inputs.end()
+                                           ? tensor.shape
+                                           : input->second.shape))
+      for (int64_t smaller :
+           std::set<int64_t>{1, size / 2, std::max<int64_t>(size, 1) - 1, size})
+        if (smaller >= 1 && smaller <= size && smaller != declared)
           propose([name = tensor.name, dimension, smaller](Draft &draft) {
             draft.resize(name, dimension, smaller);
           });
@@ -222,7 +228,7 @@ std::optional<Draft> observe(const ProgramCase &failing) {
         history->insert({&node, {value, value}}).first->second[1] = value;
       }));
   if (!evaluator ||
-      llvm::errorToBool(evaluator->run(toCells(failing.trial)).takeError()))
+      llvm::errorToBool(evaluate(*evaluator, failing.trial).takeError()))
     return std::nullopt;
   Draft draft;
   draft.program = failing.program;
@@ -234,7 +240,7 @@ std::optional<Draft> observe(const ProgramCase &failing) {
     tensor.reinterpret(parameter.type.isFloat()
                            ? ElementType::integer(parameter.type.width, false)
                            : toElementType(parameter.type));
-    Draft::Input &input = draft.inputs[parameter.name] = {parameter.shape, {}};
+    Draft::Input &input = draft.inputs[parameter.name] = {given.shape(), {}};
     for (size_t cell = 0; cell < tensor.size(); ++cell)
       input.cells.push_back(tensor.integer(cell));
   }

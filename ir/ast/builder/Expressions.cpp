@@ -17,6 +17,9 @@ Value Builder::buildUnary(const Node &node) {
   Value operand = build(node.operands[0]);
   if (node.op == Op::Not)
     operand = truth(operand);
+  if (isMath(node.op))
+    return define(type, cat("math.", spelling(node.op), " ", operand.name,
+                            " : ", typeText(type)));
   if (node.op == Op::Reverse)
     return define(type, cat(dialect("bit_reverse"), "(", operand.name, " : ",
                             typeText(type), ")", mark(type)));
@@ -98,6 +101,12 @@ Value Builder::build(const Expr &expr) {
         found != operandsOfGeneric.end())
       return found->second;
     return load(node.name, node.operands);
+  case Op::Size: {
+    const Binding &tensor = bindings.at(node.name);
+    return define(node.type, cat("memref.dim ", tensor.name, ", ",
+                                 constant(Type::index(), node.value).name,
+                                 " : ", tensor.memrefType));
+  }
   case Op::Cast:
     return build(node.operands[0], node.type);
   case Op::Select: {

@@ -17,7 +17,7 @@ std::string Builder::memrefType(const Declaration &declaration,
                                 const std::string &layout) {
   std::string text = "memref<";
   for (int64_t size : declaration.shape)
-    text += cat(size, "x");
+    text += cat(sizeText(size), "x");
   return cat(text, typeText(declaration.type), layout, ">");
 }
 
@@ -33,7 +33,7 @@ Builder::Binding Builder::bindingOf(const Declaration &declaration,
   if (declaration.isTensor())
     binding.memrefType = portType(declaration);
   int64_t step = declaration.size();
-  if (!declaration.isView)
+  if (!declaration.isView && !declaration.isDynamic())
     for (int64_t size : declaration.shape)
       binding.steps.push_back(step /= size);
   return binding;
@@ -116,9 +116,10 @@ void Builder::buildLet(const Operation &let) {
   declareVariable(declared, build(let.value, declared.type), changes);
   const Expr &source =
       let.value->op == Op::Cast ? let.value->operands[0] : let.value;
-  if (declared.type.isIndex() && regionDepth == 0 && !changes &&
-      let.value->type.isIntegerOrIndex() && source->type.isInteger() &&
-      source->type.width <= 32)
+  bool isSmall = let.value->op == Op::Size ||
+                 (let.value->type.isIntegerOrIndex() &&
+                  source->type.isInteger() && source->type.width <= 32);
+  if (declared.type.isIndex() && regionDepth == 0 && !changes && isSmall)
     bindings[declared.name].affine = Binding::Affine::Symbol;
 }
 

@@ -1,5 +1,6 @@
 #include "ir/ast/Evaluator.h"
 
+#include "ir/Limits.h"
 #include "ir/ast/Inference.h"
 #include "ir/ast/evaluator/Expressions.h"
 
@@ -18,15 +19,19 @@ public:
     compileBlock(module.functions);
     top = &routines[module.top().name];
     for (Slot *parameter : top->parameters) {
-      parameter->allocate();
+      if (!parameter->declaration.isDynamic())
+        parameter->allocate();
       domains.emplace_back(parameter->declaration.type);
     }
   }
 
-  llvm::Expected<Evaluation> run(std::vector<Cells> arguments, uint64_t trips) {
+  llvm::Expected<Evaluation> run(std::vector<Cells> arguments, uint64_t trips,
+                                 llvm::ArrayRef<Shape> shapes) {
     if (arguments.size() != top->parameters.size())
       return refuse({}, "the program takes " +
                             llvm::Twine(top->parameters.size()) + " arguments");
+    if (llvm::Error error = takeShapes(shapes))
+      return error;
     for (auto [cells, parameter, domain] :
          llvm::zip(arguments, top->parameters, domains)) {
       if (cells.size() != parameter->storage.size())
@@ -62,6 +67,24 @@ private:
     std::vector<Slot *> parameters, results;
     Action body;
   };
+
+  llvm::Error takeShapes(llvm::ArrayRef<Shape> shapes) {
+    auto fits = [](int64_t wanted, int64_t given) {
+      return given >= 0 && (wanted == dynamicSize || wanted == given);
+    };
+    for (auto [index, declared, parameter] :
+         llvm::enumerate(module.top().parameters, top->parameters)) {
+      if (!declared.isDynamic())
+        continue;
+      if (index >= shapes.size() ||
+          !llvm::equal(declared.shape, shapes[index], fits) ||
+          llvm::product_of(shapes[index], 1.0) > limits::elements)
+        return refuse({}, "'" + declared.name + "' needs a shape that fits it");
+      parameter->declaration.shape = shapes[index];
+      parameter->allocate();
+    }
+    return llvm::Error::success();
+  }
 
   Slot &declareWithCells(const Declaration &declaration) {
     Slot &home = declare(declaration);
@@ -211,6 +234,7 @@ private:
       if (parameter->declaration.isTensor())
         steps.emplace_back([parameter, &given = slot(argument->name)] {
           parameter->alias(given);
+          parameter->declaration.shape = given.declaration.shape;
         });
       else
         steps.emplace_back(
@@ -316,8 +340,9 @@ Evaluator::~Evaluator() = default;
 const Module &Evaluator::module() const { return machine->module; }
 
 llvm::Expected<Evaluation> Evaluator::run(std::vector<Cells> arguments,
-                                          uint64_t trips) {
-  return machine->run(std::move(arguments), trips);
+                                          uint64_t trips,
+                                          llvm::ArrayRef<Shape> shapes) {
+  return machine->run(std::move(arguments), trips, shapes);
 }
 
 } // namespace bittrue::ast

@@ -19,6 +19,24 @@ Integer bitsOf(double real, const Type &type) {
                           : std::bit_cast<uint64_t>(real);
 }
 
+template <class Real>
+Real callLibm(Op op, Real real) {
+  switch (op) {
+  case Op::Exp:
+    return std::exp(real);
+  case Op::Log:
+    return std::log(real);
+  case Op::Sin:
+    return std::sin(real);
+  case Op::Sqrt:
+    return std::sqrt(real);
+  case Op::Tanh:
+    return std::tanh(real);
+  default:
+    llvm_unreachable("not an op of `isMath`");
+  }
+}
+
 /// `value` times 2^`exponent`, cut toward zero.
 Integer scaledTowardZero(const Integer &value, int exponent) {
   return value < 0 ? -scaled(-value, exponent) : scaled(value, exponent);
@@ -222,6 +240,13 @@ bool compare(Op op, const Integer &left, const Integer &right,
 
 void applyUnary(Op op, Integer &value, const Domain &domain) {
   unsigned width = domain.type.width;
+  if (isMath(op)) {
+    double real = realOf(value, domain.type);
+    value = bitsOf(width == 32 ? callLibm<float>(op, static_cast<float>(real))
+                               : callLibm(op, real),
+                   domain.type);
+    return;
+  }
   if (domain.type.isFloat()) {
     bit_flip(value, width - 1);
     return;

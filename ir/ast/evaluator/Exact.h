@@ -36,7 +36,8 @@ Trouble calculate(Op op, const Integer &left, const Integer &right,
 bool compare(Op op, const Integer &left, const Integer &right,
              const Type &type);
 
-/// Neg, Invert or Reverse.
+/// Neg, Invert, Reverse, or an op of `isMath`, which is libm's function at the
+/// type's precision.
 void applyUnary(Op op, Integer &value, const Domain &domain);
 
 /// `value` times 2^`exponent`, rounded down.

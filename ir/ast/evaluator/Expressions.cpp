@@ -188,6 +188,11 @@ Compiled ExpressionCompiler::compileNode(const Node &node) {
         [cell = slot(node.name).first]() -> const Integer & { return *cell; };
   case Op::Load:
     return compileCell(node.name, node.operands);
+  case Op::Size:
+    return [&home = slot(node.name), axis = node.value.convert_to<size_t>(),
+            size = Integer()]() mutable -> const Integer & {
+      return size = home.declaration.shape[axis];
+    };
   case Op::Cast:
     return compile(node.operands[0], node.type);
   case Op::Neg:
@@ -200,6 +205,8 @@ Compiled ExpressionCompiler::compileNode(const Node &node) {
   case Op::Select:
     return compileSelect(node);
   default:
+    if (isMath(node.op))
+      return compileUnary(node);
     if (isBitAccess(node.op))
       return compileBitAccess(node);
     return isArithmetic(node.op) ? compileArithmetic(node) : compileTest(node);

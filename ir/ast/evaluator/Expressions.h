@@ -13,6 +13,7 @@ namespace bittrue::ast {
 
 /// The home of one declaration. Functions cannot recurse, so one is enough.
 struct Slot {
+  /// Dynamic sizes are replaced by those of the present call.
   Declaration declaration;
   /// Empty for a view and for a tensor parameter of a callee.
   Cells storage = {};

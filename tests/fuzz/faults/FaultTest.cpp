@@ -30,11 +30,18 @@ TEST(SeededFaults, EachReachesItsEnginesAndShows) {
     SCOPED_TRACE(fault.name.str());
     bool isLowering = fault.stage == Fault::Stage::Lowering;
     bool isEmitter = fault.stage == Fault::Stage::Emitter;
+    bool isOptimizer = fault.stage == Fault::Stage::Optimizer;
     bool found = false;
     for (uint64_t index = 0; index < 2000 && !found; ++index) {
       Program program = generateProgram(5, index);
       std::string sound = must(prepare(program)).interp;
       Subject subject = must(prepare(program, &fault));
+      if (isOptimizer) {
+        ASSERT_THAT((std::array{subject.interp, subject.jit, subject.csim}),
+                    testing::Each(sound));
+        found = !subject.optimized.empty() && shows(program, subject.optimized);
+        continue;
+      }
       const std::string &faulty = isLowering ? subject.jit : subject.csim;
       ASSERT_EQ(subject.interp, isLowering || isEmitter ? sound : faulty);
       ASSERT_EQ(subject.jit, isEmitter ? sound : faulty);
@@ -43,6 +50,24 @@ TEST(SeededFaults, EachReachesItsEnginesAndShows) {
     }
     EXPECT_TRUE(found);
   }
+}
+
+TEST(SeededFaults, ColumnsFromRowsHidesOnSquares) {
+  const Fault *fault = findFault("columns-from-rows");
+  size_t checked = 0;
+  for (uint64_t index = 0; index < 200; ++index) {
+    Program program = generateProgram(5, index);
+    std::string faulty = must(prepare(program, fault)).interp;
+    if (faulty == must(prepare(program)).interp)
+      continue;
+    std::vector<Trial> squares =
+        must(generateInputs(signatureOf(program), {}))->next(8);
+    EXPECT_EQ(firstDifference(meaningOf(program, squares),
+                              interpret(kernelOf(faulty, program), squares)),
+              std::nullopt);
+    ++checked;
+  }
+  EXPECT_GT(checked, 0U);
 }
 
 TEST(SeededFaults, AreFoundByName) {

@@ -70,15 +70,17 @@ TEST(ProgramGenerator, ReachesEveryOpAndWidthClass) {
 
 TEST(ProgramGenerator, ReachesTheFrontendsOps) {
   std::string text = irOf(1500, {});
-  expectAll(text,
-            "addi,subi,muli,divsi,divui,floordivsi,ceildivsi,ceildivui,remsi,"
-            "remui,minsi,minui,maxsi,maxui,shli,shrsi,shrui,andi,ori,xori,cmpi,"
-            "select,extsi,extui,trunci,bitcast,index_cast ,index_castui,addf,"
-            "subf,mulf,divf,negf,cmpf,sitofp,uitofp,fptosi,fptoui,add_fixed,"
-            "sub_fixed,mul_fixed,div_fixed,min_fixed,max_fixed,shl_fixed,"
-            "shr_fixed,cmp_fixed,fixed_to_fixed,int_to_fixed,fixed_to_int,"
-            "float_to_fixed,fixed_to_float,hcl.get_bit,allo.get_slice,set_bit,"
-            "set_slice,bit_reverse,get_global,func.call,_xcel0,scf.while");
+  expectAll(
+      text,
+      "addi,subi,muli,divsi,divui,floordivsi,ceildivsi,ceildivui,remsi,"
+      "remui,minsi,minui,maxsi,maxui,shli,shrsi,shrui,andi,ori,xori,cmpi,"
+      "select,extsi,extui,trunci,bitcast,index_cast ,index_castui,addf,"
+      "subf,mulf,divf,negf,cmpf,sitofp,uitofp,fptosi,fptoui,add_fixed,"
+      "sub_fixed,mul_fixed,div_fixed,min_fixed,max_fixed,shl_fixed,"
+      "shr_fixed,cmp_fixed,fixed_to_fixed,int_to_fixed,fixed_to_int,"
+      "float_to_fixed,fixed_to_float,hcl.get_bit,allo.get_slice,set_bit,"
+      "set_slice,bit_reverse,get_global,func.call,_xcel0,scf.while,"
+      "math.exp,math.log,math.sin,math.sqrt,math.tanh,memref.dim,memref<?x?x");
   EXPECT_GE(opsIn(text), 30U * 1500);
 }
 

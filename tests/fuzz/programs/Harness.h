@@ -26,7 +26,11 @@ inline Kernel kernelOf(const std::string &ir, const Program &program) {
 }
 
 inline std::vector<Trial> trialsFor(const Program &program, size_t count = 32) {
-  return must(generateInputs(signatureOf(program), {}))->next(count);
+  if (llvm::none_of(program.source.top().parameters,
+                    std::mem_fn(&ast::Declaration::isDynamic)))
+    return must(generateInputs(signatureOf(program), {}))->next(count);
+  Kernel kernel = kernelOf(must(prepare(program)).interp, program);
+  return must(generateInputs(kernel, {.maxSteps = 1000}))->next(count);
 }
 
 inline std::vector<Outcome> meaningOf(const Program &program,

@@ -15,7 +15,11 @@ ProgramCase generatedCase(uint64_t index) {
 
 TEST(ProgramShrinker, CandidatesAreDefinedAndSound) {
   size_t checked = 0;
-  for (uint64_t index = 0; index < 8; ++index)
+  std::vector<uint64_t> indices = {0, 1, 2, 3, 4, 5, 6, 7};
+  for (uint64_t index = 8; indices.size() < 10; ++index)
+    if (generateProgram(3, index).source.top().parameters.back().isDynamic())
+      indices.push_back(index);
+  for (uint64_t index : indices)
     for (const ShrinkCandidate &make : shrinkCandidates(generatedCase(index))) {
       std::optional<ProgramCase> smaller = make();
       if (!smaller)

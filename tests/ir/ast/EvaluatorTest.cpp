@@ -32,6 +32,34 @@ TEST(AstEvaluator, DividesInEveryRounding) {
     }
 }
 
+TEST(AstEvaluator, CallsMathFunctionsAtTheirOwnPrecision) {
+  auto root = [](Type type) {
+    return number(unary(Op::Sqrt, floatConstant(type, 2)), Type::floating(64));
+  };
+  EXPECT_EQ(root(Type::floating(64)), 0x3ff6a09e667f3bcd);
+  EXPECT_EQ(root(f32), 0x3ff6a09e60000000);
+  EXPECT_THAT(problemOf(Evaluator::create(returning(unary(Op::Exp, 1)))),
+              HasSubstr("'exp' needs a Float"));
+}
+
+TEST(AstEvaluator, TakesDynamicSizesFromEachCall) {
+  Writer top;
+  Handle a = top.placeholder("A", Type::sint(8), {dynamicSize, dynamicSize});
+  top.loop(0, a.size(0), 1,
+           [&](const Expr &row) { top.store(a, {row, a.size(1) - 1}, 9); });
+  Evaluator evaluator = valueOf(Evaluator::create(top.finish()));
+  auto run = [&](Shape shape) {
+    return evaluator.run({Cells(6)}, Evaluator::defaultTrips, {shape});
+  };
+  EXPECT_EQ(valueOf(run({2, 3})).outputs[0], (Cells{0, 0, 9, 0, 0, 9}));
+  EXPECT_EQ(valueOf(run({3, 2})).outputs[0], (Cells{0, 9, 0, 9, 0, 9}));
+  EXPECT_THAT(problemOf(run({6})), HasSubstr("needs a shape that fits it"));
+
+  top.allocate("B", Type::sint(8), {dynamicSize});
+  EXPECT_THAT(problemOf(Evaluator::create(top.finish())),
+              HasSubstr("has a dynamic size, and is no parameter"));
+}
+
 TEST(AstEvaluator, WrapsAtEveryWidth) {
   for (unsigned width : {2, 8, 63, 64, 65, 128, 129, 300}) {
     Integer half = Integer(1) << (width - 1);

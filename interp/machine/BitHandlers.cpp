@@ -49,31 +49,22 @@ bool agreeOnValue(const Instr &instr, Frame frame, Machine &machine) {
   }));
 }
 
-template <unsigned L>
-[[gnu::always_inline]] inline void resizePoison(const Instr &instr, Frame frame,
-                                                Machine &machine) {
-  frame[instr.result] = L == 1 && frame[instr.a]
-                            ? poisonOfResize(instr, frame, machine)
-                            : frame[instr.a];
-}
-
 struct ResizeWord {
   template <unsigned L>
-  static void run(const Instr &instr, Frame frame, Machine &machine) {
+  static Detour run(const Instr &instr, Frame frame, Machine &) {
     const Recast recast = instr.recast;
-    resizePoison<L>(instr, frame, machine);
     eachLane<L>([&, to = instr.result, from = instr.a](size_t lane) {
       write(frame, to, lane, recast(read<uint64_t>(frame, from, lane)));
     });
+    return endWith<poisonOfResize, L>(frame[instr.a], instr, frame);
   }
 };
 
 struct ResizeWords {
   template <unsigned L>
-  static void run(const Instr &instr, Frame frame, Machine &machine) {
+  static Detour run(const Instr &instr, Frame frame, Machine &machine) {
     unsigned from = instr.k[0], to = instr.width;
     unsigned topWord = (from - 1) / 64, topBit = (from - 1) % 64;
-    resizePoison<L>(instr, frame, machine);
     for (unsigned lane = 0, count = lanesFor<L>(machine); lane < count;
          ++lane) {
       const uint64_t *in = frame + instr.a + 1 + lane * wordsOf(from);
@@ -87,23 +78,21 @@ struct ResizeWords {
         out[word] = value & llvm::maskTrailingOnes<uint64_t>(kept);
       }
     }
+    return endWith<poisonOfResize, L>(frame[instr.a], instr, frame);
   }
 };
 
 struct Select {
   template <class W, unsigned L>
-  static void run(const Instr &instr, Frame frame, Machine &machine) {
+  static Detour run(const Instr &instr, Frame frame, Machine &machine) {
     auto holds = [&, a = instr.a](size_t lane) {
       return read<uint64_t>(frame, a, lane) != 0;
     };
     Poison condition = frame[instr.a], b = frame[instr.b], c = frame[instr.c];
-    if ((condition | b | c) == 0) {
-      frame[instr.result] = 0;
-    } else if constexpr (L == 1) {
-      frame[instr.result] = poisonOfSelect(instr, frame, machine);
-    } else {
+    Poison poison = condition | b | c;
+    if (L > 1 && poison) {
       Lanes taken = lanesWhere(L, holds);
-      frame[instr.result] = condition | (b & taken) | (c & ~taken);
+      poison = condition | (b & taken) | (c & ~taken);
     }
     eachLane<L>(lanesFor<L, W>(machine), [&, copy = instr](size_t lane) {
       W ifTrue = read<W>(frame, copy.b, lane, copy.width);
@@ -111,6 +100,7 @@ struct Select {
       write(frame, copy.result, lane, holds(lane) ? ifTrue : ifFalse,
             copy.width);
     });
+    return endWith<poisonOfSelect, L>(poison, instr, frame);
   }
 };
 
@@ -157,8 +147,8 @@ struct Slice {
 };
 
 /// The Poison of a valid slice of a number that has some.
-BITTRUE_ON_POISON Poison poisonOfExtract(const Instr &instr, Frame frame,
-                                         Machine &machine) {
+[[gnu::cold, gnu::noinline]] Poison
+poisonOfExtract(const Instr &instr, Frame frame, Machine &machine) {
   Poison source = frame[instr.a];
   std::optional<BigInt> unknown = unknownBits(machine, source);
   if (!unknown)
@@ -169,8 +159,8 @@ BITTRUE_ON_POISON Poison poisonOfExtract(const Instr &instr, Frame frame,
 
 /// The Poison after a write to a valid slice. The bits inside and outside it
 /// have nothing to do with one another, whatever kind of poison either has.
-BITTRUE_ON_POISON Poison poisonOfInsert(const Instr &instr, Frame frame,
-                                        Machine &machine) {
+[[gnu::cold, gnu::noinline]] Poison
+poisonOfInsert(const Instr &instr, Frame frame, Machine &machine) {
   const Width<BigInt> w(instr.width);
   Slice slice(instr, frame, 0, w);
   Poison old = frame[instr.a], part = frame[instr.k[0]];

@@ -7,8 +7,7 @@ namespace {
 
 /// The Poison of `Op(a, b)` on uniform registers, where one of them has some.
 template <class Op, class W>
-BITTRUE_ON_POISON Poison poisonOfOp(const Instr &instr, Frame frame,
-                                    Machine &machine) {
+Poison poisonOfOp(const Instr &instr, Frame frame, Machine &machine) {
   const Width<W> w(instr.width);
   Poison ofA = frame[instr.a], ofB = frame[instr.b];
   auto a = readPartial<W>(machine, frame, instr.a, w.bits);
@@ -28,8 +27,7 @@ BITTRUE_ON_POISON Poison poisonOfOp(const Instr &instr, Frame frame,
 /// Whether the machine goes on after an op that may trap, where an operand has
 /// poison.
 template <class Op, class W, unsigned L>
-BITTRUE_ON_POISON bool survivesPoison(const Instr &instr, Frame frame,
-                                      Machine &machine) {
+bool survivesPoison(const Instr &instr, Frame frame, Machine &machine) {
   const Width<W> w(instr.width);
   auto [worstA, worstB] = Op::worst(w);
   auto operand = [&](uint32_t at, unsigned lane, const W &worst) {
@@ -51,10 +49,22 @@ BITTRUE_ON_POISON bool survivesPoison(const Instr &instr, Frame frame,
   return machine.failOnPoison(instr.site, frame[instr.a], Op::uses.first);
 }
 
+/// What is left to do where an operand has poison.
+template <class Op, class W, unsigned L>
+bool meetPoison(const Instr &instr, Frame frame, Machine &machine) {
+  if constexpr (requires { Op::uses; })
+    if (!survivesPoison<Op, W, L>(instr, frame, machine))
+      return false;
+  using Plain = std::conditional_t<sizeof(W) == 8, uint64_t, BigInt>;
+  if constexpr (L == 1)
+    frame[instr.result] = poisonOfOp<Op, Plain>(instr, frame, machine);
+  return true;
+}
+
 template <class Op>
 struct Binary {
   template <class W, unsigned L>
-  static bool run(const Instr &instr, Frame frame, Machine &machine) {
+  static Detour run(const Instr &instr, Frame frame, Machine &machine) {
     const Width<W> w(instr.width);
     unsigned count = lanesFor<L, W>(machine);
     auto a = [=, at = instr.a, bits = w.bits](size_t lane) {
@@ -63,26 +73,20 @@ struct Binary {
     auto b = [=, at = instr.b, bits = w.bits](size_t lane) {
       return read<W>(frame, at, lane, bits);
     };
-    Poison poison = frame[instr.a] | frame[instr.b];
+    Poison given = frame[instr.a] | frame[instr.b], poison = given;
 
     if constexpr (requires { Op::traps(a(0), b(0), w); }) {
       Lanes trapped = lanesWhere(count, [&](size_t lane) {
         return bool(Op::traps(a(lane), b(lane), w));
       });
-      if (poison) [[unlikely]] {
-        if (!survivesPoison<Op, W, L>(instr, frame, machine))
-          return false;
-      } else if (L > 1 && !machine.drop(trapped)) {
+      if (L > 1 && !machine.drop(trapped))
         return false;
-      } else if (L == 1 && trapped) {
+      if (L == 1 && trapped && !given) {
         semantics::Trap trap = Op::traps(a(0), b(0), w);
         return machine.fail(instr.site, trap.rule, trap.message);
       }
     }
-    if (L == 1 && poison) [[unlikely]] {
-      using Plain = std::conditional_t<sizeof(W) == 8, uint64_t, BigInt>;
-      poison = poisonOfOp<Op, Plain>(instr, frame, machine);
-    } else if constexpr (requires { Op::poisons(a(0), b(0), w); }) {
+    if constexpr (requires { Op::poisons(a(0), b(0), w); }) {
       Lanes made = lanesWhere(
           count, [&](size_t lane) { return Op::poisons(a(lane), b(lane), w); });
       poison |= poisonIn<L>(made, instr);
@@ -98,6 +102,9 @@ struct Binary {
         write<W>(frame, to, lane, applyIfDefined(a(lane), b(lane), w), w.bits);
     });
     frame[instr.result] = poison;
+    if constexpr (L == 1 || requires { Op::uses; })
+      if (given)
+        return Detour(coldStep<meetPoison<Op, W, L>>);
     return true;
   }
 

@@ -271,6 +271,12 @@ Task &Machine::newTask() {
 }
 
 Poison Machine::partly(Poison poison, const BigInt &definedBits) {
+  // Masks that depend on data could make new ones without end.
+  constexpr size_t mostPartials = 1 << 18;
+  if (partials.size() == mostPartials) {
+    auto known = partialIds.find({whole(poison), definedBits});
+    return known == partialIds.end() ? whole(poison) : known->second;
+  }
   auto [entry, isNew] = partialIds.try_emplace({whole(poison), definedBits},
                                                partials.size() | partialFlag);
   if (isNew)

@@ -2,6 +2,7 @@
 #include "interp/machine/Cells.h"
 #include "interp/machine/Guards.h"
 #include "interp/machine/Handlers.h"
+#include "interp/machine/Partials.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -110,7 +111,7 @@ struct CheckIndex {
 template <class Cell, bool IsWide>
 struct Load {
   template <unsigned L>
-  static bool run(const Instr &instr, Frame frame, Machine &machine) {
+  static Detour run(const Instr &instr, Frame frame, Machine &machine) {
     const Buffer &buffer = *readBuffer(frame, instr.a);
     uint64_t cell = addressedCell(instr, frame);
     if (cell >= buffer.readable) [[unlikely]]
@@ -123,11 +124,6 @@ struct Load {
     uint64_t *to = frame + instr.result + 1;
     Poison poison =
         L > 1 ? buffer.laneShadow(cell).poison : buffer.shadow[cell];
-    if (L == 1 && poison) [[unlikely]]
-      poison = poison == neverWritten     ? instr.site
-               : instr.recast == Recast() ? poison
-                                          : machine.whole(poison);
-    to[-1] = poison;
     const Recast recast = instr.recast;
     if (IsWide && copies == 1)
       for (size_t lane = 0; lane < lanesFor<L>(machine); ++lane)
@@ -138,7 +134,7 @@ struct Load {
       std::fill_n(to, L, recast(*from));
     else
       eachLane<L>([&](size_t lane) { to[lane] = recast(from[lane]); });
-    return true;
+    return endWith<poisonOfLoad, L>(poison, instr, frame);
   }
 };
 

@@ -6,25 +6,29 @@ static bool isPartial(const Machine &machine, Poison poison) {
   return machine.whole(poison) != poison;
 }
 
+/// Boost's `~` gets the sign of -(2^64 + 1) and its like wrong.
+static BigInt complement(const BigInt &bits) { return -1 - bits; }
+
 std::optional<BigInt> unknownBits(const Machine &machine, Poison poison) {
   if (!poison)
     return 0;
   if (!isPartial(machine, poison))
     return std::nullopt;
-  return ~machine.definedBits(poison);
+  return complement(machine.definedBits(poison));
 }
 
 Poison withUnknownBits(Machine &machine, Poison origin, const BigInt &unknown) {
   if (unknown == 0)
     return 0;
-  BigInt defined = ~unknown;
+  BigInt defined = complement(unknown);
   // A sum that began unwritten gets here once for each term.
   if (machine.definedBits(origin) == defined)
     return origin;
   return machine.partly(origin, defined);
 }
 
-Poison poisonOfLoad(const Instr &instr, Poison cell, Machine &machine) {
+Poison poisonOfLoad(const Instr &instr, Frame frame, Machine &machine) {
+  Poison cell = frame[instr.result];
   bool isUnwritten = cell == neverWritten;
   if (!isUnwritten && (instr.recast == Recast() || !isPartial(machine, cell)))
     return cell;

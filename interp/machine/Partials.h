@@ -13,10 +13,6 @@
 #include "interp/machine/Step.h"
 #include "interp/semantics/Partial.h"
 
-/// For what a handler calls only on poison: the usual path saves no register
-/// for it.
-#define BITTRUE_ON_POISON [[gnu::cold, gnu::noinline, clang::preserve_most]]
-
 namespace bittrue::interp {
 
 /// The unknown bits of a value with `poison`; none if it is spoilt as a whole.
@@ -38,16 +34,27 @@ std::optional<semantics::Partial<W>> readPartial(const Machine &machine,
 
 // The Poison of an instruction's result, where an operand has some.
 
-/// Of a `load` from a cell with the shadow `cell`.
-BITTRUE_ON_POISON Poison poisonOfLoad(const Instr &instr, Poison cell,
-                                      Machine &machine);
-BITTRUE_ON_POISON Poison poisonOfResize(const Instr &instr, Frame frame,
-                                        Machine &machine);
-BITTRUE_ON_POISON Poison poisonOfSelect(const Instr &instr, Frame frame,
-                                        Machine &machine);
+/// Of a `load`, which has left the cell's shadow in its result.
+Poison poisonOfLoad(const Instr &instr, Frame frame, Machine &machine);
+Poison poisonOfResize(const Instr &instr, Frame frame, Machine &machine);
+Poison poisonOfSelect(const Instr &instr, Frame frame, Machine &machine);
 /// Of an instruction that is defined for all a, b and c, and each of whose
 /// `width` bits may depend on any of theirs.
-BITTRUE_ON_POISON Poison poisonOfMixture(const Instr &instr, Frame frame,
-                                         Machine &machine, unsigned width);
+Poison poisonOfMixture(const Instr &instr, Frame frame, Machine &machine,
+                       unsigned width);
+
+template <auto PoisonOf>
+void setPoison(const Instr &instr, Frame frame, Machine &machine) {
+  frame[instr.result] = PoisonOf(instr, frame, machine);
+}
+
+/// Ends a body of L lanes whose result has `poison`. If that is uniform and
+/// not 0, `PoisonOf` has the last word.
+template <auto PoisonOf, unsigned L>
+[[gnu::always_inline]] inline Detour endWith(Poison poison, const Instr &instr,
+                                             Frame frame) {
+  frame[instr.result] = poison;
+  return L == 1 && poison ? Detour(coldStep<setPoison<PoisonOf>>) : true;
+}
 
 } // namespace bittrue::interp

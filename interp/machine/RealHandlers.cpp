@@ -25,18 +25,18 @@ struct Short {
   static uint64_t encode(float value) { return roundToFloat(value, type()); }
 };
 
-/// Gives the result, of `width`, the poison of its operands.
-template <unsigned L>
-[[gnu::always_inline]] inline void mixPoison(const Instr &instr, Frame frame,
-                                             Machine &machine, unsigned width) {
-  Poison poison = frame[instr.a] | frame[instr.b] | frame[instr.c];
-  frame[instr.result] =
-      L == 1 && poison ? poisonOfMixture(instr, frame, machine, width) : poison;
+Poison poisonOfReal(const Instr &instr, Frame frame, Machine &machine) {
+  return poisonOfMixture(instr, frame, machine, instr.width);
+}
+
+template <class F>
+Poison poisonOfCast(const Instr &instr, Frame frame, Machine &machine) {
+  return poisonOfMixture(instr, frame, machine, F::type().width);
 }
 
 /// An op whose result is `Op::compute<F>(instr, a, b, c)` in every lane.
 template <class Op, class F, unsigned L>
-void lanewise(const Instr &instr, Frame frame, Machine &machine) {
+Detour lanewise(const Instr &instr, Frame frame, Machine &machine) {
   const Instr copy = instr;
   for (unsigned lane = 0, count = lanesFor<L>(machine); lane < count; ++lane) {
     auto operand = [&](uint32_t offset) {
@@ -46,7 +46,8 @@ void lanewise(const Instr &instr, Frame frame, Machine &machine) {
                     Op::template compute<F>(copy, operand(copy.a),
                                             operand(copy.b), operand(copy.c)));
   }
-  mixPoison<L>(instr, frame, machine, instr.width);
+  return endWith<poisonOfReal, L>(frame[copy.a] | frame[copy.b] | frame[copy.c],
+                                  copy, frame);
 }
 
 template <class Op>
@@ -98,7 +99,7 @@ struct Narrow {
 
 struct IntegerToReal {
   template <class F, unsigned L>
-  static void run(const Instr &instr, Frame frame, Machine &machine) {
+  static Detour run(const Instr &instr, Frame frame, Machine &machine) {
     const Width<BigInt> w(instr.width);
     for (unsigned lane = 0, count = lanesFor<L>(machine); lane < count;
          ++lane) {
@@ -108,7 +109,7 @@ struct IntegerToReal {
       write(frame, instr.result, lane,
             roundToFloat(value, instr.k[0], F::type()));
     }
-    mixPoison<L>(instr, frame, machine, F::type().width);
+    return endWith<poisonOfCast<F>, L>(frame[instr.a], instr, frame);
   }
 };
 
@@ -117,14 +118,15 @@ struct IntegerToReal {
 template <class Word>
 struct WordToDouble {
   template <unsigned L>
-  static void run(const Instr &instr, Frame frame, Machine &machine) {
+  static Detour run(const Instr &instr, Frame frame, Machine &) {
     auto scale = std::bit_cast<double>((1023 + instr.k[0]) << 52);
     unsigned spare = instr.k[1] ? 8 * sizeof(Word) - instr.width : 0;
     eachLane<L>([&, from = instr.a, to = instr.result](size_t lane) {
       Word value = read<Word>(frame, from, lane) << spare >> spare;
       write(frame, to, lane, static_cast<double>(value) * scale);
     });
-    mixPoison<L>(instr, frame, machine, 64);
+    return endWith<poisonOfCast<Native<double, uint64_t>>, L>(frame[instr.a],
+                                                              instr, frame);
   }
 };
 

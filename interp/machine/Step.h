@@ -99,6 +99,19 @@ Poison poisonIn(Lanes lanes, const Instr &instr) {
   return L > 1 ? lanes : lanes ? instr.site : 0;
 }
 
+/// How a body goes on if it may hand its instruction to a second handler. That
+/// keeps calls, and so the saving of registers, out of the first.
+struct Detour {
+  Detour(bool goesOn) : through(goesOn ? nullptr : halt) {}
+  explicit Detour(Handler through) : through(through) {}
+
+  /// Null to go on with the next instruction.
+  Handler through;
+
+private:
+  static void halt(const Instr *, Frame, Machine &) {}
+};
+
 /// Runs `Body` and gives the next instruction, or null to stop. A body returns
 /// nothing, whether to go on, or the next instruction itself.
 template <auto Body>
@@ -119,12 +132,20 @@ advance(const Instr *instr, Frame &frame, Machine &machine) {
 #define BITTRUE_STEP(name, ...)                                                \
   template <auto Body>                                                         \
   __VA_ARGS__ void name(const Instr *instr, Frame frame, Machine &machine) {   \
-    if (const Instr *next = advance<Body>(instr, frame, machine))              \
-        [[clang::musttail]]                                                    \
-      return next->run(next, frame, machine);                                  \
+    if constexpr (std::is_same_v<decltype(Body(*instr, frame, machine)),       \
+                                 Detour>) {                                    \
+      Handler through = nullptr;                                               \
+      [[clang::always_inline]] through = Body(*instr, frame, machine).through; \
+      if (through) [[unlikely]]                                                \
+        [[clang::musttail]] return through(instr, frame, machine);             \
+      [[clang::musttail]] return instr[1].run(instr + 1, frame, machine);      \
+    } else if (const Instr *next = advance<Body>(instr, frame, machine)) {     \
+      [[clang::musttail]] return next->run(next, frame, machine);              \
+    }                                                                          \
   }
 
 BITTRUE_STEP(step)
+BITTRUE_STEP(coldStep, [[gnu::cold, gnu::noinline]])
 #ifdef __x86_64__
 BITTRUE_STEP(stepAvx2, [[gnu::target("avx2,bmi2")]])
 BITTRUE_STEP(stepAvx512,

@@ -33,9 +33,7 @@ public:
   /// `.json` and `.mlir` files are left out: a campaign may lie in the folder.
   void addFolder(const llvm::Twine &path) {
     std::error_code failure;
-    for (llvm::sys::fs::recursive_directory_iterator
-             entry(path, failure, /*follow_symlinks=*/false),
-         end;
+    for (llvm::sys::fs::recursive_directory_iterator entry(path, failure), end;
          !failure && entry != end; entry.increment(failure))
       if (!llvm::is_contained({".json", ".mlir", ".lock"},
                               llvm::sys::path::extension(entry->path())))

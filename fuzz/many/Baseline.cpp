@@ -78,8 +78,8 @@ private:
   }
 
   bool excuse(Finding &finding) {
-    auto [entry, end] = unused.equal_range(
-        identify(finding, folder, sources, baseline.version));
+    Identity identity = identify(finding, folder, sources, baseline.version);
+    auto [entry, end] = unused.equal_range(identity);
     std::string news;
     for (; entry != end; ++entry) {
       news = baseline.version == 1 ? "" : whatIsNew(*entry->second, finding);
@@ -94,6 +94,10 @@ private:
     if (!news.empty())
       finding.notes.push_back(
           {"the baseline knows another fault here, with which " + news});
+    // A warning that has become an error is not gone.
+    identity.severity = toString(Finding::Severity::Warning);
+    if (auto milder = unused.find(identity); milder != unused.end())
+      contested.insert(milder->second);
     return false;
   }
 
@@ -162,7 +166,7 @@ private:
   const CheckRequest *request;
   Sources sources;
   std::multimap<Identity, const Known *> unused;
-  /// Entries that a finding's note speaks of.
+  /// Entries in whose place a new finding stands.
   std::set<const Known *> contested;
   bool hasExcusedByLine = false;
 };

@@ -217,6 +217,9 @@ Expr Maker::unary(Op op, int depth) {
 
 Expr Maker::math(Op op, int depth) {
   Expr operand = value(depth);
+  // As in an activation, whose operand has a bias.
+  if (dice.chance(40))
+    operand = combine(Op::Add, operand, leaf());
   if (profile.alloSource)
     operand = convert(operand, Type::floating(32));
   else if (!operand->type.isFloat())

@@ -7,10 +7,10 @@
 #include "ir/TextFile.h"
 #include "ir/lint/Lint.h"
 #include "sim/data/Json.h"
-#include "sim/data/JsonFile.h"
 #include "sim/data/PortFlag.h"
 #include "sim/data/Print.h"
 #include "sim/data/Quantized.h"
+#include "sim/data/Signless.h"
 #include "sim/data/Write.h"
 
 namespace bittrue {
@@ -34,19 +34,6 @@ static llvm::Error checkCsimFlags(const CsimOptions &csim, bool runsCsim,
     return llvm::Error::success();
   return refuse({}, "--hls-source and --hls-include are for csim, which " +
                         flag + " does not name");
-}
-
-llvm::Expected<std::vector<Answers>> expectedBy(const Kernel &kernel,
-                                                const CheckRequest &request,
-                                                std::vector<Note> *warnings) {
-  if (!request.expected.empty())
-    return readExpected(request.expected, kernel.declared, warnings);
-  llvm::MemoryBufferRef data(request.data, kernel.module->name());
-  if (auto json = llvm::expectedToOptional(JsonFile::parse(data)))
-    for (const JsonFile::Member &member : json->members(json->root()))
-      if (member.key == "expected")
-        return parseExpected(data, kernel.declared);
-  return std::vector<Answers>();
 }
 
 static InputOptions inputOptionsFor(const Kernel &kernel,
@@ -84,13 +71,13 @@ llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
                      .space = inputSpaceSize(signature, request.ranges)};
   if (!request.inputs.empty() || !request.data.empty() ||
       signature.arguments.empty()) {
-    llvm::Expected<Trial> given =
-        request.data.empty()
-            ? readInputs(request.inputs, signature, warnings)
-            : parseInputs({request.data, kernel.module->name()}, signature,
-                          warnings);
-    if (llvm::Error error = std::move(given).moveInto(inputs.given))
-      return error;
+    llvm::Expected<GivenCase> given =
+        readCase(request.inputs, {request.data, kernel.module->name()}, kernel,
+                 /*wantsAnswers=*/request.expected.empty(), warnings);
+    if (!given)
+      return given.takeError();
+    inputs.given = std::move(given->trial);
+    inputs.answers = std::move(given->answers);
     if (signature.arguments.empty())
       inputs.trials = 0;
     if (!request.ranges.empty() && !inputs.trials.value_or(0))
@@ -102,9 +89,11 @@ llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
   } else if (request.trials == 0) {
     return refuse({}, "with --trials 0 and no --input there is nothing to run");
   }
-  if (llvm::Error error =
-          expectedBy(kernel, request, &warnings).moveInto(inputs.answers))
-    return error;
+  if (!request.expected.empty())
+    if (llvm::Error error =
+            readExpected(request.expected, signature, signlessPorts(kernel))
+                .moveInto(inputs.answers))
+      return error;
   inputs.makeSource = [&kernel, &request](const TrialDemand &demand) {
     return generateInputs(kernel, inputOptionsFor(kernel, request, demand));
   };
@@ -141,7 +130,8 @@ llvm::Error refuseToOverwrite(const CheckRequest &request, llvm::StringRef flag,
       request.kernel.path, request.options.engineOptions.csim.hlsSource};
   for (llvm::StringRef value :
        llvm::concat<const std::string>(request.inputs, request.expected))
-    read.insert(read.end(), {value, value.split('=').second});
+    read.insert(read.end(),
+                {value, value.split('=').second, value.rsplit(':').second});
   for (const Transformation &transformation : request.options.transformations)
     read.emplace_back(transformation.text);
   for (llvm::StringRef path : read)

@@ -31,10 +31,6 @@ llvm::Expected<Report> checkFile(const CheckRequest &request);
 llvm::Expected<Report> checkKernel(const Kernel &kernel,
                                    const CheckRequest &request,
                                    std::vector<Rival> others = {});
-/// The answers that the request gives, if any.
-llvm::Expected<std::vector<Answers>>
-expectedBy(const Kernel &kernel, const CheckRequest &request,
-           std::vector<Note> *warnings = nullptr);
 
 /// The given input, its answers, and the means to generate more. They refer to
 /// the kernel and the request.

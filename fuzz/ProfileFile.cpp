@@ -1,6 +1,7 @@
 // The command `profile`.
 #include "fuzz/Commands.h"
 #include "sim/data/ReplaceFile.h"
+#include "sim/data/Signless.h"
 #include "sim/profile/Profiler.h"
 #include "sim/report/ProfileWriter.h"
 
@@ -36,6 +37,7 @@ llvm::Error runGenerated(Interpreter &interpreter, const Signature &signature,
   auto source = inputs.generate(planned);
   if (!source)
     return source.takeError();
+  interpreter.options.growsWithSizes = !request.options.maxSteps;
   interpreter.options.maxSteps =
       request.options.maxSteps.value_or(trialSteps(estimate, 1 << 23));
   size_t chunk = std::clamp<size_t>(
@@ -89,8 +91,11 @@ llvm::Expected<CheckInputs> fittedInputsFor(const Kernel &kernel,
   if (llvm::Error error =
           inputsFor(kernel, generating, warnings).moveInto(inputs))
     return error;
-  if (llvm::Error error = expectedBy(kernel, request).moveInto(inputs.answers))
-    return error;
+  if (!request.expected.empty())
+    if (llvm::Error error = readExpected(request.expected, kernel.declared,
+                                         signlessPorts(kernel))
+                                .moveInto(inputs.answers))
+      return error;
   inputs.trials = request.trials;
   inputs.given.emplace();
   for (const FittedInput &input : fitted)

@@ -59,6 +59,7 @@ std::vector<Outcome> Interpreter::run(llvm::ArrayRef<Trial> trials) const {
   auto runOn = [&](Machine &machine, size_t first, size_t count) {
     if (observer)
       observer->willRun(machine);
+    machine.growsWithSizes = options.growsWithSizes;
     Machine::Result result = machine.run(
         trials.slice(first, count),
         llvm::MutableArrayRef(outcomes).slice(first, count), options.maxSteps);

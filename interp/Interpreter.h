@@ -17,6 +17,8 @@ struct InterpreterOptions {
   unsigned threads = 1;
   /// Whether trials may run side by side. Only speed and `steps` depend on it.
   bool useLanes = true;
+  /// Whether `maxSteps` grows by what a trial's dynamic sizes call for.
+  bool growsWithSizes = false;
 };
 
 class Interpreter {
@@ -31,7 +33,8 @@ public:
   /// trials must fit the kernel's arguments.
   std::vector<Outcome> run(llvm::ArrayRef<Trial> trials) const;
 
-  /// The ops that one trial executes, if each loop of unknown length runs once.
+  /// About how many ops one trial executes, with small dynamic sizes and one
+  /// pass of each loop whose length depends on data.
   uint64_t estimatedSteps() const;
 
   /// Trials run side by side in groups of this many.

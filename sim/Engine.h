@@ -4,6 +4,7 @@
 #include "interp/Outcome.h"
 
 #include <chrono>
+#include <set>
 
 namespace bittrue {
 
@@ -24,6 +25,9 @@ public:
   /// (see ir/Error.h) means that the kernel could not be run at all.
   virtual llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) = 0;
+
+  /// After a run of C++: what its compiled code calls and does not define.
+  virtual std::set<std::string> externalFunctions() const { return {}; }
 };
 
 } // namespace bittrue

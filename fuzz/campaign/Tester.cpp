@@ -78,11 +78,12 @@ public:
       auto rival = makeTransformed(*kernel, each, engineOptions, sources);
       if (each.kind == Transformation::Kind::Command)
         noteReply(sources.empty() ? "" : sources.begin()->second);
+      Leeway leeway = rival ? rival->leeway : Leeway();
       if (llvm::Error error =
               compare(rivalName(each),
                       rival ? EngineOrError(std::move(rival->engine))
                             : rival.takeError(),
-                      MathLibrary::Other))
+                      leeway))
         return error;
       if (failure)
         failure->transformation = each;
@@ -93,7 +94,7 @@ public:
     return compare(
         "csim",
         makeCsimOfText(*kernel, program.hlsSource, options.engineOptions.csim),
-        MathLibrary::Promoted);
+        Leeway::unknown());
   }
 
   ~Screening() { dropJit(); }
@@ -103,15 +104,17 @@ public:
   using EngineOrError = llvm::Expected<std::unique_ptr<Engine>>;
 
   llvm::Error compare(StringRef name, EngineOrError engine,
-                      MathLibrary library = MathLibrary::Same) {
+                      Leeway leeway = {}) {
     auto outcomes = engine ? (*engine)->run(trials) : engine.takeError();
+    if (outcomes && leeway.computesWider)
+      leeway = leewayOf((*engine)->externalFunctions(), *kernel->module);
     if (!outcomes && !outcomes.errorIsA<Breakdown>())
       return skip(name, outcomes.takeError());
     ++verdict.tally.engines[name.str()].ran;
     if (!outcomes)
       failure = {name.str(), trials.front(), toString(outcomes.takeError())};
     else
-      compareOutcomes(name, *outcomes, library);
+      compareOutcomes(name, *outcomes, leeway);
     return llvm::Error::success();
   }
 
@@ -209,21 +212,22 @@ private:
     tally.programs = tally.engines["interp"].ran = 1;
     tally.ops = countOps(*kernel->module);
     tally.trials = trials.size();
-    comparer = {findLatitude(*kernel)};
+    comparer.emplace(*kernel);
     if (program.breakdown) {
       failure = {"frontend", trials.front(), program.breakdown->message};
     } else if (program.oracle) {
       tally.engines["source"].ran = 1;
-      compareOutcomes("interp", interpreter->run(trials), MathLibrary::Same);
+      compareOutcomes("interp", interpreter->run(trials), {});
     }
     return llvm::Error::success();
   }
 
   void compareOutcomes(StringRef name, llvm::ArrayRef<Outcome> outcomes,
-                       MathLibrary library) {
+                       const Leeway &leeway) {
     for (auto [trial, right, outcome] : llvm::zip(trials, expected, outcomes))
       if (outcome.status != Outcome::Status::Skipped)
-        for (const Difference &each : comparer.compare(right, outcome, library))
+        for (const Difference &each :
+             comparer->compare(trial, right, outcome, leeway))
           if (each.kind != Difference::Kind::Excused) {
             failure = {name.str(), trial,
                        outcome.finding ? outcome.finding->message
@@ -328,7 +332,7 @@ private:
   CheckOptions options;
   std::optional<Kernel> kernel;
   std::optional<EngineOrError> jit;
-  Comparer comparer;
+  std::optional<Comparer> comparer;
   /// The defined trials, and the right answers to them.
   std::vector<Trial> trials;
   std::vector<Outcome> expected;
@@ -403,10 +407,9 @@ llvm::Error carryOut(const Assignment &assignment,
   }
   for (auto [screening, csim] : llvm::zip_equal(waiting, csims)) {
     if (screening->isOpen())
-      if (llvm::Error error = screening->compare("csim", std::move(csim),
-                                                 settings.hlsInclude.empty()
-                                                     ? MathLibrary::Same
-                                                     : MathLibrary::Other))
+      if (llvm::Error error = screening->compare(
+              "csim", std::move(csim),
+              settings.hlsInclude.empty() ? Leeway() : Leeway::unknown()))
         return error;
     onVerdict(screening->finish(assignment.reduces));
   }

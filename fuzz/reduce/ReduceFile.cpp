@@ -66,11 +66,12 @@ llvm::json::Value nest(const Answers &answers, llvm::ArrayRef<int64_t> shape,
 
 /// The answers that the flags or the reproducer give, as a JSON object.
 llvm::Expected<std::string> answersOf(const CheckTask &task) {
-  auto all = expectedBy(task.kernel, task.request);
-  if (!all)
-    return all.takeError();
+  std::vector<Note> warnings;
+  auto inputs = inputsFor(task.kernel, task.request, warnings);
+  if (!inputs)
+    return inputs.takeError();
   std::vector<std::string> members;
-  for (const Answers &answers : *all) {
+  for (const Answers &answers : inputs->answers) {
     size_t cell = 0;
     members.push_back("\"" + answers.port().name + "\": " +
                       formatJson(nest(answers, answers.port().shape, cell)));

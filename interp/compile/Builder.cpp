@@ -123,6 +123,7 @@ Reg Builder::spread(Reg value) {
 }
 
 Reg Builder::agree(Reg value) {
+  settle(value);
   if (!value.isVarying)
     return value;
   Reg result = fresh(value.width, false);
@@ -136,7 +137,8 @@ Reg Builder::agree(Reg value) {
 void Builder::assign(llvm::ArrayRef<Reg> variables,
                      llvm::ArrayRef<Reg> values) {
   auto move = [&](Reg to, Reg from) {
-    from = to.isVarying ? spread(from) : agree(from);
+    if (to.isVarying != from.isVarying)
+      from = to.isVarying ? spread(from) : agree(from);
     if (to.offset != from.offset)
       emit({.run = handlers::move(to.width, to.isVarying),
             .result = to.offset,
@@ -165,6 +167,10 @@ int64_t Builder::list(llvm::ArrayRef<Reg> regs) {
 
 Reg Builder::compute(llvm::function_ref<Handler(bool)> handler, unsigned width,
                      Regs operands, Instr instr) {
+  if (latitude &&
+      !llvm::all_of(operands, [](Reg reg) { return reg.range.has_value(); }))
+    return carrying(bounds::opaque(), operands,
+                    [&] { return compute(handler, width, operands, instr); });
   bool isVarying =
       llvm::any_of(operands, [](Reg reg) { return reg.isVarying; });
   if (isVarying)
@@ -198,8 +204,8 @@ Reg Builder::recastable(Reg result) const {
 }
 
 Reg Builder::resizeInPlace(Reg value, unsigned width, bool isSigned) {
-  if (!value.maker || width > 64 || (width >= value.width && !isSigned) ||
-      width == value.width)
+  if (!value.maker || latitude || width > 64 ||
+      (width >= value.width && !isSigned) || width == value.width)
     return resize(value, width, isSigned);
   code[*value.maker].recast = recastOf(value.width, width, isSigned);
   return {value.offset, width, value.isVarying};
@@ -208,6 +214,9 @@ Reg Builder::resizeInPlace(Reg value, unsigned width, bool isSigned) {
 Reg Builder::resize(Reg value, unsigned width, bool isSigned) {
   if (width == value.width)
     return value;
+  if (latitude)
+    return carrying(bounds::resizing(isSigned), {value},
+                    [&] { return resize(value, width, isSigned); });
   // Registers hold their bits zero-extended already.
   if (!isSigned && width > value.width &&
       wordsOf(width) == wordsOf(value.width))
@@ -223,6 +232,9 @@ Reg Builder::resize(Reg value, unsigned width, bool isSigned) {
 }
 
 Reg Builder::select(Reg condition, Reg ifTrue, Reg ifFalse) {
+  if (latitude)
+    return carrying(bounds::selecting(), {condition, ifTrue, ifFalse},
+                    [&] { return select(condition, ifTrue, ifFalse); });
   unsigned width = ifTrue.width;
   return compute(
       [&](bool isVarying) { return handlers::select(width, isVarying); }, width,
@@ -230,6 +242,9 @@ Reg Builder::select(Reg condition, Reg ifTrue, Reg ifFalse) {
 }
 
 Reg Builder::poisonIf(Reg value, Reg condition, uint32_t site) {
+  if (latitude)
+    return carrying(bounds::passing(), {value, condition},
+                    [&] { return poisonIf(value, condition, site); });
   return compute(handlers::poisonIf, value.width, {value, condition},
                  {.width = value.width, .site = site});
 }
@@ -250,6 +265,9 @@ Reg Builder::extractBits(Reg value, Reg high, Reg low, unsigned width) {
 }
 
 Reg Builder::insertBits(Reg value, Reg high, Reg low, Reg part) {
+  if (latitude)
+    return carrying(bounds::opaque(), {value, high, low, part},
+                    [&] { return insertBits(value, high, low, part); });
   part = spread(resize(part, value.width, /*isSigned=*/false));
   return compute(
       [&](bool isVarying) {
@@ -260,6 +278,8 @@ Reg Builder::insertBits(Reg value, Reg high, Reg low, Reg part) {
 }
 
 Reg Builder::evaluate(const Sum &sum) {
+  for (const auto &term : sum.terms)
+    settle(term.first);
   Sum uniform = sum;
   llvm::erase_if(uniform.terms,
                  [](auto &term) { return term.first.isVarying; });
@@ -315,11 +335,17 @@ Reg Builder::computeReal(Handler (*handler)(ElementType, bool),
 }
 
 Reg Builder::compareReals(ElementType type, unsigned relations, Reg a, Reg b) {
+  if (latitude)
+    return carrying(bounds::comparingReals(type, relations), {a, b},
+                    [&] { return compareReals(type, relations, a, b); });
   return computeReal(handlers::compareReals, type, 1, {a, b}, relations);
 }
 
 Reg Builder::math(ElementType type, const MathFunction &function,
                   llvm::ArrayRef<Reg> operands) {
+  if (latitude)
+    return carrying(bounds::calling(type, function), Regs(operands),
+                    [&] { return math(type, function, operands); });
   return computeReal(handlers::math, type, type.width, Regs(operands),
                      std::bit_cast<int64_t>(&function));
 }
@@ -329,6 +355,13 @@ Reg Builder::poisonIfAny(Reg value, ElementType type,
                          uint32_t site) {
   if (floats.empty())
     return value;
+  if (latitude) {
+    Regs operands{value};
+    llvm::append_range(operands, floats);
+    return carrying(bounds::passing(), operands, [&] {
+      return poisonIfAny(value, type, floats, excluded, site);
+    });
+  }
   // Without its sign, a NaN is above infinity.
   FloatFormat format = FloatFormat::of(type);
   int64_t magnitude = format.signBit() - 1, infinity = format.infinity();
@@ -344,6 +377,9 @@ Reg Builder::poisonIfAny(Reg value, ElementType type,
 
 Reg Builder::convertReal(Reg value, ElementType from, ElementType to,
                          Rounding rounding) {
+  if (latitude)
+    return carrying(bounds::converting(from, to, rounding), {value},
+                    [&] { return convertReal(value, from, to, rounding); });
   if (!from.isFloat())
     return compute(
         [&](bool isVarying) {

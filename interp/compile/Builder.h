@@ -3,9 +3,8 @@
 #pragma once
 
 #include "interp/Float.h"
+#include "interp/bounds/Primitive.h"
 #include "interp/machine/Handlers.h"
-#include "interp/semantics/Integer.h"
-#include "interp/semantics/Real.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -98,6 +97,9 @@ public:
 
   template <class Op>
   Reg integer(Reg a, Reg b) {
+    if (latitude && !(a.range && b.range))
+      return carrying(bounds::onIntegers<Op>(), {a, b},
+                      [&] { return integer<Op>(a, b); });
     uint32_t where = 0;
     if constexpr (std::is_base_of_v<semantics::Shift, Op>)
       where = site(Op::rule, Op::cause);
@@ -133,6 +135,9 @@ public:
 
   template <class Op>
   Reg real(ElementType type, Reg a, Reg b) {
+    if (latitude)
+      return carrying(bounds::onReals<Op>(type), {a, b},
+                      [&] { return real<Op>(type, a, b); });
     return computeReal(handlers::real<Op>, type, type.width, {a, b});
   }
   /// Whether a and b have one of the semantics::Relations in `relations`.
@@ -179,6 +184,25 @@ public:
   void call(size_t function, llvm::ArrayRef<Reg> arguments,
             llvm::ArrayRef<Reg> results, bool concurrently = false);
   void leave(llvm::ArrayRef<Reg> results);
+
+  /// Emits an instruction that calls `action`.
+  void act(Action action);
+
+  // Error bounds, which interp/bounds/Ledger.h describes.
+
+  /// Set if the program carries them. Gives that of the op being compiled.
+  std::function<Latitude()> latitude;
+  /// The result of what `plain` emits, with its bound.
+  Reg carrying(bounds::Primitive primitive, Regs operands,
+               llvm::function_ref<Reg()> plain);
+  /// Makes the value certain, for a branch or an address.
+  void settle(Reg value);
+  /// Emits an instruction that reads the cells of `count` layouts. With bounds,
+  /// `then` follows it, and finds their tags in Ledger::hidden.
+  void emitOnCells(const Instr &instr, int64_t firstLayout, size_t count,
+                   Action then);
+  /// Emits an instruction that makes layouts[k[0]] an output or a print.
+  void emitExport(const Instr &instr);
 
   Program &program;
 

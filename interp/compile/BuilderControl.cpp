@@ -1,6 +1,8 @@
 // The control flow of Builder: branches, loops, masks, calls and step counts.
 #include "interp/compile/Builder.h"
 
+#include "interp/bounds/Ledger.h"
+
 #include "llvm/Support/CheckedArithmetic.h"
 
 namespace bittrue::interp {
@@ -173,6 +175,12 @@ void Builder::loopOver(llvm::ArrayRef<Reg> sizes,
 
 void Builder::require(Reg condition, llvm::StringRef rule,
                       const llvm::Twine &text) {
+  // What the other side requires is its own affair.
+  if (latitude)
+    act([=](Frame frame, Machine &) {
+      if (bounds::Ledger::isTag(frame[condition.offset]))
+        frame[condition.offset] = 0;
+    });
   emit({.run = handlers::require(condition.isVarying),
         .a = condition.offset,
         .site = site(rule, text)});

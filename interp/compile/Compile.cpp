@@ -146,9 +146,9 @@ static Function compileEntry(Unit &unit, const Kernel &kernel) {
   for (auto [array, port] : llvm::zip(outputs, kernel.declared.outputs())) {
     uint32_t site = builder.site("", "the output " + port.name);
     unit.program.sites[site].location = port.location;
-    builder.emit({.run = handlers::output(),
-                  .site = site,
-                  .k = {addLayout(builder, array, port.type)}});
+    builder.emitExport({.run = handlers::output(),
+                        .site = site,
+                        .k = {addLayout(builder, array, port.type)}});
   }
   builder.leave({});
   return builder.finish({});
@@ -197,6 +197,13 @@ llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
   }
   addForecast(programs, kernel);
   return programs;
+}
+
+Program compileWithBounds(const Kernel &kernel, const Leeway &leeway) {
+  Unit unit(kernel.module->op(), 1, /*observer=*/nullptr);
+  unit.leeway = &leeway;
+  compileProgram(unit, kernel, {});
+  return std::move(unit.program);
 }
 
 std::vector<StringRef> supportedOps() {

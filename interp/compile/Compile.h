@@ -3,6 +3,7 @@
 
 #include "interp/machine/Program.h"
 #include "interp/observe/Observer.h"
+#include "ir/Latitude.h"
 
 namespace bittrue::interp {
 
@@ -14,6 +15,10 @@ struct Programs {
 };
 llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
                                  Observer *observer);
+
+/// The one-lane program of a kernel that `compile` accepts, carrying the errors
+/// that `leeway` allows. Its machine needs a ledger.
+Program compileWithBounds(const Kernel &kernel, const Leeway &leeway);
 
 /// The names of the ops that have a rule.
 std::vector<llvm::StringRef> supportedOps();

@@ -26,6 +26,10 @@ Compiler::Compiler(Unit &unit, Operation *function)
   builder.describe = [this] {
     return Site{locate(current), userOpName(current), {}, {}};
   };
+  if (unit.leeway)
+    builder.latitude = [this] {
+      return latitudeOf(current, *this->unit.leeway);
+    };
 }
 
 // After a rejection, an op's results are missing; any register will do then.

@@ -57,6 +57,8 @@ struct Unit {
   Sharing sharing;
   /// May be null.
   Observer *observer;
+  /// Set if the program is to carry error bounds.
+  const Leeway *leeway = nullptr;
   /// Indices of functions and globals, and the numbers of global streams.
   llvm::DenseMap<mlir::Operation *, size_t> indices;
   /// The functions that use streams, themselves or through calls.

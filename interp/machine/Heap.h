@@ -88,6 +88,7 @@ public:
   /// Frees the buffers whose `isReached` is not set, and resets the others'.
   void sweep();
 
+  llvm::ArrayRef<std::unique_ptr<Buffer>> all() const { return buffers; }
   uint64_t bytes() const { return used; }
   bool isDueForSweep() const { return used > 2 * surviving + (1 << 20); }
 

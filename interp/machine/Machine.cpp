@@ -1,5 +1,6 @@
 #include "interp/machine/Machine.h"
 
+#include "interp/bounds/Ledger.h"
 #include "ir/Limits.h"
 
 #include "llvm/Support/Alignment.h"
@@ -130,6 +131,8 @@ bool Machine::fail(uint32_t site, llvm::StringRef rule,
 
 bool Machine::failOnPoison(uint32_t site, Poison poison,
                            const llvm::Twine &use) {
+  if (bounds::Ledger::isTag(poison))
+    return fail(site, "", "needs a value that is certain");
   const Site &origin = program.sites[whole(poison)];
   std::string cause =
       origin.rule == "unwritten-read"
@@ -184,6 +187,16 @@ void Machine::collect() {
     llvm::for_each(stream.items, reach);
   llvm::for_each(globals, reach);
   heap.sweep();
+}
+
+void Machine::eachPossiblePoison(llvm::function_ref<void(Poison)> visit) {
+  collect();
+  for (const std::unique_ptr<Task> &each : tasks)
+    for (const Task::Call &call :
+         llvm::ArrayRef(each->calls).take_front(each->depth))
+      std::for_each_n(call.frame, call.function->frameWords, visit);
+  for (const std::unique_ptr<Buffer> &buffer : heap.all())
+    std::for_each_n(buffer->shadow.get(), buffer->cells, visit);
 }
 
 Buffer *Machine::allocate(uint32_t site, uint64_t cells, unsigned width) {

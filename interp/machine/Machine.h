@@ -16,6 +16,10 @@ namespace bittrue::spec {
 struct Losses;
 } // namespace bittrue::spec
 
+namespace bittrue::bounds {
+class Ledger;
+} // namespace bittrue::bounds
+
 namespace bittrue::interp {
 
 /// A chain of calls. The calls of a dataflow function each get their own.
@@ -144,6 +148,11 @@ public:
   std::shared_ptr<void> notes;
   /// Where TOSA's operators count what they lose, if anyone asks.
   spec::Losses *losses = nullptr;
+  /// Set for a program that carries error bounds.
+  bounds::Ledger *ledger = nullptr;
+  /// Visits the Poison of every live register and cell of a one-lane program,
+  /// and other words with them.
+  void eachPossiblePoison(llvm::function_ref<void(Poison)> visit);
 
 private:
   bool stop(Outcome::Status status, Finding finding);

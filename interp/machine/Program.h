@@ -36,6 +36,10 @@ struct Instr;
 /// Executes an instruction, then tail-calls the handler of the next.
 using Handler = void (*)(const Instr *, Frame, Machine &);
 
+/// What an instruction does that is no part of the kernel, and need not be
+/// fast.
+using Action = std::function<void(Frame, Machine &)>;
+
 /// A change of width within one word: extends from the bit `sign`, if any, and
 /// keeps `ones`.
 struct Recast {
@@ -117,6 +121,7 @@ struct Program {
   std::vector<Global> globals;
   std::vector<std::vector<uint64_t>> constants;
   std::vector<std::string> formats;
+  std::vector<Action> actions;
 };
 
 } // namespace bittrue::interp

@@ -9,18 +9,10 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
-#include <deque>
-
 using namespace mlir;
 
 namespace bittrue::interp {
 namespace {
-
-using Action = std::function<void(Frame, Machine &)>;
-
-void act(const Instr &instr, Frame frame, Machine &machine) {
-  (*std::bit_cast<Action *>(instr.k[0]))(frame, machine);
-}
 
 std::optional<BigInt> bitsIn(Frame frame, const Reg &reg) {
   if (frame[reg.offset])
@@ -60,8 +52,8 @@ public:
       return;
     if (isa<func::ReturnOp>(op) && op->getParentOp() == top)
       noteTarget(c, op);
-    then(c, [this, op, operands = held(c, op->getOperands())](Frame frame,
-                                                              Machine &) {
+    c.builder.act([this, op, operands = held(c, op->getOperands())](Frame frame,
+                                                                    Machine &) {
       passed.clear();
       for (const Held &each : operands)
         passed.push_back(
@@ -118,12 +110,6 @@ private:
                : TracedOp::Kind::Load;
   }
 
-  void then(Compiler &c, Action action) {
-    c.builder.emit({.run = step<act>,
-                    .k = {std::bit_cast<int64_t>(
-                        &actions.emplace_back(std::move(action)))}});
-  }
-
   static std::vector<Held> held(Compiler &c, ValueRange values) {
     std::vector<Held> all;
     for (Value value : values)
@@ -148,7 +134,7 @@ private:
   void receive(Compiler &c, ValueRange values) {
     if (values.empty())
       return;
-    then(c, [this, all = held(c, values)](Frame frame, Machine &) {
+    c.builder.act([this, all = held(c, values)](Frame frame, Machine &) {
       for (auto [fromEnd, each] : llvm::enumerate(llvm::reverse(all))) {
         EventNumber source;
         for (auto [place, candidate] : llvm::enumerate(llvm::reverse(passed)))
@@ -218,8 +204,8 @@ private:
 
   void noteCall(Compiler &c, Operation *op) {
     unsigned index = trace.ops.size();
-    then(c, [=, this, counters = describe(c, op, TracedOp::Kind::Call)](
-                Frame frame, Machine &machine) {
+    c.builder.act([=, this, counters = describe(c, op, TracedOp::Kind::Call)](
+                      Frame frame, Machine &machine) {
       auto call =
           std::make_shared<Event>(begin(index, counters, frame, machine));
       callers[{machine.task, machine.task->depth + 1}] = std::move(call);
@@ -262,8 +248,8 @@ private:
       if (operand.reg)
         trace.ops[index].operandTypes.push_back(typed(operand.value));
 
-    then(c, [=, this, address = addressOf(c, op)](Frame frame,
-                                                  Machine &machine) {
+    c.builder.act([=, this, address = addressOf(c, op)](Frame frame,
+                                                        Machine &machine) {
       uint64_t number = next++;
       EventNumber stored;
       if (address) {
@@ -316,10 +302,10 @@ private:
       return;
     Value output = outputs[target.output];
     if (c.isNumber(output))
-      return then(
-          c, [=, this](Frame, Machine &) { trace.target = sourceOf(output); });
-    then(c, [this, layout = addLayout(c.builder, c.array(output))](
-                Frame frame, Machine &machine) {
+      return c.builder.act(
+          [=, this](Frame, Machine &) { trace.target = sourceOf(output); });
+    c.builder.act([this, layout = addLayout(c.builder, c.array(output))](
+                      Frame frame, Machine &machine) {
       Cells cells(machine.program.layouts[layout], frame);
       for (size_t skipped = 0; skipped < target.cell; ++skipped)
         cells.next();
@@ -333,7 +319,6 @@ private:
   func::FuncOp top;
   OutputCell target;
   size_t count;
-  std::deque<Action> actions;
 
   Trace trace;
   uint64_t next = 0;

@@ -200,7 +200,7 @@ void print(Compiler &c, Operation *op, std::optional<StringRef> format) {
     Value value = operand.get();
     Array array = isa<ShapedType>(value.getType()) ? c.array(value)
                                                    : box(b, c.scalar(value));
-    b.emit(
+    b.emitExport(
         {.run = handlers::print(),
          .site = b.site("", "a print"),
          .k = {addLayout(b, array, c.unit.signedness.printedType(operand))}});

@@ -3,6 +3,7 @@
 // attributes that its rule names.
 #include "interp/rules/Tosa.h"
 
+#include "interp/bounds/Tosa.h"
 #include "interp/rules/Rules.h"
 #include "interp/tosa/Instruction.h"
 #include "ir/Types.h"
@@ -157,11 +158,17 @@ public:
       result.sizes.push_back(ShapedType::isDynamic(size) ? b.fresh(64, false)
                                                          : b.index(size));
     bool isCounted = countSteps(shape);
-    b.emit({.run = handlers::tosaOperator(),
-            .width = static_cast<uint32_t>(operands.size()),
-            .site = b.site(),
-            .k = {std::bit_cast<int64_t>(function), addLayouts(result),
-                  addConstants(shape), !isCounted}});
+    Instr instr{.run = handlers::tosaOperator(),
+                .a = static_cast<uint32_t>(attributes.size()),
+                .width = static_cast<uint32_t>(operands.size()),
+                .site = b.site("unwritten-read", "its operand"),
+                .k = {std::bit_cast<int64_t>(function), addLayouts(result),
+                      addConstants(shape), !isCounted}};
+    b.emitOnCells(instr, instr.k[1], operands.size(),
+                  b.latitude ? bounds::boundingOperator(
+                                   instr, op->getName().stripDialect().str(),
+                                   b.latitude())
+                             : nullptr);
     result.strides = denseStrides(b, result.sizes);
     if (tensor)
       c.define(value, result);
@@ -206,7 +213,8 @@ private:
   int64_t addConstants(ArrayRef<int64_t> shape) {
     std::vector<uint64_t> spent;
     for (Value operand : op->getOperands())
-      if (endsWith(operand, op) && isa<ShapedType>(operand.getType()))
+      if (!c.builder.latitude && endsWith(operand, op) &&
+          isa<ShapedType>(operand.getType()))
         spent.push_back(c.array(operand).buffer.offset);
     auto &constants = c.builder.program.constants;
     int64_t first = std::ssize(constants);
@@ -309,17 +317,24 @@ void applyScale(Compiler &c, tosa::ApplyScaleOp op) {
                                          "tosa.apply_scale ") +
                                  objection);
   Reg value = c.scalar(op.getValue()), times = c.scalar(op.getMultiplier());
-  Reg result = c.builder.fresh(widthOf(op), /*isVarying=*/false);
-  c.builder.emit(
-      {.run = handlers::applyScale(),
-       .result = result.offset,
-       .a = value.offset,
-       .b = times.offset,
-       .c = c.scalar(op.getShift()).offset,
-       .width = value.width,
-       .site = c.builder.site(),
-       .k = {encode(op, "rounding_mode").front(), times.width, result.width}});
-  c.define(op, result);
+  Reg shift = c.scalar(op.getShift());
+  auto emit = [&] {
+    Reg result = c.builder.fresh(widthOf(op), /*isVarying=*/false);
+    c.builder.emit({.run = handlers::applyScale(),
+                    .result = result.offset,
+                    .a = value.offset,
+                    .b = times.offset,
+                    .c = shift.offset,
+                    .width = value.width,
+                    .site = c.builder.site(),
+                    .k = {encode(op, "rounding_mode").front(), times.width,
+                          result.width}});
+    return result;
+  };
+  c.define(op, c.builder.latitude
+                   ? c.builder.carrying(bounds::opaque(), {value, times, shift},
+                                        emit)
+                   : emit());
 }
 
 template <auto Function>

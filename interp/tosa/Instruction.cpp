@@ -1,6 +1,7 @@
 #include "interp/tosa/Instruction.h"
 
 #include "interp/machine/Cells.h"
+#include "interp/tosa/Shadows.h"
 
 namespace bittrue::interp {
 namespace {
@@ -17,9 +18,16 @@ bool report(Machine &machine, uint32_t site, const spec::Violation &violation) {
                       text + ": " + violation.condition);
 }
 
-/// An operator reads all of an operand, so no cell of it may be poison.
+/// The operands of one execution.
+struct Operands {
+  llvm::SmallVector<spec::Operand, 5> values;
+  llvm::SmallVector<Poison *, 5> shadows;
+  bool havePoison = false;
+};
+
+/// No cell of an operand may be poison, unless the operator passes that on.
 bool readOperand(const Instr &instr, const Layout &layout, Frame frame,
-                 Machine &machine, spec::Operand &operand) {
+                 Machine &machine, Operands &operands) {
   Cells cells(layout, frame);
   if (cells.count == 0)
     return report(machine, instr.site,
@@ -33,7 +41,8 @@ bool readOperand(const Instr &instr, const Layout &layout, Frame frame,
   Poison any = 0;
   for (Poison poison : shadow)
     any |= poison;
-  if (any) {
+  if (any && !passesPoison(machine.program.sites[instr.site].op,
+                           operands.values.size())) {
     Poison poison = *llvm::find_if(shadow, std::identity());
     return poison == neverWritten
                ? machine.fail(instr.site, "unwritten-read",
@@ -41,17 +50,19 @@ bool readOperand(const Instr &instr, const Layout &layout, Frame frame,
                : machine.failOnPoison(instr.site, poison,
                                       machine.program.sites[instr.site].op);
   }
-  operand = {layout.type, cells.shape, buffer.at(first)};
+  operands.values.push_back({layout.type, cells.shape, buffer.at(first)});
+  operands.shadows.push_back(&buffer.shadow[first]);
+  operands.havePoison |= any != 0;
   return true;
 }
 
 bool runOperator(const Instr &instr, Frame frame, Machine &machine) {
   const Layout *layout = &machine.program.layouts[instr.k[1]];
-  llvm::SmallVector<spec::Operand, 5> operands(instr.width);
-  for (spec::Operand &operand : operands)
-    if (!readOperand(instr, *layout++, frame, machine, operand))
+  Operands operands;
+  while (operands.values.size() < instr.width)
+    if (!readOperand(instr, *layout++, frame, machine, operands))
       return false;
-  Arguments arguments{operands, &machine.program.constants[instr.k[2]]};
+  Arguments arguments{operands.values, &machine.program.constants[instr.k[2]]};
   auto declared = arguments.take<spec::Ints>();
   auto spent = arguments.take<spec::Ints>();
 
@@ -75,6 +86,9 @@ bool runOperator(const Instr &instr, Frame frame, Machine &machine) {
     return false;
 
   std::fill_n(result->shadow.get(), result->cells, 0);
+  if (operands.havePoison)
+    passPoison(instr, machine, arguments, operands.shadows, call.output,
+               result->shadow.get());
   writeBuffer(frame, layout->buffer, result);
   for (auto [reg, size] : llvm::zip(layout->sizes, call.output.shape)) {
     frame[reg] = 0;

@@ -69,11 +69,11 @@ def test_the_interpreter_alone_agrees_with_nothing():
 
 
 def test_an_excused_difference_is_a_python_warning():
-    ir = "func.func @f(%a: f32) -> i8 {\n%t = math.tanh %a : f32\n"
+    ir = "func.func @f(%a: f32) -> i8 {\n%t = math.exp %a : f32\n"
     ir += "%r = arith.fptosi %t : f32 to i8\nreturn %r : i8 }"
-    with pytest.warns(UserWarning, match="rounding of a math function"):
-        bittrue.assert_agree(ir, 0.0, reference=lambda _: 100, engines=["interp"])
-    assert not bittrue.check(ir, 0.0, reference=lambda _: 100, engines=["interp"], atol=1)
+    with pytest.warns(UserWarning, match="math.exp may round"):
+        bittrue.assert_agree(ir, 0.0, reference=lambda _: 0, engines=["interp"])
+    assert not bittrue.check(ir, 0.0, reference=lambda _: 100, engines=["interp"])
 
 
 def test_undefined_inputs_never_reach_the_reference():

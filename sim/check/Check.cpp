@@ -1,12 +1,11 @@
 #include "sim/check/Session.h"
 
+#include "sim/check/Coverage.h"
+#include "sim/check/CppFaults.h"
+#include "sim/check/Spread.h"
 #include "sim/data/Cells.h"
-#include "sim/data/Json.h"
-#include "sim/data/PortFlag.h"
 #include "sim/explain/Cause.h"
 
-#include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <future>
@@ -14,7 +13,7 @@
 namespace bittrue {
 namespace {
 
-constexpr uint64_t defaultTrials = 1000;
+constexpr uint64_t defaultTrials = 1000, leastTrials = 4;
 /// A space of inputs up to this size is run whole, if the budget allows.
 constexpr uint64_t smallSpace = 1 << 16;
 /// The steps of all generated trials, unless the user says how many to run.
@@ -26,14 +25,14 @@ class Checker {
 public:
   Checker(const Kernel &kernel, Interpreter interpreter,
           const CheckOptions &options, const CheckInputs &inputs)
-      : session{kernel,
-                std::move(interpreter),
-                {findLatitude(kernel), options.tolerance}},
+      : session{kernel, std::move(interpreter),
+                Comparer(kernel, options.tolerance)},
         options(options), inputs(inputs),
         estimate(std::max<uint64_t>(session.interpreter.estimatedSteps(), 1)),
-        outputs(kernel.declared.outputs()), isWarnedOf(outputs.size()) {
+        coverage(kernel) {
     session.stepsPerTrial = estimate;
     session.explains = options.explains;
+    session.interpreter.options.growsWithSizes = !options.maxSteps;
   }
 
   llvm::Expected<Report> run(std::vector<Rival> others) {
@@ -57,12 +56,15 @@ public:
     if (source) {
       if (llvm::Error error = runGenerated(*source))
         return error;
-      counts.exhaustive = source->coveredEverything();
+      counts.exhaustive = source->coveredEverything() && !isCutShort;
       session.shrinker = options.shrinks ? source.get() : nullptr;
     }
 
-    std::vector<Finding> explained =
-        explain(session, std::move(suspicions), counts);
+    coverage.report(counts.compared > (inputs.given ? 1 : 0),
+                    !session.rivals.empty() || hasComparedAnswers, report);
+    std::vector<Finding> explained = cppFaults.explain(session);
+    llvm::append_range(explained,
+                       explain(session, std::move(suspicions), counts));
     report.findings.insert(report.findings.begin(), explained.begin(),
                            explained.end());
     groupByCause(report.findings);
@@ -117,6 +119,7 @@ private:
     engineOptions.jit.trialLimit += slowest;
     engineOptions.csim.trialLimit += slowest;
     // A transformed program may take more steps than its original.
+    engineOptions.interp.growsWithSizes = !options.maxSteps;
     engineOptions.interp.maxSteps = llvm::SaturatingMultiply<uint64_t>(
         options.maxSteps.value_or(
             trialSteps(estimate, inputs.given ? 1 << 28 : 1 << 23)),
@@ -181,7 +184,8 @@ private:
     uint64_t &maxSteps = session.interpreter.options.maxSteps;
     maxSteps = options.maxSteps.value_or(trialSteps(estimate, 1 << 23));
     uint64_t spent = 0, trialsRun = 0, longest = 0;
-    while (inputs.trials || spent < totalSteps) {
+    while (inputs.trials ||
+           (!isCutShort && spent + session.comparer.work() < totalSteps)) {
       std::vector<Trial> trials = source.next(chunkSize(trialsRun == 0));
       if (trials.empty())
         break;
@@ -191,9 +195,10 @@ private:
         longest = std::max(longest, outcome.finished() ? outcome.steps : 0);
       }
       trialsRun += trials.size();
-      session.stepsPerTrial = spent / trialsRun + 1;
       if (llvm::Error error = compare(std::move(trials), std::move(outcomes)))
         return error;
+      session.stepsPerTrial = spent / trialsRun + 1 +
+                              session.comparer.work() / (counts.compared + 1);
       // Where some inputs loop for ever, do not wait long on each of them.
       if (counts.overBudget && longest && !options.maxSteps)
         maxSteps = std::min(maxSteps, trialSteps(longest, 1 << 18) +
@@ -211,55 +216,67 @@ private:
         setAside(trial, outcome);
         continue;
       }
-      noteUnwritten(outcome);
       trials.push_back(std::move(trial));
       expected.push_back(std::move(outcome));
     }
-    counts.compared += trials.size();
 
     // Even with no trials to run, a rival says whether it compiled.
-    std::vector<std::future<llvm::Error>> running;
+    using Outcomes = std::vector<Outcome>;
+    std::vector<std::future<llvm::Expected<Outcomes>>> running;
     for (Rival &rival : session.rivals)
       running.push_back(std::async(
           options.engineOptions.interp.threads > 1 ? std::launch::async
                                                    : std::launch::deferred,
-          [&] { return runRival(rival, trials, expected); }));
+          [&]() -> llvm::Expected<Outcomes> {
+            return rival.hasFailed ? Outcomes() : rival.engine->run(trials);
+          }));
     llvm::Error refusals = llvm::Error::success();
-    for (auto [rival, result] : llvm::zip(session.rivals, running))
-      refusals = llvm::joinErrors(
-          std::move(refusals), recordFailure(result.get(), rival.name, report));
+    std::vector<Outcomes> theirs(running.size());
+    for (auto [rival, result, own] : llvm::zip(session.rivals, running, theirs))
+      if (llvm::Error error = result.get().moveInto(own)) {
+        rival.hasFailed = true;
+        refusals = llvm::joinErrors(
+            std::move(refusals),
+            recordFailure(std::move(error), rival.name, report));
+      }
+
+    for (auto [index, trial, reference] : llvm::enumerate(trials, expected)) {
+      // Where every trial needs its bounds, fewer are affordable.
+      isCutShort = index >= leastTrials && !inputs.trials &&
+                   session.comparer.work() > totalSteps;
+      if (isCutShort)
+        break;
+      ++counts.compared;
+      coverage.add(reference);
+      for (auto [rival, own] : llvm::zip(session.rivals, theirs))
+        if (!own.empty() && own[index].status != Outcome::Status::Skipped)
+          compare(rival, trial, reference, own[index]);
+    }
     return refusals;
   }
 
-  llvm::Error runRival(Rival &rival, llvm::ArrayRef<Trial> trials,
-                       llvm::ArrayRef<Outcome> expected) const {
-    if (rival.hasFailed)
-      return llvm::Error::success();
-    llvm::Expected<std::vector<Outcome>> outcomes = rival.engine->run(trials);
-    if (!outcomes) {
-      rival.hasFailed = true;
-      return outcomes.takeError();
+  void compare(Rival &rival, const Trial &trial, const Outcome &reference,
+               const Outcome &outcome) {
+    if (rival.compared++ == 0 && rival.leeway.computesWider)
+      rival.leeway =
+          leewayOf(rival.engine->externalFunctions(), *session.kernel.module);
+    if (rival.usersCpp && cppFaults.add(trial, outcome))
+      return;
+    rival.hasFailed |=
+        !outcome.finished() && (rival.transformed.empty() ||
+                                outcome.status != Outcome::Status::Undefined);
+    for (const Difference &difference :
+         session.comparer.compare(trial, reference, outcome, rival.leeway)) {
+      auto known = llvm::find_if(rival.disagreements, [&](const auto &each) {
+        return each.difference.isLike(difference);
+      });
+      if (known == rival.disagreements.end())
+        known = rival.disagreements.insert(known,
+                                           {difference, {}, outcome.finding});
+      known->evidence.add(trial);
+      addFailure(known->spread, trial, reference, outcome, difference);
+      rival.largest[difference.output].include(difference.largest);
     }
-    for (auto [trial, reference, outcome] :
-         llvm::zip_equal(trials, expected, *outcomes)) {
-      if (outcome.status == Outcome::Status::Skipped)
-        continue;
-      ++rival.compared;
-      rival.hasFailed |=
-          !outcome.finished() && (rival.transformed.empty() ||
-                                  outcome.status != Outcome::Status::Undefined);
-      for (const Difference &difference :
-           session.comparer.compare(reference, outcome, rival.library)) {
-        auto known = llvm::find_if(rival.disagreements, [&](const auto &each) {
-          return each.difference.isLike(difference);
-        });
-        if (known == rival.disagreements.end())
-          known = rival.disagreements.insert(known,
-                                             {difference, {}, outcome.finding});
-        known->evidence.add(trial);
-      }
-    }
-    return llvm::Error::success();
   }
 
   void setAside(const Trial &trial, const Outcome &outcome) {
@@ -276,36 +293,14 @@ private:
     known->evidence.add(trial);
   }
 
-  void noteUnwritten(const Outcome &outcome) {
-    for (auto [index, port, tensor] :
-         llvm::enumerate(outputs, outcome.outputs)) {
-      if (tensor.isFullyWritten() || isWarnedOf[index])
-        continue;
-      isWarnedOf[index] = true;
-      auto cells =
-          llvm::filter_to_vector(llvm::seq(tensor.size()), [&](size_t cell) {
-            return !tensor.isWritten(cell);
-          });
-      report.findings.push_back(
-          {.kind = Finding::Kind::Undefined,
-           .severity = Finding::Severity::Warning,
-           .rule = "unwritten-output",
-           .message = llvm::formatv(
-               "{0} of the {1} cells of {2} may never be written, {3} first; "
-               "such cells are not compared",
-               cells.size(), tensor.size(), portName(port),
-               cellName(port.name, tensor.shape(), cells.front())),
-           .location = port.location});
-    }
-  }
-
   Session session;
   const CheckOptions &options;
   const CheckInputs &inputs;
   uint64_t estimate;
   TrialDemand demand;
-  std::vector<Port> outputs;
-  std::vector<bool> isWarnedOf;
+  Coverage coverage;
+  CppFaults cppFaults;
+  bool isCutShort = false;
   bool hasComparedAnswers = false;
   TrialCounts counts;
   Report report;
@@ -318,10 +313,9 @@ Rival nativeRival(EngineKind kind, const EngineOptions &options) {
   Rival rival{.name = toString(kind).str(),
               .engine = nullptr,
               .readsByTypes = kind == EngineKind::Csim};
-  if (rival.readsByTypes)
-    rival.library = !csim.hlsInclude.empty() ? MathLibrary::Other
-                    : csim.hlsSource.empty() ? MathLibrary::Same
-                                             : MathLibrary::Promoted;
+  if (rival.readsByTypes &&
+      !(csim.hlsSource.empty() && csim.hlsInclude.empty()))
+    rival.leeway = Leeway::unknown();
   if (rival.readsByTypes && !csim.hlsSource.empty())
     rival.usersCpp = csim;
   else

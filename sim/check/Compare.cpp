@@ -1,5 +1,6 @@
 #include "sim/check/Compare.h"
 
+#include "sim/check/Excuse.h"
 #include "sim/data/Number.h"
 
 #include <cstring>
@@ -7,132 +8,316 @@
 namespace bittrue {
 
 using Kind = Difference::Kind;
+using bounds::Reason;
 
-static bool isWithin(const Tolerance &tolerance, const Number &reference,
-                     const Number &other) {
-  return reference.isFinite() && other.isFinite() &&
-         std::abs(reference.toDouble() - other.toDouble()) <=
-             tolerance.absolute +
-                 tolerance.relative * std::abs(reference.toDouble());
+/// How many steps of the plain interpreter a step with bounds is charged as.
+constexpr uint64_t boundedStepCost = 32;
+
+/// The least tolerances that admit `other`.
+static Tolerance errorOf(double reference, double other, double distance) {
+  if (!std::isfinite(reference) || !std::isfinite(other))
+    return {INFINITY, INFINITY};
+  return {distance, distance == 0 ? 0 : distance / std::abs(reference)};
 }
 
-/// How two numbers that are not equal count; none if they pass.
-static std::optional<Kind> judge(const Number &reference, const Number &other,
-                                 const ElementType &type,
-                                 const Latitude &latitude, MathLibrary library,
-                                 const std::optional<Tolerance> &tolerance) {
-  bool isInexact =
-      latitude.loose || (latitude.math && library != MathLibrary::Same);
-  if (tolerance && (type.isFloat() || isInexact))
-    return isWithin(*tolerance, reference, other) ? std::nullopt
-                                                  : std::optional(Kind::Value);
-  // Another precision explains only what is close, so a gross error still
-  // counts.
-  if (!latitude.loose && library == MathLibrary::Promoted && type.isFloat()) {
-    double slack = std::ldexp(1.0, -FloatFormat::of(type).fractionBits / 2);
-    isInexact &= isWithin({slack, slack}, reference, other);
-  }
-  return isInexact ? Kind::Excused : Kind::Value;
+static bool haveSameLayout(const Printed &a, const Printed &b) {
+  return a.format == b.format &&
+         llvm::equal(a.values, b.values, [](const Tensor &x, const Tensor &y) {
+           return x.shape() == y.shape();
+         });
 }
 
-static std::optional<Kind>
-compareCell(const Tensor &reference, const Tensor &other, size_t cell,
-            const Latitude &latitude, MathLibrary library,
-            const std::optional<Tolerance> &tolerance) {
-  if (!reference.isWritten(cell))
+/// The index of the first print that is missing or has another format.
+static std::optional<size_t> firstOtherPrint(const Outcome &a,
+                                             const Outcome &b) {
+  auto [inA, inB] = std::ranges::mismatch(a.printed, b.printed, haveSameLayout);
+  if (inA == a.printed.end() && inB == b.printed.end())
     return std::nullopt;
-  if (!other.isWritten(cell))
-    return Kind::Value;
-  ElementType type = reference.type(), otherType = other.type();
-  bool isSameSign = type.isSigned == otherType.isSigned;
-  otherType.isSigned = type.isSigned;
-  size_t stride = reference.stride();
-  if (type == otherType &&
-      !std::memcmp(&reference.bytes()[cell * stride],
-                   &other.bytes()[cell * stride], stride)) {
-    unsigned top = type.width - 1;
-    bool isTopSet = reference.bytes()[cell * stride + top / 8] >> top % 8 & 1;
-    return isSameSign || !isTopSet ? std::nullopt : std::optional(Kind::Sign);
+  return inA - a.printed.begin();
+}
+
+/// One trial's. It gathers the cells that differ, has them excused where they
+/// can be, and then picks the first of each kind.
+class Comparer::Comparison {
+public:
+  Comparison(const Comparer &comparer, const Outcome &reference)
+      : comparer(comparer), reference(reference) {}
+
+  void addOutcome(const Outcome &other) {
+    for (auto [output, theirs] : llvm::enumerate(other.outputs))
+      addTensor({std::nullopt, output}, theirs);
+    otherPrint = firstOtherPrint(reference, other);
+    for (size_t print = 0; print < otherPrint.value_or(other.printed.size());
+         ++print)
+      for (auto [value, theirs] : llvm::enumerate(other.printed[print].values))
+        addTensor({print, value}, theirs);
   }
 
-  Number expected = Number::of(reference, cell),
-         actual = Number::of(other, cell);
-  if (expected == actual && (expected.isNan() || latitude.zeroSign ||
-                             expected.isNegative() == actual.isNegative()))
-    return std::nullopt;
-  return judge(expected, actual, type, latitude, library, tolerance);
-}
-
-std::vector<Difference> Comparer::compare(const Outcome &reference,
-                                          const Outcome &other,
-                                          MathLibrary library) const {
-  if (!other.finished())
-    return {{Kind::Failure}};
-  auto compareTensors = [&](const Tensor &expected, const Tensor &actual,
-                            size_t output, std::vector<Difference> &found) {
-    if (expected.shape() != actual.shape())
-      return found.push_back({Kind::Shape, output});
-    if (expected == actual)
-      return;
-    for (size_t cell = 0; cell < expected.size(); ++cell) {
-      std::optional<Kind> kind = compareCell(
-          expected, actual, cell, latitudes[output], library, tolerance);
-      if (kind && llvm::none_of(found, [&](const Difference &known) {
-            return known.isLike({*kind, output});
-          }))
-        found.push_back({*kind, output, cell});
-      if (kind == Kind::Value)
-        return;
+  void addAnswers(const Answers &answers) {
+    Dispute dispute{std::nullopt, answers.output()};
+    const Tensor &ours = *dispute.in(reference);
+    if (!answers.fits(ours))
+      return note(dispute, Kind::Shape, 0);
+    for (size_t cell = 0; cell < ours.size(); ++cell) {
+      if (answers.matches(cell, ours))
+        continue;
+      if (ours.isWritten(cell))
+        addCell(dispute, cell, *answers.at(cell), &answers);
+      else
+        noteMissing(dispute, cell);
     }
-  };
-
-  std::vector<Difference> found;
-  for (auto [output, expected, actual] :
-       llvm::enumerate(reference.outputs, other.outputs))
-    compareTensors(expected, actual, output, found);
-
-  size_t prints = reference.outputs.size(), at = 0;
-  for (; at < std::min(reference.printed.size(), other.printed.size()); ++at) {
-    const Printed &expected = reference.printed[at],
-                  &actual = other.printed[at];
-    std::vector<Difference> inPrint;
-    for (auto [first, second] : llvm::zip(expected.values, actual.values))
-      compareTensors(first, second, prints, inPrint);
-    if (expected.format != actual.format ||
-        llvm::any_of(inPrint,
-                     [](auto &each) { return each.kind != Kind::Excused; }))
-      break;
+    keep(std::move(dispute));
   }
-  if (at < std::max(reference.printed.size(), other.printed.size()))
-    found.push_back({Kind::Print, prints, at});
+
+  /// `other` is null for the user's answers.
+  void excuse(const Trial &trial, const Leeway &leeway, const Outcome *other) {
+    if (disputes.empty() && !otherPrint)
+      return;
+    warnsOfZeros = leeway.computesWider;
+    envelope = comparer.envelopeFor(leeway, warnsOfZeros && hasOtherZero);
+    if (!envelope)
+      return;
+    Excuser excuser(*envelope, trial, reference, comparer.boundedSteps);
+    if (!disputes.empty())
+      excuser.excuse(disputes);
+    if (!otherPrint)
+      return;
+    // A print under a branch that may go either way.
+    auto printsTheSame = [&](const Outcome &fork) {
+      return llvm::none_of(comparer.differences(fork, *other),
+                           [](auto &each) { return each.kind == Kind::Print; });
+    };
+    if (std::optional<bounds::Run> fork = excuser.findFork(printsTheSame))
+      note({std::exchange(otherPrint, std::nullopt), 0}, Kind::Excused, 0,
+           fork->fork);
+  }
+
+  std::vector<Difference> finish(bool countsZeros) {
+    for (const Dispute &dispute : disputes)
+      for (const Dispute::Cell &cell : dispute.cells) {
+        bool isZero = isOtherZero(*dispute.in(reference), cell);
+        if (isZero && (cell.isExcused() || !countsZeros))
+          continue;
+        if (isZero && warnsOfZeros)
+          note(dispute, Kind::Excused, cell.index, cell.origin);
+        else
+          note(dispute, cell.isExcused() ? Kind::Excused : Kind::Value,
+               cell.index, cell.origin);
+      }
+    if (otherPrint)
+      note({otherPrint, 0}, Kind::Value, 0);
+    for (Difference &difference : found)
+      difference.largest = largest[difference.output];
+    std::ranges::sort(found, {}, [](const Difference &each) {
+      return std::pair(each.output, each.kind);
+    });
+    return std::move(found);
+  }
+
+private:
+  size_t outputOf(const Dispute &dispute) const {
+    return dispute.print ? reference.outputs.size() : dispute.tensor;
+  }
+
+  static bool isOtherZero(const Tensor &ours, const Dispute::Cell &cell) {
+    return ours.type().isFloat() && cell.theirs == 0 &&
+           floatValue(ours.word(cell.index), ours.type()) == 0;
+  }
+
+  /// Keeps the first difference of each kind.
+  void note(const Dispute &dispute, Kind kind, size_t cell,
+            bounds::Origin origin = {}) {
+    Difference difference{dispute.print && kind != Kind::Excused ? Kind::Print
+                                                                 : kind,
+                          outputOf(dispute), dispute.print.value_or(cell)};
+    auto known = llvm::find_if(
+        found, [&](const Difference &each) { return each.isLike(difference); });
+    if (known != found.end()) {
+      if (dispute.print)
+        known->cell = std::min(known->cell, difference.cell);
+      return;
+    }
+    if (kind == Kind::Excused) {
+      difference.reason = origin.reason;
+      difference.op = envelope->describe(origin.site);
+    }
+    found.push_back(std::move(difference));
+  }
+
+  void noteMissing(const Dispute &dispute, size_t cell) {
+    note(dispute, Kind::Value, cell);
+    largest[outputOf(dispute)] = {INFINITY, INFINITY};
+  }
+
+  void keep(Dispute dispute) {
+    if (!dispute.cells.empty())
+      disputes.push_back(std::move(dispute));
+  }
+
+  void addTensor(Dispute dispute, const Tensor &theirs) {
+    const Tensor &ours = *dispute.in(reference);
+    if (ours.shape() != theirs.shape())
+      return note(dispute, Kind::Shape, 0);
+    if (ours == theirs)
+      return;
+    ElementType type = ours.type(), otherType = theirs.type();
+    bool isSameSign = type.isSigned == otherType.isSigned;
+    otherType.isSigned = type.isSigned;
+    size_t stride = ours.stride(), top = type.width - 1;
+    for (size_t cell = 0; cell < ours.size(); ++cell) {
+      const uint8_t *bytes = &ours.bytes()[cell * stride];
+      if (!ours.isWritten(cell))
+        continue;
+      if (!theirs.isWritten(cell))
+        noteMissing(dispute, cell);
+      else if (type != otherType ||
+               std::memcmp(bytes, &theirs.bytes()[cell * stride], stride) != 0)
+        addCell(dispute, cell, theirs, isSameSign && type == otherType);
+      else if (!isSameSign && bytes[top / 8] >> top % 8 & 1)
+        note(dispute, Kind::Sign, cell);
+    }
+    keep(std::move(dispute));
+  }
+
+  /// A cell of another engine's. Most need no exact fractions.
+  void addCell(Dispute &dispute, size_t cell, const Tensor &theirs,
+               bool isSameType) {
+    const Tensor &ours = *dispute.in(reference);
+    ElementType type = ours.type();
+    if (type.isFloat() && theirs.type().isFloat())
+      return addFloat(dispute, cell,
+                      floatValue(theirs.word(cell), theirs.type()), false);
+    if (!isSameType)
+      return addCell(dispute, cell, Number::of(theirs, cell), nullptr);
+    BigInt own = ours.integer(cell);
+    auto steps = BigInt(theirs.integer(cell) - own).convert_to<double>();
+    add(dispute, {cell, steps},
+        std::ldexp(own.convert_to<double>(), -type.fraction), 0,
+        std::ldexp(std::abs(steps), -type.fraction));
+  }
+
+  /// With `answers`, `theirs` is one of them, and the base of a relative error.
+  void addCell(Dispute &dispute, size_t cell, const Number &theirs,
+               const Answers *answers) {
+    const Tensor &ours = *dispute.in(reference);
+    ElementType type = ours.type();
+    if (type.isFloat())
+      return addFloat(dispute, cell, theirs.toDouble(), answers != nullptr);
+    Number own = Number::of(ours, cell), other = theirs;
+    if (own == other)
+      return;
+    if (answers) {
+      own = answers->asWritten(own);
+      other = answers->asWritten(other);
+    }
+    double steps = NAN, distance = std::abs(own.toDouble() - other.toDouble());
+    if (other.isFinite() &&
+        Number::scaled(other.floor(type.fraction), -type.fraction) == other) {
+      auto offset =
+          BigInt(other.floor(type.fraction) - own.floor(type.fraction))
+              .convert_to<double>();
+      distance = std::ldexp(std::abs(offset), -type.fraction);
+      Tensor held(type, {});
+      held.setBits(0, theirs.floor(type.fraction));
+      steps = Number::of(held, 0) == theirs ? offset : NAN;
+    }
+    add(dispute, {cell, steps}, (answers ? other : own).toDouble(),
+        other.toDouble(), distance);
+  }
+
+  void addFloat(Dispute &dispute, size_t cell, double theirs,
+                bool isTheirsReference) {
+    const Tensor &ours = *dispute.in(reference);
+    double own = floatValue(ours.word(cell), ours.type());
+    if (std::isnan(own)
+            ? std::isnan(theirs)
+            : own == theirs && std::signbit(own) == std::signbit(theirs))
+      return;
+    hasOtherZero |= own == theirs;
+    add(dispute, {cell, theirs}, isTheirsReference ? theirs : own,
+        isTheirsReference ? own : theirs, std::abs(own - theirs));
+  }
+
+  void add(Dispute &dispute, Dispute::Cell cell, double base, double other,
+           double distance) {
+    Tolerance error = errorOf(base, other, distance);
+    largest[outputOf(dispute)].include(error);
+    const std::optional<Tolerance> &allowed = comparer.tolerance;
+    if (!allowed || std::isinf(error.absolute) ||
+        distance > allowed->absolute + allowed->relative * std::abs(base))
+      dispute.cells.push_back(cell);
+  }
+
+  const Comparer &comparer;
+  const Outcome &reference;
+  const bounds::Envelope *envelope = nullptr;
+  std::vector<Dispute> disputes;
+  std::optional<size_t> otherPrint;
+  std::vector<Difference> found;
+  std::map<size_t, Tolerance> largest;
+  bool hasOtherZero = false, warnsOfZeros = false;
+};
+
+const bounds::Envelope *Comparer::envelopeFor(Leeway leeway,
+                                              bool isNeeded) const {
+  leeway.rounds = !tolerance;
+  auto known = prepared.find(leeway);
+  if (known == prepared.end())
+    known = prepared.emplace(leeway, hasLatitude(*kernel.module, leeway)).first;
+  auto &[isOpen, envelope] = known->second;
+  if (!isOpen && !isNeeded)
+    return nullptr;
+  return envelope ? &*envelope : &envelope.emplace(kernel, leeway);
+}
+
+uint64_t Comparer::work() const {
+  return llvm::SaturatingMultiply(boundedSteps, boundedStepCost);
+}
+
+std::vector<Difference> Comparer::compare(const Trial &trial,
+                                          const Outcome &reference,
+                                          const Outcome &other,
+                                          const Leeway &leeway) const {
+  if (!other.finished())
+    return differences(reference, other);
+  Comparison comparison(*this, reference);
+  comparison.addOutcome(other);
+  comparison.excuse(trial, leeway, &other);
+  return comparison.finish(/*countsZeros=*/true);
+}
+
+std::optional<Difference> Comparer::compare(const Trial &trial,
+                                            const Outcome &reference,
+                                            const Answers &answers) const {
+  Comparison comparison(*this, reference);
+  comparison.addAnswers(answers);
+  comparison.excuse(trial, Leeway::unknown(), nullptr);
+  std::vector<Difference> found = comparison.finish(/*countsZeros=*/false);
+  if (found.empty())
+    return std::nullopt;
+  return found.front().kind == Kind::Excused ? found.back() : found.front();
+}
+
+std::vector<Difference> Comparer::differences(const Outcome &reference,
+                                              const Outcome &other) const {
+  // Poison may stand in a cell that has no value in the reference either.
+  bool hasOutputs = other.status == Outcome::Status::Undefined &&
+                    !other.outputs.empty() &&
+                    other.outputs.size() == reference.outputs.size();
+  if (!other.finished() && !hasOutputs)
+    return {{Kind::Failure}};
+  Comparison comparison(*this, reference);
+  comparison.addOutcome(other);
+  std::vector<Difference> found = comparison.finish(/*countsZeros=*/false);
+  if (!other.finished() && !found.empty())
+    return {{Kind::Failure}};
   return found;
 }
 
-std::optional<Difference> Comparer::compare(const Outcome &reference,
-                                            const Answers &answers) const {
-  size_t output = answers.output();
-  const Tensor &tensor = reference.outputs[output];
-  if (!answers.fits(tensor))
-    return Difference{Kind::Shape, output};
-  std::optional<Difference> excused;
-  for (size_t cell = 0; cell < tensor.size(); ++cell) {
-    if (answers.matches(cell, tensor))
-      continue;
-    // Answers to fixed point are often a float model's.
-    if (tolerance && tensor.type().fraction != 0 && tensor.isWritten(cell) &&
-        isWithin(*tolerance, *answers.at(cell), Number::of(tensor, cell)))
-      continue;
-    std::optional<Kind> kind =
-        tensor.isWritten(cell)
-            ? judge(*answers.at(cell), Number::of(tensor, cell), tensor.type(),
-                    latitudes[output], MathLibrary::Promoted, tolerance)
-            : Kind::Value;
-    if (kind == Kind::Value)
-      return Difference{*kind, output, cell};
-    if (kind && !excused)
-      excused = {*kind, output, cell};
-  }
-  return excused;
+bool Comparer::gives(const Outcome &reference, const Answers &answers) const {
+  Comparison comparison(*this, reference);
+  comparison.addAnswers(answers);
+  return comparison.finish(/*countsZeros=*/false).empty();
 }
 
 } // namespace bittrue

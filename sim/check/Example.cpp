@@ -1,6 +1,8 @@
 // Small inputs that show a fault, and each engine's answer to them.
 #include "sim/check/Session.h"
 
+#include "sim/check/Rounding.h"
+#include "sim/check/Spread.h"
 #include "sim/data/Json.h"
 #include "sim/data/PortFlag.h"
 #include "sim/data/Print.h"
@@ -39,7 +41,7 @@ static llvm::json::Value answerAt(const Outcome &outcome,
                                   const Difference &at) {
   if (!outcome.finished())
     return outcome.finding ? toString(outcome.finding->kind) : "not run";
-  if (at.kind == Kind::Print)
+  if (at.output == outcome.outputs.size())
     return at.cell < outcome.printed.size()
                ? llvm::StringRef(formatPrinted(outcome.printed[at.cell]))
                      .trim()
@@ -61,7 +63,8 @@ Example makeExample(const Session &session, const Trial &trial,
     return example;
 
   Outcome reference = std::move(session.interpreter.run(trial).front());
-  if (at->kind == Kind::Print) {
+  bool isPrint = at->output == reference.outputs.size();
+  if (isPrint) {
     example.cell = "print " + std::to_string(at->cell + 1);
   } else {
     std::string name = session.kernel.declared.outputs()[at->output].name;
@@ -72,8 +75,7 @@ Example makeExample(const Session &session, const Trial &trial,
   }
   auto addAnswer = [&](llvm::StringRef engine, const Outcome &outcome) {
     example.answers.push_back({engine.str(), answerAt(outcome, *at)});
-    if (outcome.finished() && at->kind != Kind::Print &&
-        at->kind != Kind::Shape)
+    if (outcome.finished() && !isPrint && at->kind != Kind::Shape)
       example.answers.back().real =
           realAt(session.kernel.declared.outputs()[at->output],
                  outcome.outputs[at->output], at->cell);
@@ -90,7 +92,7 @@ std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
   std::vector<Finding> findings;
   for (const Answers &answers : allAnswers) {
     std::optional<Difference> difference =
-        session.comparer.compare(outcome, answers);
+        session.comparer.compare(*session.given, outcome, answers);
     if (!difference)
       continue;
     Finding &finding = findings.emplace_back(Finding{
@@ -100,6 +102,12 @@ std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
                                  portName(answers.port())),
         .location = answers.port().location,
         .example = makeExample(session, *session.given, difference)});
+    addFailure(explanationOf(finding).spreads.emplace_back(
+                   Spread{.kernel = session.kernel.module->name().str(),
+                          .engine = "expected",
+                          .output = answers.port().name,
+                          .trials = 1}),
+               *session.given, outcome.outputs[difference->output]);
     if (difference->kind == Kind::Shape)
       continue;
     finding.example->answers.push_back(
@@ -107,19 +115,12 @@ std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
     finding.notes.push_back(
         {"the answer is expected here", answers.location(difference->cell)});
     if (difference->kind == Kind::Excused)
-      excuse(finding);
+      excuse(*difference, finding);
     else
       explainAnswers(session, outcome, answers, *difference, finding);
+    noteTolerance(session, *difference, finding);
   }
   return findings;
-}
-
-void excuse(Finding &finding) {
-  finding.severity = Finding::Severity::Warning;
-  finding.rule = "inexact-math";
-  finding.message +=
-      ", which may only be the rounding of a math function or of fastmath";
-  finding.fix = "say how close is close enough with --rtol and --atol";
 }
 
 } // namespace bittrue

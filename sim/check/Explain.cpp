@@ -4,6 +4,7 @@
 
 #include "ir/Explanation.h"
 #include "sim/check/FirstTosaOp.h"
+#include "sim/check/Rounding.h"
 #include "sim/data/PortFlag.h"
 #include "sim/explain/Cause.h"
 
@@ -47,47 +48,41 @@ private:
                                                session.interpreter.options));
   }
 
-  /// How `outcome` differs from a finished `reference`, leaving out how ports
-  /// are read, which hints decide.
-  std::vector<Difference>
-  valueDifferences(const Outcome &reference, const Outcome &outcome,
-                   MathLibrary library = MathLibrary::Same) const {
-    std::vector<Difference> found =
-        session.comparer.compare(reference, outcome, library);
-    std::erase_if(found, [](const Difference &each) {
-      return each.kind == Kind::Sign || each.kind == Kind::Excused;
+  /// Whether numbers differ, leaving out how ports are read, which hints
+  /// decide.
+  static bool hasValues(llvm::ArrayRef<Difference> differences) {
+    return llvm::any_of(differences, [](const Difference &each) {
+      return each.kind != Kind::Sign && each.kind != Kind::Excused;
     });
-    return found;
   }
 
-  /// Holds where the interpreter finishes and `engine` differs from it as
+  /// Holds where the interpreter finishes and the rival differs from it as
   /// `like`.
-  Symptom differing(Engine &engine, MathLibrary library,
-                    Difference like) const {
-    return [=, this, &engine](llvm::ArrayRef<Trial> trials) {
+  Symptom differing(const Rival &rival, Difference like) const {
+    return [=, this, &rival](llvm::ArrayRef<Trial> trials) {
       std::vector<Outcome> expected = session.interpreter.run(trials);
       std::vector<Trial> defined;
       for (auto [trial, reference] : llvm::zip(trials, expected))
         if (reference.finished())
           defined.push_back(trial);
-      std::vector<Outcome> outcomes = runOrSkip(engine, defined);
+      std::vector<Outcome> outcomes = runOrSkip(*rival.engine, defined);
       std::vector<bool> shows;
       const Outcome *outcome = outcomes.data();
-      for (const Outcome &reference : expected) {
+      for (auto [trial, reference] : llvm::zip(trials, expected)) {
         shows.push_back(reference.finished() &&
                         outcome->status != Outcome::Status::Skipped &&
-                        find(reference, *outcome, library, like));
+                        find(session.comparer.compare(trial, reference,
+                                                      *outcome, rival.leeway),
+                             like));
         outcome += reference.finished();
       }
       return shows;
     };
   }
 
-  std::optional<Difference> find(const Outcome &reference,
-                                 const Outcome &outcome, MathLibrary library,
-                                 const Difference &like) const {
-    for (const Difference &found :
-         session.comparer.compare(reference, outcome, library))
+  static std::optional<Difference> find(llvm::ArrayRef<Difference> differences,
+                                        const Difference &like) {
+    for (const Difference &found : differences)
       if (found.isLike(like))
         return found;
     return std::nullopt;
@@ -104,8 +99,7 @@ private:
       return !also || also(trials.front()).front()
                  ? std::optional(trials.front())
                  : std::nullopt;
-    Symptom differs =
-        differing(*rival.engine, rival.library, disagreement.difference);
+    Symptom differs = differing(rival, disagreement.difference);
     return smallest(session, trials, [&](llvm::ArrayRef<Trial> candidates) {
       std::vector<bool> shows =
           also ? also(candidates) : std::vector(candidates.size(), true);
@@ -121,8 +115,10 @@ private:
                      const Trial &trial) const {
     if (like.kind == Kind::Failure)
       return like;
-    return find(session.interpreter.run(trial).front(),
-                runOrSkip(*rival.engine, trial).front(), rival.library, like)
+    return find(session.comparer.compare(
+                    trial, session.interpreter.run(trial).front(),
+                    runOrSkip(*rival.engine, trial).front(), rival.leeway),
+                like)
         .value_or(like);
   }
 
@@ -150,9 +146,10 @@ private:
           std::vector<bool> shows;
           for (auto [before, after] :
                llvm::zip(base.run(trials), changed.run(trials)))
-            shows.push_back(before.finished()
-                                ? !valueDifferences(before, after).empty()
-                                : after.finished());
+            shows.push_back(
+                before.finished()
+                    ? hasValues(session.comparer.differences(before, after))
+                    : after.finished());
           return shows;
         });
       }
@@ -177,11 +174,14 @@ private:
         disagreement.finding
             ? std::vector<Outcome>(trials.size(), {Outcome::Status::Failed})
             : runOrSkip(*rival.engine, trials);
+    Comparer comparer(readByTypes(session.kernel, suspects),
+                      session.comparer.tolerance);
     std::vector<Trial> explained, rest;
     for (auto [trial, predicted, outcome] : llvm::zip(trials, typed, actual))
       (!predicted.finished() ||
-               (outcome.finished() && !find(predicted, outcome, rival.library,
-                                            disagreement.difference))
+               (outcome.finished() &&
+                !find(comparer.compare(trial, predicted, outcome, rival.leeway),
+                      disagreement.difference))
            ? explained
            : rest)
           .push_back(trial);
@@ -236,7 +236,7 @@ private:
                           rival.transformed, finding.message);
       return finding;
     }
-    bool isPrint = difference.kind == Kind::Print;
+    bool isPrint = difference.output == outputs.size();
     std::string what =
         isPrint ? "what is printed" : portName(outputs[difference.output]);
     Finding finding{
@@ -259,8 +259,6 @@ private:
       finding.rule = "port-sign";
       finding.message +=
           ": the bits are the same, but the port has the other sign";
-    } else if (difference.kind == Kind::Excused) {
-      excuse(finding);
     }
     return finding;
   }
@@ -281,18 +279,29 @@ private:
         smallestFor(rival, disagreement, trials).value_or(trials.front());
     Difference place = placeOf(rival, disagreement.difference, trial);
     finding.example = makeExample(session, trial, place);
-    blameTosaOp(session, rival, disagreement.difference, trial, finding);
-    explainMismatch(session, rival, place, trial, trials, finding);
+    if (kind == Kind::Excused) {
+      excuse(place, finding);
+      showDifference(session, rival, place, trial, finding);
+    } else {
+      blameTosaOp(session, rival, disagreement.difference, trial, finding);
+      explainMismatch(session, rival, place, trial, trials, finding);
+    }
+    if (place.kind == Kind::Value && !rival.hasFailed)
+      if (Outcome seen = std::move(runOrSkip(*rival.engine, trial).front());
+          seen.finished() && !seen.outputs[place.output].isWritten(place.cell))
+        finding.fix = "the cell is left alone, or depends on what a result or "
+                      "a local held before; set that first";
+    place.largest = rival.largest.at(disagreement.difference.output);
+    noteTolerance(session, place, finding);
     if (rival.blame) {
       Outcome reference = std::move(session.interpreter.run(trial).front());
       Rival::Blame blame = rival.blame([&](Engine &engine) {
         Outcome outcome = std::move(runOrSkip(engine, trial).front());
+        std::vector<Difference> found =
+            session.comparer.compare(trial, reference, outcome, rival.leeway);
         return kind == Kind::Excused
-                   ? find(reference, outcome, rival.library,
-                          disagreement.difference)
-                         .has_value()
-                   : !valueDifferences(reference, outcome, rival.library)
-                          .empty();
+                   ? find(found, disagreement.difference).has_value()
+                   : hasValues(found);
       });
       finding.pass = blame.pass;
       if (session.explains && !blame.pass.empty()) {
@@ -301,7 +310,22 @@ private:
         explanation.after = std::move(blame.after);
       }
     }
+    explanationOf(finding).spreads = {spreadOf(rival, disagreement)};
     findings.push_back(std::move(finding));
+  }
+
+  Spread spreadOf(const Rival &rival, const Disagreement &disagreement) const {
+    const Difference &difference = disagreement.difference;
+    Spread spread = disagreement.spread;
+    spread.kernel = session.kernel.module->name();
+    spread.engine = rival.name;
+    spread.output = difference.kind == Kind::Failure ? "how it ends"
+                    : difference.output == outputs.size()
+                        ? "what is printed"
+                        : outputs[difference.output].name;
+    spread.trials = counts.compared + counts.undefined + counts.overBudget;
+    spread.isExhaustive = counts.exhaustive;
+    return spread;
   }
 
   /// Holds where the interpreter stops in the same way as for `group`.
@@ -379,6 +403,9 @@ private:
       trials.push_back(trial);
       blameIndexCast(session, trials, finding);
     }
+    if (finding.rule == "data-race")
+      finding.fix =
+          "make the loop serial, or give each iteration cells of its own";
     if (finding.rule == "unwritten-read")
       finding.fix = "store to the cell before this read";
     findings.push_back(std::move(finding));

@@ -51,9 +51,11 @@ public:
     if (!reference.finished() || !outcome.finished())
       return std::nullopt;
 
-    Comparer comparer{findLatitude(*probe), session.comparer.tolerance};
-    for (auto [kind, index, cell] :
-         comparer.compare(reference, outcome, rival.library)) {
+    Comparer comparer(*probe, session.comparer.tolerance);
+    for (const Difference &found :
+         comparer.compare(trial, reference, outcome, rival.leeway)) {
+      auto [kind, index, cell] =
+          std::tuple(found.kind, found.output, found.cell);
       if (kind != like.kind || index >= layers.size())
         continue;
       if (std::optional<Culprit> inner = inCallee(kernel, layers[index], trial))
@@ -86,8 +88,8 @@ public:
         return false;
       isKnown &= outcome.finished();
       return isKnown &&
-             llvm::none_of(session.comparer.compare(reference, outcome,
-                                                    MathLibrary::Same),
+             llvm::none_of(session.comparer.compare(trial, reference, outcome,
+                                                    rival.leeway),
                            [&](auto &found) { return found.isLike(like); });
     };
     auto passes = llvm::seq(tosaPasses().size());
@@ -161,10 +163,10 @@ void blameTosaOp(const Session &session, const Rival &rival,
                  Finding &finding) {
   using enum Difference::Kind;
   if (!rival.remake || !usesTosa(session.kernel) ||
-      !llvm::is_contained({Value, Excused, Shape}, difference.kind))
+      !llvm::is_contained({Value, Shape}, difference.kind))
     return;
   Search search(session, rival, difference);
-  if (rival.transformed.empty() && !rival.version && difference.kind != Excused)
+  if (rival.transformed.empty() && !rival.version)
     finding.pass = search.guiltyPass(trial);
   std::optional<Culprit> culprit =
       search.firstLayer(session.kernel, difference.output, trial);

@@ -2,6 +2,7 @@
 // far.
 #pragma once
 
+#include "ir/Explanation.h"
 #include "sim/Engine.h"
 #include "sim/check/Compare.h"
 #include "sim/csim/Csim.h"
@@ -24,7 +25,7 @@ struct Rival {
   /// Whether it follows the types of operands, as HLS C++ does, and not
   /// opcodes.
   bool readsByTypes = false;
-  MathLibrary library = MathLibrary::Same;
+  Leeway leeway = {};
   /// The program that it runs in the kernel's place, if it is a transformed
   /// one: `the program after the pipeline`.
   std::string transformed = {};
@@ -48,8 +49,11 @@ struct Rival {
     Evidence evidence;
     /// Of a Failure: what the engine said of the first trial.
     std::optional<Finding> finding;
+    Spread spread = {};
   };
   std::vector<Disagreement> disagreements = {};
+  /// For each output, the tolerance that would admit all trials so far.
+  std::map<size_t, Tolerance> largest = {};
   uint64_t compared = 0;
   /// Set once it has crashed or hung, after which it gets no more trials.
   bool hasFailed = false;

@@ -39,9 +39,6 @@ std::vector<Finding> explain(Session &session,
 std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
                                   llvm::ArrayRef<Answers> answers);
 
-/// Makes a mismatch the warning that an Excused difference calls for.
-void excuse(Finding &finding);
-
 /// Says which of several trials show something.
 using Symptom = std::function<std::vector<bool>(llvm::ArrayRef<Trial>)>;
 

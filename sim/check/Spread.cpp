@@ -28,7 +28,8 @@ static void addWrongValue(Spread &spread, const Trial &trial,
 void addFailure(Spread &spread, const Trial &trial, const Outcome &reference,
                 const Outcome &outcome, const Difference &difference) {
   using enum Difference::Kind;
-  if (llvm::is_contained({Shape, Print, Failure}, difference.kind))
+  if (difference.kind == Shape || difference.kind == Failure ||
+      difference.output == reference.outputs.size())
     return addWrongValue(spread, trial,
                          outcome.finding ? outcome.finding->rule : "differs");
   auto shown = [&](const Outcome &side) {

@@ -1,5 +1,6 @@
 #include "sim/check/Transformed.h"
 
+#include "sim/jit/Dirty.h"
 #include "sim/transform/Adapter.h"
 #include "sim/transform/Transform.h"
 
@@ -20,7 +21,7 @@ makeRunner(const Kernel &original, std::shared_ptr<const Module> transformed,
       original, std::move(transformed), [&](const Kernel &kernel) {
         return llvm::handleExpected(
             makeEngine(EngineKind::Interp, kernel, options),
-            [&] { return makeEngine(EngineKind::Jit, kernel, options); },
+            [&] { return makeDirtyJit(kernel, options.jit); },
             [](const Unsupported &) {});
       });
 }
@@ -89,7 +90,7 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
 
   Rival rival{.name = rivalName(transformation).str(),
               .engine = std::move(*engine),
-              .library = MathLibrary::Other,
+              .leeway = leewayOf(*module, *kernel.module),
               .transformed =
                   kind == Way::File       ? text
                   : kind == Way::Text     ? "the stored transformed program"

@@ -6,6 +6,7 @@
 #include "sim/data/ReplaceFile.h"
 #include "sim/worker/Process.h"
 
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 
@@ -218,6 +219,18 @@ BuildResult Build::build() {
       runTool({"ld", "-shared", "-z", "norelro", "--eh-frame-hdr",
                object.path(), "-o", library()});
   return linked.status == Status::Built ? compiled : linked;
+}
+
+std::set<std::string> Build::undefinedSymbols() const {
+  using llvm::object::ObjectFile, llvm::object::SymbolRef;
+  std::set<std::string> names;
+  if (auto file =
+          llvm::expectedToOptional(ObjectFile::createObjectFile(object.path())))
+    for (const SymbolRef &symbol : file->getBinary()->symbols())
+      if (llvm::expectedToOptional(symbol.getFlags()).value_or(0) &
+          SymbolRef::SF_Undefined)
+        names.emplace(llvm::expectedToOptional(symbol.getName()).value_or(""));
+  return names;
 }
 
 } // namespace bittrue

@@ -58,6 +58,8 @@ public:
   const BuildResult &wait() const { return result.get(); }
   /// The path of the library, once it is built.
   std::string library() const { return shared.path(); }
+  /// What the compiled code leaves to other libraries, once it is built.
+  std::set<std::string> undefinedSymbols() const;
 
 private:
   BuildResult build();

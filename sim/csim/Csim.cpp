@@ -82,6 +82,10 @@ public:
     return outcomes;
   }
 
+  std::set<std::string> externalFunctions() const override {
+    return compiled->build.undefinedSymbols();
+  }
+
 private:
   /// Gives the number of runs. bittrue's own C++ writes what the IR writes, so
   /// any garbage will do for it.

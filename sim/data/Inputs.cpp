@@ -82,11 +82,15 @@ public:
     llvm::Expected<JsonFile> json = JsonFile::parse(bytes);
     if (!json)
       return json.takeError();
-    llvm::Expected<llvm::StringRef> section = findSection(*json);
+    return addJson(jsonFile.emplace(std::move(*json)));
+  }
+
+  llvm::Error addJson(const JsonFile &json) {
+    llvm::Expected<llvm::StringRef> section = findSection(json);
     if (!section)
       return section.takeError();
-    where = json->locate(*section);
-    std::vector<JsonFile::Member> members = json->members(*section);
+    where = json.locate(*section);
+    std::vector<JsonFile::Member> members = json.members(*section);
     bool byPosition = section->starts_with("[");
     if (byPosition && members.size() > ports.size())
       return refuse(
@@ -98,19 +102,43 @@ public:
       size_t index = position;
       if (!byPosition)
         if (llvm::Error error = findPort(member.key, ports, "\"" + key + "\"",
-                                         json->locate(member.value))
+                                         json.locate(member.value))
                                     .moveInto(index))
           return error;
       if (seen[index])
-        return givenTwice(index, json->locate(member.value));
+        return givenTwice(index, json.locate(member.value));
       seen[index] = true;
+      if (cells[index] && member.value != "null")
+        replaced = index;
       if (cells[index] || member.value == "null")
         continue;
       if (llvm::Error error =
-              json->cells(member.value, ports[index]).moveInto(cells[index]))
+              json.cells(member.value, ports[index]).moveInto(cells[index]))
         return error;
     }
     return llvm::Error::success();
+  }
+
+  /// The answers in the JSON file that the inputs came from, if it has any.
+  llvm::Expected<std::vector<Answers>>
+  answersBeside(const Kernel &kernel, std::vector<Note> &warnings) const {
+    auto isAnswers = [](const JsonFile::Member &member) {
+      return member.key == "expected" && member.value != "null";
+    };
+    if (!jsonFile ||
+        llvm::none_of(jsonFile->members(jsonFile->root()), isAnswers))
+      return std::vector<Answers>();
+    if (replaced) {
+      warnings.push_back({"the file's \"expected\" is for another " +
+                              portName(ports[*replaced]) +
+                              " than --input gives, and is left out",
+                          where});
+      return std::vector<Answers>();
+    }
+    Gatherer gatherer = forAnswers(kernel.declared);
+    if (llvm::Error error = gatherer.addJson(*jsonFile))
+      return error;
+    return gatherer.answers(signlessPorts(kernel));
   }
 
   /// What `convert` makes of each port's cells. None may be missing.
@@ -138,7 +166,7 @@ public:
   }
 
   llvm::Expected<std::vector<Answers>>
-  answers(const llvm::StringSet<> &signless = {}) const {
+  answers(const llvm::StringSet<> &signless) const {
     std::vector<Answers> answers;
     for (auto [index, port, data] : llvm::enumerate(ports, cells)) {
       if (!data)
@@ -218,6 +246,9 @@ private:
   std::vector<SharedCells> cells;
   /// Of the section in the JSON file, if there is one.
   Location where;
+  std::optional<JsonFile> jsonFile;
+  /// A port whose own file has taken the place of its entry there.
+  std::optional<size_t> replaced;
 };
 
 } // namespace
@@ -253,36 +284,39 @@ fitInputs(llvm::ArrayRef<std::string> flagValues, const Kernel &kernel) {
 }
 
 llvm::Expected<std::vector<Answers>>
-readExpected(llvm::ArrayRef<std::string> flagValues, const Kernel &kernel) {
-  Gatherer gatherer = Gatherer::forAnswers(kernel.declared);
+readExpected(llvm::ArrayRef<std::string> flagValues, const Signature &signature,
+             const llvm::StringSet<> &signless) {
+  Gatherer gatherer = Gatherer::forAnswers(signature);
   if (llvm::Error error = gatherer.addFlags(flagValues))
     return error;
-  return gatherer.answers(signlessPorts(kernel));
+  return gatherer.answers(signless);
+}
+
+llvm::Expected<GivenCase> readCase(llvm::ArrayRef<std::string> flagValues,
+                                   llvm::MemoryBufferRef json,
+                                   const Kernel &kernel, bool wantsAnswers,
+                                   std::vector<Note> &warnings) {
+  Gatherer gatherer = Gatherer::forInputs(kernel.declared);
+  GivenCase given;
+  if (llvm::Error error = json.getBufferSize() ? gatherer.addJson(json)
+                                               : gatherer.addFlags(flagValues))
+    return error;
+  if (llvm::Error error = gatherer.trial(warnings).moveInto(given.trial))
+    return error;
+  if (wantsAnswers)
+    if (llvm::Error error =
+            gatherer.answersBeside(kernel, warnings).moveInto(given.answers))
+      return error;
+  return given;
 }
 
 llvm::Expected<std::vector<Answers>>
-readExpected(llvm::ArrayRef<std::string> flagValues, const Signature &signature,
-             std::vector<Note> *) {
-  Gatherer gatherer = Gatherer::forAnswers(signature);
-  if (llvm::Error error = gatherer.addFlags(flagValues))
-    return error;
-  return gatherer.answers();
-}
-
-llvm::Expected<std::vector<Answers>> parseExpected(llvm::MemoryBufferRef json,
-                                                   const Signature &signature) {
+parseExpected(llvm::MemoryBufferRef json, const Signature &signature,
+              const llvm::StringSet<> &signless) {
   Gatherer gatherer = Gatherer::forAnswers(signature);
   if (llvm::Error error = gatherer.addJson(json))
     return error;
-  return gatherer.answers();
-}
-
-llvm::Expected<std::vector<Answers>> parseExpected(llvm::MemoryBufferRef json,
-                                                   const Kernel &kernel) {
-  Gatherer gatherer = Gatherer::forAnswers(kernel.declared);
-  if (llvm::Error error = gatherer.addJson(json))
-    return error;
-  return gatherer.answers(signlessPorts(kernel));
+  return gatherer.answers(signless);
 }
 
 Answers::Answers(size_t output, Port port, std::shared_ptr<const Cells> cells,

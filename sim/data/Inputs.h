@@ -5,6 +5,7 @@
 #include "interp/Outcome.h"
 #include "sim/data/Number.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
 namespace bittrue {
@@ -64,20 +65,29 @@ private:
 };
 
 /// The answers for any of the outputs, in the order of `Signature::outputs`.
-llvm::Expected<std::vector<Answers>>
-readExpected(llvm::ArrayRef<std::string> flagValues, const Kernel &kernel);
-/// The same for ports that all have a sign.
+/// `signless` names the ports that have no sign.
 llvm::Expected<std::vector<Answers>>
 readExpected(llvm::ArrayRef<std::string> flagValues, const Signature &signature,
-             std::vector<Note> *warnings = nullptr);
+             const llvm::StringSet<> &signless = {});
 
-/// The same two, from the text of a JSON file.
+struct GivenCase {
+  Trial trial;
+  std::vector<Answers> answers;
+};
+
+/// As `readInputs`, or from the text `json` if that is not empty; and, if
+/// `wantsAnswers`, with those that the JSON holds beside the inputs.
+llvm::Expected<GivenCase> readCase(llvm::ArrayRef<std::string> flagValues,
+                                   llvm::MemoryBufferRef json,
+                                   const Kernel &kernel, bool wantsAnswers,
+                                   std::vector<Note> &warnings);
+
+/// Inputs and answers from the text of a JSON file.
 llvm::Expected<Trial> parseInputs(llvm::MemoryBufferRef json,
                                   const Signature &signature,
                                   std::vector<Note> &warnings);
-llvm::Expected<std::vector<Answers>> parseExpected(llvm::MemoryBufferRef json,
-                                                   const Signature &signature);
-llvm::Expected<std::vector<Answers>> parseExpected(llvm::MemoryBufferRef json,
-                                                   const Kernel &kernel);
+llvm::Expected<std::vector<Answers>>
+parseExpected(llvm::MemoryBufferRef json, const Signature &signature,
+              const llvm::StringSet<> &signless = {});
 
 } // namespace bittrue

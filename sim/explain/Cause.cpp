@@ -10,8 +10,9 @@
 namespace bittrue {
 namespace {
 
-bool isInCell(const Difference &difference) {
-  return difference.kind <= Difference::Kind::Excused;
+bool isInCell(const Session &session, const Difference &difference) {
+  return difference.kind <= Difference::Kind::Excused &&
+         difference.output < session.kernel.declared.outputs().size();
 }
 
 DifferenceMap mapOf(const Shape &shape, size_t cells,
@@ -127,7 +128,7 @@ void pointAtDivergence(Finding &finding) {
 void showDifference(const Session &session, const Rival &rival,
                     const Difference &difference, const Trial &trial,
                     Finding &finding) {
-  if (!session.explains || !isInCell(difference))
+  if (!session.explains || !isInCell(session, difference))
     return;
   Explanation &explanation = explanationOf(finding);
   Tensor ours =
@@ -156,7 +157,7 @@ void explainByModel(const Session &session, const Rival &rival,
                     const Kernel &model, const Difference &difference,
                     const Trial &trial, Finding &finding) {
   showDifference(session, rival, difference, trial, finding);
-  if (session.explains && isInCell(difference))
+  if (session.explains && isInCell(session, difference))
     findDivergence(session.kernel, trial, {difference.output, difference.cell},
                    rival.name, modelled(session, model),
                    explanationOf(finding));
@@ -168,7 +169,7 @@ void explainMismatch(const Session &session, const Rival &rival,
   showDifference(session, rival, difference, trial, finding);
   bool isHeadersFault =
       blameHeaders(session, rival, difference, trial, finding);
-  if (!session.explains || !isInCell(difference) ||
+  if (!session.explains || !isInCell(session, difference) ||
       difference.kind == Difference::Kind::Sign ||
       (finding.explanation && finding.explanation->diverges))
     return;
@@ -191,8 +192,7 @@ void explainMismatch(const Session &session, const Rival &rival,
         interpreter.run(trials), actual,
         [&](const Outcome &supposed, const Outcome &seen) {
           return supposed.finished() && seen.finished() &&
-                 llvm::none_of(session.comparer.compare(supposed, seen,
-                                                        MathLibrary::Same),
+                 llvm::none_of(session.comparer.differences(supposed, seen),
                                [&](const Difference &each) {
                                  return each.output == cell.output &&
                                         each.kind != Difference::Kind::Sign;
@@ -248,14 +248,12 @@ void explainAnswers(const Session &session, const Outcome &outcome,
   explanation.map = mapOf(tensor.shape(), tensor.size(), [&](size_t at) {
     return !answers.matches(at, tensor);
   });
-  auto verdict =
-      testHypotheses(session, hypothesesFor(session.kernel), {},
-                     [&](const Interpreter &interpreter) {
-                       Outcome supposed =
-                           std::move(interpreter.run(*session.given).front());
-                       return supposed.finished() &&
-                              !session.comparer.compare(supposed, answers);
-                     });
+  auto verdict = testHypotheses(
+      session, hypothesesFor(session.kernel), {},
+      [&](const Interpreter &interpreter) {
+        Outcome supposed = std::move(interpreter.run(*session.given).front());
+        return supposed.finished() && session.comparer.gives(supposed, answers);
+      });
   if (!verdict)
     return findOrigins(session.kernel, *session.given, cell, explanation);
   explanation.cause = "the IR would give the expected " + answers.port().name +
@@ -304,12 +302,15 @@ void groupByCause(std::vector<Finding> &findings) {
       return isKnown(finding) && isKnown(earlier) &&
              causeOf(finding) == causeOf(earlier);
     });
-    if (same == grouped.end())
+    if (same == grouped.end()) {
       grouped.push_back(std::move(finding));
-    else
-      same->notes.push_back(
-          {"for the same reason, " +
-           llvm::StringRef(finding.message).split(';').first.str()});
+      continue;
+    }
+    same->notes.push_back(
+        {"for the same reason, " +
+         llvm::StringRef(finding.message).split(';').first.str()});
+    llvm::append_range(explanationOf(*same).spreads,
+                       finding.explanation->spreads);
   }
   findings = std::move(grouped);
 }

@@ -118,7 +118,8 @@ bool blameHeaders(const Session &session, const Rival &rival,
     Outcome outcome = std::move(runOrSkip(**engine, trial).front());
     return outcome.finished() &&
            llvm::none_of(
-               session.comparer.compare(reference, outcome, rival.library),
+               session.comparer.compare(trial, reference, outcome,
+                                        rival.leeway),
                [&](const Difference &each) { return each.isLike(difference); });
   };
   // With nothing mended it must still differ, or the rival's own headers, or

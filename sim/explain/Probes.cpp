@@ -52,9 +52,9 @@ Kernel withProbes(const Kernel &kernel, ArrayRef<Probe> probes) {
     };
     Value table = memref::GetGlobalOp::create(builder, type, counts);
     Value slot = arith::ConstantIndexOp::create(builder, index);
-    Value count = memref::LoadOp::create(builder, table, slot);
-    memref::StoreOp::create(
-        builder, arith::AddIOp::create(builder, count, number(1)), table, slot);
+    // A load and a store would race in a parallel loop.
+    Value count = memref::AtomicRMWOp::create(
+        builder, arith::AtomicRMWKind::addi, number(1), table, slot);
     Value hasBegun = arith::CmpIOp::create(builder, arith::CmpIPredicate::sge,
                                            count, number(probe.from));
     Value goesOn = arith::CmpIOp::create(builder, arith::CmpIPredicate::slt,

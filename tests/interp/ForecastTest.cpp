@@ -127,5 +127,19 @@ TEST(Forecast, GoesByTheSizesOfATrial) {
               30);
 }
 
+TEST(Forecast, RaisesTheLimitOnlyIfAsked) {
+  Kernel kernel = kernelAround(R"(
+    %size = memref.dim %a, %c0 : memref<?xi8>
+    scf.forall (%i, %j) in (%size, %size) {})",
+                               "", "?");
+  Trial trial{Tensor(ElementType::integer(8, true), {100})};
+  for (bool grows : {false, true}) {
+    Interpreter interpreter =
+        llvm::cantFail(Interpreter::compile(kernel, {.maxSteps = 1000}));
+    interpreter.options.growsWithSizes = grows;
+    EXPECT_EQ(interpreter.run(trial).front().finished(), grows);
+  }
+}
+
 } // namespace
 } // namespace bittrue

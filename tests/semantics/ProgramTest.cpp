@@ -31,7 +31,7 @@ protected:
     Outcome outcome = must(engine->run(trial)).at(0);
     ASSERT_TRUE(outcome.finished()) << outcome.finding->message;
     for (const Answers &answers : must(parseExpected(buffer, kernel.declared)))
-      if (auto difference = comparer.compare(outcome, answers))
+      if (auto difference = comparer.compare(trial, outcome, answers))
         ADD_FAILURE() << answers.port().name << " differs in cell "
                       << difference->cell;
   }
@@ -47,19 +47,19 @@ protected:
         return !reference.run(trial).front().finished();
       });
     ASSERT_FALSE(trials.empty());
-    for (auto [wanted, got] :
-         llvm::zip_equal(reference.run(trials), must(engine->run(trials)))) {
+    for (auto [trial, wanted, got] : llvm::zip_equal(
+             trials, reference.run(trials), must(engine->run(trials)))) {
       ASSERT_EQ(got.status, wanted.status);
       if (wanted.finished())
         for (const Difference &difference :
-             comparer.compare(wanted, got, MathLibrary::Same))
+             comparer.compare(trial, wanted, got, {}))
           FAIL() << "output " << difference.output << " differs";
     }
   }
 
   Kernel kernel = must(findKernel(must(Module::load(std::get<1>(GetParam())))));
   std::unique_ptr<Engine> engine = std::get<0>(GetParam()).make(kernel);
-  Comparer comparer{findLatitude(kernel)};
+  Comparer comparer{kernel};
 };
 
 TEST_P(Programs, GiveTheRightAnswers) {

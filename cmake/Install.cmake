@@ -18,7 +18,7 @@ install(FILES cmake/bittrueConfig.cmake
               ${PROJECT_BINARY_DIR}/bittrueConfigVersion.cmake
         DESTINATION share/cmake/bittrue)
 
-install(FILES README.md DESTINATION share/doc/bittrue)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/bittrue)
 install(DIRECTORY docs examples DESTINATION share/doc/bittrue
         USE_SOURCE_PERMISSIONS PATTERN ast EXCLUDE)
 

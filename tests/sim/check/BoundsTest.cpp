@@ -98,7 +98,8 @@ Kernel withExpTimes(const Sequel &sequel, double factor) {
            return %r : {0}
          })",
       sequel.type, sequel.ops, factor);
-  return must(findKernel(must(Module::parse(text, sequel.name))));
+  return llvm::cantFail(
+      findKernel(llvm::cantFail(Module::parse(text, sequel.name))));
 }
 
 class Bounds : public testing::TestWithParam<Sequel> {
@@ -106,7 +107,7 @@ protected:
   /// On how many trials the other library's results differ in that way.
   size_t countDifferences(double factor, Difference::Kind kind) const {
     Interpreter other =
-        must(Interpreter::compile(withExpTimes(GetParam(), factor)));
+        llvm::cantFail(Interpreter::compile(withExpTimes(GetParam(), factor)));
     size_t count = 0;
     for (auto [trial, ours, theirs] :
          llvm::zip_equal(trials, reference, other.run(trials)))
@@ -119,11 +120,12 @@ protected:
 
   Kernel kernel = withExpTimes(GetParam(), 1);
   std::vector<Trial> trials =
-      must(generateInputs(kernel.declared,
-                          {.seed = 1, .ranges = {"arg0=-4:4", "arg1=-8:8"}}))
+      llvm::cantFail(
+          generateInputs(kernel.declared,
+                         {.seed = 1, .ranges = {"arg0=-4:4", "arg1=-8:8"}}))
           ->next(GetParam().name == llvm::StringRef("LongLoop") ? 6 : 200);
   std::vector<Outcome> reference =
-      must(Interpreter::compile(kernel)).run(trials);
+      llvm::cantFail(Interpreter::compile(kernel)).run(trials);
   Comparer comparer{kernel};
 };
 

@@ -60,8 +60,6 @@ public:
       session.shrinker = options.shrinks ? source.get() : nullptr;
     }
 
-    coverage.report(counts.compared > (inputs.given ? 1 : 0),
-                    !session.rivals.empty() || hasComparedAnswers, report);
     std::vector<Finding> explained = cppFaults.explain(session);
     llvm::append_range(explained,
                        explain(session, std::move(suspicions), counts));
@@ -75,6 +73,7 @@ public:
         report.engines.push_back(rival.name);
     if (hasComparedAnswers)
       report.engines.emplace_back("expected");
+    coverage.report(counts.compared > (inputs.given ? 1 : 0), report);
     return std::move(report);
   }
 

@@ -34,7 +34,7 @@ void Coverage::add(const Outcome &outcome) {
   }
 }
 
-void Coverage::report(bool wereGenerated, bool compares, Report &report) const {
+void Coverage::report(bool wereGenerated, Report &report) const {
   bool hasError = false;
   for (auto [port, output] : llvm::zip(ports, outputs)) {
     if (output.gap.empty())
@@ -65,14 +65,16 @@ void Coverage::report(bool wereGenerated, bool compares, Report &report) const {
       hasPrinted || llvm::any_of(llvm::ArrayRef(outputs).take_front(
                                      results ? results : outputs.size()),
                                  std::mem_fn(&Output::hasWrittenCell));
-  if (trials && compares && !hasCell && !hasError)
-    report.skipped.push_back(
-        {"the comparison",
-         "@" + kernel.top +
-             (ports.empty()
-                  ? " has no result and no memref argument, and prints nothing"
-                  : " gives no cell that could be compared"),
-         kernel.location});
+  if (report.engines.size() < 2 || hasCell || hasError)
+    return;
+  report.engines.clear();
+  report.skipped.push_back(
+      {"the comparison",
+       "@" + kernel.top +
+           (ports.empty()
+                ? " has no result and no memref argument, and prints nothing"
+                : " gives no cell that could be compared"),
+       kernel.location});
 }
 
 } // namespace bittrue

@@ -15,9 +15,9 @@ public:
   /// The interpreter's outcome of a trial that was compared.
   void add(const Outcome &outcome);
 
-  /// Reports the outputs with unwritten cells and, if the check `compares`
-  /// anything with the interpreter, that there was no cell at all.
-  void report(bool wereGenerated, bool compares, Report &report) const;
+  /// Adds the outputs with unwritten cells to a finished report. If its engines
+  /// had no cell at all to agree on, it becomes incomplete.
+  void report(bool wereGenerated, Report &report) const;
 
 private:
   struct Output {

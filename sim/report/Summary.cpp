@@ -75,7 +75,8 @@ std::string describeWork(const Report &report) {
   if (report.programs)
     parts.push_back("checked " + counted(*report.programs, "program") +
                     (report.engines.empty() ? "" : " on ") +
-                    listed(report.engines));
+                    listed(report.engines) +
+                    (report.engines.size() == 1 ? " alone, so nothing was compared" : ""));
   if (report.trials)
     llvm::append_values(parts, describeComparison(report),
                         describeSetAside(*report.trials));

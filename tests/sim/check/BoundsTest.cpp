@@ -69,8 +69,9 @@ constexpr Sequel sequels[] = {
      "%r = tosa.argmax %t {axis = 1 : i32} : (tensor<1x2x2xf32>) -> "
      "tensor<1x2xi32>"},
     {"TosaEqual", "tensor<1x2x2xi1>",
-     R"(%u = tosa.reverse %t {axis = 1 : i32} : (tensor<1x2x2xf32>) -> tensor<1x2x2xf32>
-        %r = tosa.equal %t, %u : (tensor<1x2x2xf32>, tensor<1x2x2xf32>) -> tensor<1x2x2xi1>)"},
+     R"(%u = tosa.floor %t : (tensor<1x2x2xf32>) -> tensor<1x2x2xf32>
+        %v = "tosa.const"() <{values = dense<2.0> : tensor<1x2x2xf32>}> : () -> tensor<1x2x2xf32>
+        %r = tosa.equal %v, %u : (tensor<1x2x2xf32>, tensor<1x2x2xf32>) -> tensor<1x2x2xi1>)"},
     {"TosaSoftmax", "tensor<1x2x2xf32>",
      R"(%m = tosa.reduce_max %t {axis = 1 : i32} : (tensor<1x2x2xf32>) -> tensor<1x1x2xf32>
         %d = tosa.sub %t, %m : (tensor<1x2x2xf32>, tensor<1x1x2xf32>) -> tensor<1x2x2xf32>

@@ -1,6 +1,7 @@
 #include "fuzz/many/Baseline.h"
 
 #include "fuzz/campaign/Stored.h"
+#include "fuzz/many/Gaps.h"
 #include "fuzz/many/Known.h"
 #include "ir/TextFile.h"
 #include "sim/data/ReplaceFile.h"
@@ -46,10 +47,14 @@ public:
   void excuseFindings() {
     std::vector<Finding> rest;
     for (Finding &finding : report.findings)
-      if (excuse(finding))
+      if (excuse(finding)) {
         ++report.known;
-      else
+        noteGap(finding, report);
+      } else {
         rest.push_back(std::move(finding));
+      }
+    if (report.known)
+      noteUndefinedKernel(report, "");
     report.findings = std::move(rest);
     if (hasExcusedByLine)
       warn("this baseline of version 1 knows a mismatch by its line alone, and "
@@ -106,6 +111,10 @@ private:
     std::string news = newSymptom(known, finding);
     if (!news.empty() || spreadsOf(finding).empty())
       return news;
+    news = newTrait(known, finding);
+    if (!news.empty() &&
+        hasTraitAgain(known, spreadsOf(finding).front().kernel))
+      return news;
     news = newExtent(known, finding);
     if (news.empty())
       return news;
@@ -117,6 +126,15 @@ private:
     return news;
   }
 
+  /// Other inputs may bring out a rare trait of the entry's own fault, so its
+  /// generated inputs decide. Its example is not one of them.
+  bool hasTraitAgain(const Known &known, const std::string &kernel) const {
+    return !request || llvm::any_of(checkAgain(*request, known, kernel),
+                                    [&](const Finding &again) {
+                                      return !newTrait(known, again).empty();
+                                    });
+  }
+
   /// The findings of the entry's rule on its example and its generated inputs.
   std::vector<Finding> findAgain(const Known &known,
                                  const std::string &kernel) const {
@@ -126,10 +144,15 @@ private:
     for (const NamedValue &input : known.example->inputs)
       inputs.push_back(input.value);
     CheckRequest again = *request;
-    again.kernel.path = kernel;
     again.inputs.clear();
     again.expected.clear();
     again.data = "{\"inputs\": " + formatJson(std::move(inputs)) + "}";
+    return checkAgain(std::move(again), known, kernel);
+  }
+
+  std::vector<Finding> checkAgain(CheckRequest again, const Known &known,
+                                  const std::string &kernel) const {
+    again.kernel.path = kernel;
     again.seed = baseline.seed;
     again.trials = known.spreads.empty() ? 1 : known.spreads.front().trials;
     again.options.progress = nullptr;
@@ -173,7 +196,7 @@ private:
 
 } // namespace
 
-llvm::Error writeBaseline(llvm::StringRef path, const Report &report) {
+llvm::Error writeBaseline(llvm::StringRef path, Report &report) {
   for (const auto &[name, text] : report.sources)
     if (llvm::sys::fs::equivalent(name, path))
       return refuse(
@@ -182,9 +205,12 @@ llvm::Error writeBaseline(llvm::StringRef path, const Report &report) {
   Baseline baseline{baselineVersion, report.trials.has_value(),
                     report.trials.value_or(TrialCounts()).seed.value_or(1)};
   std::string folder = folderOfBaseline(path);
-  for (const Finding &finding : report.findings)
+  for (const Finding &finding : report.findings) {
     baseline.findings.push_back(knownFrom(
         finding, identify(finding, folder, sources, baselineVersion)));
+    noteGap(finding, report);
+  }
+  noteUndefinedKernel(report, "");
   std::ranges::sort(baseline.findings, {}, &Known::identity);
   return replaceFile(path,
                      llvm::formatv("{0:2}\n", stored::encode(baseline)).str());

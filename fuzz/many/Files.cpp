@@ -1,5 +1,6 @@
 #include "fuzz/many/Files.h"
 
+#include "fuzz/many/Gaps.h"
 #include "sim/report/Summary.h"
 
 #include <filesystem>
@@ -37,6 +38,7 @@ expandFolders(llvm::ArrayRef<std::string> paths) {
 static void absorb(Report &all, Report one, const std::string &file) {
   llvm::append_range(all.findings, one.findings);
   llvm::append_range(all.warnings, one.warnings);
+  noteUndefinedKernel(one, file);
   if (exitStatus(one) == 3 && one.skipped.empty())
     one.skipped.push_back(
         {"interp", one.trials && one.trials->overBudget && !one.trials->compared

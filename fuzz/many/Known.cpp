@@ -2,6 +2,7 @@
 
 #include "fuzz/campaign/Stored.h"
 #include "fuzz/reduce/Experiment.h"
+#include "sim/check/Spread.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
@@ -53,20 +54,23 @@ Identity identify(const Finding &finding, StringRef folder, Sources &sources,
           version > 1 ? complaintOf(finding) : ""};
 }
 
-/// Whether other trials are unlikely to show another wrong value.
-static bool hasAllItsValues(const Spread &spread) {
+/// Whether other trials are unlikely to show another number of the trait.
+static bool hasAllItsValues(const Spread &spread, Trait trait) {
   constexpr uint64_t often = 8;
-  return spread.values.size() <= Spread::fewValues &&
+  std::vector<uint64_t> counts = countsOf(spread, trait);
+  return counts.size() <= trait.most &&
          (spread.isExhaustive ||
-          llvm::all_of(llvm::make_second_range(spread.values),
-                       [](uint64_t count) { return count >= often; }));
+          llvm::all_of(counts, [](uint64_t count) { return count >= often; }));
 }
 
 Known knownFrom(const Finding &finding, Identity identity) {
   Known known{std::move(identity), finding.example, spreadsOf(finding)};
   for (Spread &spread : known.spreads)
-    if (!hasAllItsValues(spread))
-      spread.values.clear();
+    for (Trait trait : allTraits)
+      if (!hasAllItsValues(spread, trait))
+        std::erase_if(spread.values, [&](const auto &entry) {
+          return traitOf(entry.first) == trait;
+        });
   return known;
 }
 
@@ -77,14 +81,34 @@ static const Spread *counterpart(const Known &known, const Spread &spread) {
   return found == known.spreads.end() ? nullptr : &*found;
 }
 
+/// Empty if `now` has no key of that trait which `then` rules out.
+static std::string newValue(const Spread &now, const Spread &then,
+                            Trait trait) {
+  if (!countsOf(then, trait).empty())
+    for (const auto &[key, count] : now.values)
+      if (traitOf(key) == trait && !then.values.contains(key))
+        return key;
+  return "";
+}
+
+std::string newTrait(const Known &known, const Finding &finding) {
+  for (const Spread &now : spreadsOf(finding))
+    if (const Spread *then = counterpart(known, now))
+      for (Trait trait : {wrongCell, wrongResult, wrongBy})
+        if (std::string key = newValue(now, *then, trait); !key.empty())
+          return llvm::formatv("{0} never had {1} among its differences in {2}",
+                               now.engine, key, now.output);
+  return "";
+}
+
 std::string newSymptom(const Known &known, const Finding &finding) {
   for (const Spread &now : spreadsOf(finding)) {
     const Spread *then = counterpart(known, now);
     if (!then)
       return llvm::formatv("{0} did not differ in {1}", now.engine, now.output);
-    for (const auto &[wrong, count] : now.values)
-      if (!then->values.empty() && !then->values.contains(wrong))
-        return llvm::formatv("{0} never gave {1}", now.engine, wrong);
+    if (std::string wrong = newValue(now, *then, firstWrongValue);
+        !wrong.empty())
+      return llvm::formatv("{0} never gave {1}", now.engine, wrong);
     for (const auto &[input, wrong] : now.samples)
       if (auto same = then->samples.find(input);
           same != then->samples.end() && same->second != wrong)

@@ -21,7 +21,7 @@ Identity identify(const Finding &finding, llvm::StringRef folder,
 struct Known {
   Identity identity;
   std::optional<Example> example = {};
-  /// Their `values` are empty unless the fault has no others.
+  /// Their `values` keep only the traits of which the fault has no others.
   std::vector<Spread> spreads = {};
 };
 
@@ -53,7 +53,10 @@ llvm::ArrayRef<Spread> spreadsOf(const Finding &finding);
 std::string newSymptom(const Known &known, const Finding &finding);
 
 /// The same, for what only counts if the finding comes from the entry's own
-/// inputs: another example, or far more failing trials.
+/// inputs: another cell, result or size of error.
+std::string newTrait(const Known &known, const Finding &finding);
+
+/// Likewise: another example, or far more failing trials.
 std::string newExtent(const Known &known, const Finding &finding);
 
 } // namespace bittrue

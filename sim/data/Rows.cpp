@@ -30,16 +30,49 @@ bool startsLineComment(StringRef before, StringRef rest) {
   return rest.starts_with("//");
 }
 
-void blankComments(Text &text) {
+/// The `#if` or the like that starts `rest`, if that is first on its line.
+StringRef directiveAt(StringRef before, StringRef rest) {
+  static constexpr llvm::StringLiteral names[] = {
+      "if",   "ifdef", "ifndef", "elif",    "elifdef", "elifndef",
+      "else", "endif", "define", "include", "embed"};
+  if (!rest.starts_with("#"))
+    return {};
+  before = before.rtrim(" \t");
+  StringRef name = rest.drop_front().ltrim(" \t").take_while(llvm::isAlnum);
+  if ((!before.empty() && before.back() != '\n') ||
+      !llvm::is_contained(names, name))
+    return {};
+  return rest.take_front(name.end() - rest.begin());
+}
+
+struct Directive {
+  /// In the text, where it is blanked.
+  StringRef place;
+  std::string spelling;
+};
+
+/// Gives the comments that C would take for directives.
+std::vector<Directive> blankComments(Text &text) {
+  std::vector<Directive> directives;
   StringRef all = text.content();
   size_t lastEnd = all.rfind("*/");
   for (size_t at = 0; (at = all.find_first_of("#/%-", at)) < all.size(); ++at) {
     StringRef rest = all.drop_front(at);
+    if (StringRef name = directiveAt(all.take_front(at), rest); !name.empty())
+      directives.push_back({name, name.str()});
     if (rest.starts_with("/*") && lastEnd < all.size() && lastEnd >= at + 2)
       text.blank(rest.take_front(rest.find("*/", 2) + 2));
     else if (startsLineComment(all.take_front(at), rest))
       text.blank(rest.take_front(rest.find('\n')));
   }
+  return directives;
+}
+
+llvm::Error refuseDirective(const Text &text, const Directive &directive) {
+  return refuse(text.locate(directive.place),
+                quote(directive.spelling) +
+                    " stands among the cells, so which of them count is up to "
+                    "a compiler; remove it, or give the output of 'cpp -P'");
 }
 
 /// Where the next `= {` has its `=`.
@@ -64,16 +97,28 @@ Shape declaredSizes(StringRef declaration) {
 }
 
 /// Leaves only the braces of `... = {...};`, if the text has that.
-llvm::Error isolateInitialiser(Text &text, Shape &declared) {
+llvm::Error isolateInitialiser(Text &text, llvm::ArrayRef<Directive> directives,
+                               Rows &rows) {
   StringRef all = text.content();
   size_t start = findInitialiser(all), end = all.find(';', start);
-  if (end == StringRef::npos || !all.take_front(end).rtrim().ends_with("}"))
-    return llvm::Error::success();
+  if (end == StringRef::npos || !all.take_front(end).rtrim().ends_with("}")) {
+    // In a bare list, only an `#endif` shows that `# if` is not a comment.
+    bool hasConditional = llvm::any_of(directives, [](const Directive &each) {
+      return each.spelling.ends_with("endif");
+    });
+    return hasConditional ? refuseDirective(text, directives.front())
+                          : llvm::Error::success();
+  }
   if (size_t second = findInitialiser(all.drop_front(start + 1));
       second != StringRef::npos)
     return refuse(text.locate(all.drop_front(start + 1 + second)),
                   "the file initialises a second array, and a port takes one");
-  declared = declaredSizes(all.take_front(start));
+  for (const Directive &directive : directives)
+    if (size_t at = directive.place.begin() - all.begin();
+        at > start && at < end)
+      return refuseDirective(text, directive);
+  rows.declared = declaredSizes(all.take_front(start));
+  rows.preamble = all.take_front(start);
   text.blank(all.take_front(start + 1));
   text.blank(all.drop_front(end));
   return llvm::Error::success();
@@ -136,8 +181,8 @@ void splitLine(StringRef line, char delimiter, std::vector<StringRef> &fields) {
 
 llvm::Expected<Rows> Rows::of(Text &text) {
   Rows made;
-  blankComments(text);
-  if (llvm::Error error = isolateInitialiser(text, made.declared))
+  std::vector<Directive> directives = blankComments(text);
+  if (llvm::Error error = isolateInitialiser(text, directives, made))
     return error;
   StringRef content = text.content().ltrim();
   made.isBracketed = content.starts_with("{") ||

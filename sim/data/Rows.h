@@ -26,6 +26,8 @@ struct Rows {
   bool isBracketed = false;
   /// The sizes of the C array, if they are all spelled as numbers.
   Shape declared;
+  /// The C that stands before the array's `=`, without comments and directives.
+  std::string preamble;
 };
 
 } // namespace bittrue

@@ -1,5 +1,6 @@
 #include "sim/data/Table.h"
 
+#include "sim/data/Declared.h"
 #include "sim/data/Doubts.h"
 #include "sim/data/MemoryImage.h"
 #include "sim/data/Rows.h"
@@ -45,7 +46,9 @@ public:
     if (!stated)
       if (llvm::Error error = checkNotation(*cells, *text, port.type.width))
         return error;
-    return cells;
+    if (table.preamble.empty() || radixOf(cells->notation) != 10)
+      return cells;
+    return asDeclared(cells, table.preamble, port);
   }
 
 private:

@@ -144,11 +144,15 @@ Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay) {
                                 input.held);
       inputLoss = addInput(value, input, given);
       // A port must hold all that it is given, also what is never read.
-      if (input.unwrapped || input.held.type() == value.type ||
-          resized != sizing.numbers.end())
+      if (sizing.givenAsBits.contains(value.id))
+        // They have the top bit, and so need all of them.
+        needed->add(
+            {.count = 1, .low = -(BigInt(1) << (value.type.width - 1))});
+      else if (input.unwrapped || input.held.type() == value.type ||
+               resized != sizing.numbers.end())
         needed->add(given);
       else if (!input.held.type().isSigned)
-        needed = given; // They have the top bit, and so need all of them.
+        needed = given;
     }
     if (value.values.count == 0)
       return;

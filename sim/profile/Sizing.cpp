@@ -1,5 +1,6 @@
 #include "sim/profile/Sizing.h"
 
+#include "interp/observe/Intent.h"
 #include "sim/check/Check.h"
 
 namespace bittrue {
@@ -78,7 +79,8 @@ Outcome::Status sizeWidened(const Kernel &kernel, const Widening &widening,
       replayOn((*meter)->interpreter(), wide->kernel.declared, replay);
   if (status != Outcome::Status::Finished)
     return status;
-  sizing = Sizing();
+  sizing.numbers.clear();
+  sizing.unknown.clear();
   (*meter)->eachValue([&](const Metered &value) {
     auto [origin, isCut] = wide->origins.lookup(value.id);
     if (!widening.unbounded.contains(origin))
@@ -107,19 +109,35 @@ Seen neededBy(const Metered &value) {
 
 Sizing sizeValues(const Kernel &kernel, Meter &meter, const Replay &replay) {
   Sizing sizing;
-  ValueIds wrapped;
+  ValueIds wrapped, clipped;
   unsigned widest = widestType(kernel);
   meter.eachValue([&](const Metered &value) {
     if (value.exact.outside && !value.saturates)
       wrapped.insert(value.id);
     if (value.exact.outside && value.isExactCapped)
       sizing.unknown.insert(value.id);
-    if (value.argument && replay.given)
-      if (const auto &numbers = (*replay.given)[*value.argument].unwrapped) {
-        wrapped.insert(value.id);
-        widest = std::max(widest, numbers->type().width);
-      }
+    if (value.exact.outside && value.saturates) {
+      Clipping clipping = clippingOf(value);
+      if (clipping == Clipping::Loss)
+        clipped.insert(value.id);
+      // A type with room for the negative numbers would undo the activation.
+      if (clipping == Clipping::Relu)
+        sizing.numbers[value.id] = value.values;
+    }
+    if (!value.argument || !replay.given)
+      return;
+    const FittedInput &input = (*replay.given)[*value.argument];
+    if (input.unwrapped) {
+      wrapped.insert(value.id);
+      widest = std::max(widest, input.unwrapped->type().width);
+    } else if (value.type.isSigned && !input.held.type().isSigned) {
+      // The meter has taken the upper half of these numbers for negative.
+      (isReadSigned(kernel, value) ? sizing.givenAsBits : wrapped)
+          .insert(value.id);
+    }
   });
+  if (!clipped.empty())
+    sizing.unknown.insert_range(dependentsOf(kernel, clipped));
   if (wrapped.empty())
     return sizing;
   ValueIds unbounded = dependentsOf(kernel, wrapped);

@@ -23,6 +23,8 @@ struct Sizing {
   llvm::DenseMap<ValueId, Seen> numbers;
   /// Those for which they could not be found, or do not stop growing.
   ValueIds unknown;
+  /// Arguments that were given unsigned numbers, and read them as signed.
+  ValueIds givenAsBits;
 };
 
 Sizing sizeValues(const Kernel &kernel, Meter &meter, const Replay &replay);

@@ -34,6 +34,8 @@ struct Fault {
     StrayPointer,
     /// An index, and the size of its dimension.
     Index,
+    /// The bytes that `memcpy` copies, and how far it moves them.
+    Overlap,
     DivisionByZero,
     DivisionOverflow,
     MissingReturn,
@@ -50,7 +52,7 @@ struct Fault {
     FloatToInteger,
     CountOfZero,
     UndefinedConstant,
-    /// Of the variable called `name`.
+    /// Of the variable called `name`. A constant that it is compared with.
     Unset,
     /// Optimisers rewrite what is done with the result as if it had not
     /// wrapped. The operands, with the operator as `name`.

@@ -81,6 +81,11 @@ Wording wordingOf(const Fault &fault, const std::string &variable) {
     return {"out-of-bounds",
             formatv("has the index {0} in a dimension of {1} whose size is {2}",
                     first, variable, second)};
+  case Fault::Overlap:
+    return {"overlapping-copy",
+            formatv("gives memcpy two blocks of {0} bytes that start {1} apart",
+                    first, second),
+            "use memmove, or a loop"};
   case Fault::DivisionByZero:
     return {"division-by-zero", "divides by zero"};
   case Fault::DivisionOverflow:

@@ -39,15 +39,15 @@ struct Substitution {
   unsigned number;
 };
 const Substitution *substitution = nullptr;
-constexpr unsigned substitutes = 6;
+constexpr unsigned substitutes = 7;
 
 void (*reportDeath)(const Fault &) = nullptr;
 
-int64_t substitute(unsigned number, int64_t width) {
+int64_t substitute(unsigned number, int64_t width, int64_t compared) {
   int64_t highest = INT64_MAX >> (64 - std::min<int64_t>(width, 64));
-  // The last is large as a float too.
-  const int64_t values[substitutes] = {0,        -1,      1,
-                                       ~highest, highest, 0x7B7B7B7B7B7B7B7B};
+  // The sixth is large as a float too.
+  const int64_t values[substitutes] = {
+      0, -1, 1, ~highest, highest, 0x7B7B7B7B7B7B7B7B, compared};
   return values[number];
 }
 
@@ -161,7 +161,8 @@ int64_t csim_doubt(Fault::Rule rule, int64_t first, int64_t second,
       current->overflow = faultHere(rule, first, second, width, name);
   } else if (substitution) {
     if (substitution->isEverywhere || substitution->suspect.site == csim_site)
-      return substitute(substitution->number, width);
+      return substitute(substitution->number, width,
+                        rule == Fault::Unset ? first : 2);
   } else if (std::ranges::find(current->doubts, csim_site, &Fault::site) ==
              current->doubts.end()) {
     current->doubts.push_back(faultHere(rule, first, second, width, name));

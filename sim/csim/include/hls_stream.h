@@ -5,6 +5,22 @@
 #include <stddef.h>
 #include <stdio.h>
 
+// Code that was written for the vendor's header counts on these.
+#ifndef BITTRUE_AP_LEAN
+#include <array>
+#include <cassert>
+#include <cstring>
+#include <iostream>
+#include <limits>
+#include <queue>
+#include <sstream>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string>
+#include <typeinfo>
+#include <unordered_map>
+#endif
+
 /// Ends the trial with a finding. Only bittrue's C-sim defines it.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void
 csim_read_empty_stream();

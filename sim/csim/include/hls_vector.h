@@ -4,6 +4,11 @@
 #include <initializer_list>
 #include <stddef.h>
 
+// Code that was written for the vendor's header counts on these.
+#include <array>
+#include <cassert>
+#include <stdint.h>
+
 namespace hls {
 
 template <class Type, size_t Size>

@@ -83,22 +83,11 @@ AccessChecker::Bounds AccessChecker::narrowed(const Bounds &whole, Value *row,
                                               Value *bytes) {
   Value *isWhole =
       guards.CreateOr(guards.CreateIsNull(bytes),
-                      isOutside(offsetIn(whole, row), bytes, whole.bytes));
+                      guards.isOutside(guards.offsetFrom(whole.first, row),
+                                       bytes, whole.bytes));
   return {guards.CreateSelect(isWhole, whole.first, row),
           guards.CreateSelect(isWhole, whole.bytes, bytes),
           guards.CreateSelect(isWhole, whole.name, guards.text("[]"))};
-}
-
-Value *AccessChecker::offsetIn(const Bounds &bounds, Value *pointer) {
-  return guards.CreateSub(
-      guards.CreatePtrToInt(pointer, guards.getInt64Ty()),
-      guards.CreatePtrToInt(bounds.first, guards.getInt64Ty()));
-}
-
-Value *AccessChecker::isOutside(Value *offset, Value *bytes, Value *size) {
-  return guards.CreateOr(
-      guards.CreateICmpUGT(offset, size),
-      guards.CreateICmpUGT(bytes, guards.CreateSub(size, offset)));
 }
 
 AccessChecker::Bounds AccessChecker::boundsOfRoot(Value *root) {
@@ -191,6 +180,8 @@ void AccessChecker::checkSubscripts(Value *pointer) {
 void AccessChecker::checkAccess(Fault::Rule rule, Value *pointer,
                                 Value *bytes) {
   bytes = guards.CreateZExtOrTrunc(bytes, guards.getInt64Ty());
+  if (members)
+    members->checkAccess(rule, pointer, bytes);
   // Code that moves a block of rows names the first of them.
   bool keepsToRow = rule <= Fault::Use;
   if (auto *count = dyn_cast<ConstantInt>(bytes);
@@ -198,8 +189,8 @@ void AccessChecker::checkAccess(Fault::Rule rule, Value *pointer,
       isPlainlyInside(pointer, count->getZExtValue()))
     return;
   Bounds bounds = boundsOf(pointer, keepsToRow);
-  Value *offset = offsetIn(bounds, pointer);
-  guards.stopIf(isOutside(offset, bytes, bounds.bytes),
+  Value *offset = guards.offsetFrom(bounds.first, pointer);
+  guards.stopIf(guards.isOutside(offset, bytes, bounds.bytes),
                 {rule, {offset, bounds.bytes, bytes}, bounds.name});
 }
 
@@ -215,6 +206,17 @@ void AccessChecker::checkLeaving(Value *value) {
   if (owner == Owner::User && value->getType()->isPointerTy() &&
       isa<GEPOperator, PHINode>(value))
     checkAccess(Fault::StrayPointer, value, guards.getInt64(0));
+}
+
+void AccessChecker::checkOverlap(CallBase &copy) {
+  Value *bytes =
+      guards.CreateZExtOrTrunc(copy.getArgOperand(2), guards.getInt64Ty());
+  Value *distance = guards.CreateBinaryIntrinsic(
+      Intrinsic::abs,
+      guards.offsetFrom(copy.getArgOperand(0), copy.getArgOperand(1)),
+      guards.getFalse());
+  guards.stopIf(guards.CreateICmpULT(distance, bytes),
+                {Fault::Overlap, {bytes, distance}});
 }
 
 void AccessChecker::checkCall(CallBase &call) {
@@ -236,6 +238,9 @@ void AccessChecker::checkCall(CallBase &call) {
         checkAccess(reads ? Fault::ReadBlock : Fault::WriteBlock,
                     call.getArgOperand(at), bytes);
     }
+    // An object may be assigned to itself.
+    if (callee == "memcpy" || (isa<MemCpyInst>(call) && !isObject))
+      checkOverlap(call);
     return;
   }
   if (isa<IntrinsicInst>(call))
@@ -256,6 +261,8 @@ void AccessChecker::checkCall(CallBase &call) {
 }
 
 void AccessChecker::check(Instruction &instruction) {
+  if (members)
+    members->handOver(instruction);
   if (Value *pointer = getLoadStorePointerOperand(&instruction)) {
     auto *store = dyn_cast<StoreInst>(&instruction);
     checkAccess(store ? Fault::Write : Fault::Read, pointer,

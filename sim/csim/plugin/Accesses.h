@@ -2,7 +2,7 @@
 // pointer was computed, however far the index leads and whatever is there.
 #pragma once
 
-#include "sim/csim/plugin/Guards.h"
+#include "sim/csim/plugin/Members.h"
 
 namespace csim::plugin {
 
@@ -12,8 +12,12 @@ llvm::Value *allocatedBytes(Guards &guards, llvm::CallBase &call);
 /// For one function, whose pointer variables are no longer in memory.
 class AccessChecker {
 public:
-  AccessChecker(Guards &guards, Owner owner)
-      : guards(guards), layout(guards.module.getDataLayout()), owner(owner) {}
+  /// `hasMembers` is what `markMembers` said.
+  AccessChecker(Guards &guards, Owner owner, bool hasMembers)
+      : guards(guards), layout(guards.module.getDataLayout()), owner(owner) {
+    if (hasMembers)
+      members.emplace(guards);
+  }
 
   /// `guards` must be aimed at the instruction.
   void check(llvm::Instruction &instruction);
@@ -27,6 +31,7 @@ private:
   void checkCall(llvm::CallBase &call);
   void checkAccess(Fault::Rule rule, llvm::Value *pointer, llvm::Value *bytes);
   void checkAccess(Fault::Rule rule, llvm::Value *pointer, uint64_t bytes);
+  void checkOverlap(llvm::CallBase &copy);
   void checkSubscripts(llvm::Value *pointer);
   void checkLeaving(llvm::Value *value);
   bool isPlainlyInside(llvm::Value *pointer, uint64_t bytes) const;
@@ -35,13 +40,11 @@ private:
   Bounds boundsOfRoot(llvm::Value *root);
   Bounds boundsOfPhi(llvm::PHINode &phi);
   Bounds narrowed(const Bounds &whole, llvm::Value *row, llvm::Value *bytes);
-  llvm::Value *offsetIn(const Bounds &bounds, llvm::Value *pointer);
-  llvm::Value *isOutside(llvm::Value *offset, llvm::Value *bytes,
-                         llvm::Value *size);
 
   Guards &guards;
   const llvm::DataLayout &layout;
   Owner owner;
+  std::optional<MemberChecker> members;
   llvm::DenseMap<llvm::Value *, Bounds> known;
 };
 

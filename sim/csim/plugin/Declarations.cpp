@@ -4,9 +4,11 @@
 #include "sim/csim/Declared.h"
 #include "sim/csim/Protocol.h"
 #include "sim/csim/plugin/Instrument.h"
+#include "sim/csim/plugin/Members.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManagerInternals.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -55,6 +57,30 @@ public:
           function->getReturnType()->isIntegerType())
         function->setHasImplicitReturnZero(true);
     return true;
+  }
+
+  /// Annotates the fields of the user's structs, for `markMembers`.
+  void HandleTagDeclDefinition(clang::TagDecl *tag) override {
+    auto *record = dyn_cast<clang::RecordDecl>(tag);
+    clang::ASTContext &context = tag->getASTContext();
+    const clang::SourceManager &sources = context.getSourceManager();
+    clang::SourceLocation place = sources.getExpansionLoc(tag->getLocation());
+    if (arguments.back() != "check" || !record || record->isInvalidDecl() ||
+        record->isDependentType() || sources.isInSystemHeader(place) ||
+        isHlsHeader(sources.getFilename(place)))
+      return;
+    for (clang::FieldDecl *field : record->fields()) {
+      clang::QualType type = field->getType();
+      if (field->isInvalidDecl() || !field->getIdentifier() ||
+          type->isReferenceType() || type->isIncompleteType())
+        continue;
+      if (int64_t bytes = context.getTypeSizeInChars(type).getQuantity())
+        field->addAttr(clang::AnnotateAttr::CreateImplicit(
+            context,
+            (memberAnnotation + llvm::Twine(bytes) + " " + field->getName())
+                .str(),
+            nullptr, 0));
+    }
   }
 
   void HandleTranslationUnit(clang::ASTContext &context) override {

@@ -124,6 +124,16 @@ void Guards::doubtIf(Value *isBad, Instruction &result, Report report) {
   SetInsertPoint(&result);
 }
 
+Value *Guards::offsetFrom(Value *first, Value *pointer) {
+  return CreateSub(CreatePtrToInt(pointer, getInt64Ty()),
+                   CreatePtrToInt(first, getInt64Ty()));
+}
+
+Value *Guards::isOutside(Value *offset, Value *bytes, Value *size) {
+  return CreateOr(CreateICmpUGT(offset, size),
+                  CreateICmpUGT(bytes, CreateSub(size, offset)));
+}
+
 CallInst *Guards::callHost(StringRef function, Type *result,
                            ArrayRef<Value *> arguments) {
   SmallVector<Type *> types;

@@ -43,6 +43,11 @@ public:
   /// Lets the host choose the value of `result` if `isBad`.
   void doubtIf(llvm::Value *isBad, llvm::Instruction &result, Report report);
 
+  llvm::Value *offsetFrom(llvm::Value *first, llvm::Value *pointer);
+  /// Whether `bytes` from `offset` on do not all lie below `size`.
+  llvm::Value *isOutside(llvm::Value *offset, llvm::Value *bytes,
+                         llvm::Value *size);
+
   llvm::CallInst *callHost(llvm::StringRef function, llvm::Type *result,
                            llvm::ArrayRef<llvm::Value *> arguments);
   llvm::Constant *text(llvm::StringRef text);

@@ -83,19 +83,39 @@ Prepared prepare(Guards &guards, Function &function) {
   return prepared;
 }
 
-void addChecks(Guards &guards, const Prepared &prepared) {
+/// A constant that the value is compared with, or 0.
+Value *comparedConstant(Guards &guards, Value &value) {
+  for (User *user : value.users()) {
+    if (isa<SExtInst, ZExtInst>(user))
+      return comparedConstant(guards, *user);
+    if (isa<CmpInst>(user))
+      for (Value *operand : user->operands()) {
+        if (isa<ConstantInt>(operand))
+          return operand;
+        if (auto *real = dyn_cast<ConstantFP>(operand))
+          return guards.getInt(real->getValue().bitcastToAPInt());
+      }
+    if (auto *choice = dyn_cast<SwitchInst>(user);
+        choice && choice->getNumCases())
+      return choice->case_begin()->getCaseValue();
+  }
+  return guards.getInt64(0);
+}
+
+void addChecks(Guards &guards, const Prepared &prepared, bool hasMembers) {
   DenseMap<Instruction *, const ScalarRead *> reads;
   for (const ScalarRead &read : prepared.reads)
     if (read.value)
       reads[read.value] = &read;
-  AccessChecker accesses(guards, prepared.owner);
+  AccessChecker accesses(guards, prepared.owner, hasMembers);
   auto all = to_vector(make_pointer_range(instructions(*prepared.function)));
   // From the end, so that each split of a block moves few instructions.
   for (Instruction *instruction : reverse(all)) {
     if (const ScalarRead *read = reads.lookup(instruction)) {
       guards.aimAt(*instruction);
-      guards.doubtIf(guards.CreateNot(read->isSet), *instruction,
-                     {Fault::Unset, {}, read->name});
+      guards.doubtIf(
+          guards.CreateNot(read->isSet), *instruction,
+          {Fault::Unset, {comparedConstant(guards, *instruction)}, read->name});
     } else {
       checkInstruction(guards, accesses, *instruction, prepared.owner);
     }
@@ -119,6 +139,7 @@ struct ChecksPass : PassInfoMixin<ChecksPass> {
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     Guards guards(module, usersFiles);
+    bool hasMembers = markMembers(module);
     std::vector<Prepared> functions;
     for (Function &function : module)
       if (!function.isDeclaration())
@@ -128,7 +149,7 @@ struct ChecksPass : PassInfoMixin<ChecksPass> {
       if (isMovable(global) && isShared(global))
         sharedGlobals.push_back(&global);
     for (const Prepared &function : functions)
-      addChecks(guards, function);
+      addChecks(guards, function, hasMembers);
     announceGlobals(guards, sharedGlobals);
     StripDebugInfo(module);
     return PreservedAnalyses::none();

@@ -1,5 +1,6 @@
 #include "fuzz/inputs/CppLiterals.h"
 
+#include "fuzz/inputs/CppParameters.h"
 #include "fuzz/inputs/CppTokens.h"
 #include "ir/Limits.h"
 #include "sim/data/Number.h"
@@ -88,38 +89,35 @@ std::optional<Dyadic> applyOperator(StringRef op, const Dyadic &a,
   return isFloat ? a / b : Dyadic(op == "/" ? left / right : left % right);
 }
 
+/// The operator that takes back `x op constant`, or nothing.
+StringRef inverseOperator(StringRef op) {
+  return llvm::StringSwitch<StringRef>(op)
+      .Case("+", "-")
+      .Case("-", "+")
+      .Case("*", "/")
+      .Case("/", "*")
+      .Case("<<", ">>")
+      .Case(">>", "<<")
+      .Case("^", "^")
+      .Default("");
+}
+
 /// Folds each expression as far as it is constant, and notes every number on
-/// the way.
+/// the way. A parameter or a qualified name may stand for several constants, so
+/// the text is read again with the first of each, then the second, and so on.
 class LiteralFolder {
 public:
   explicit LiteralFolder(std::vector<std::string> tokens)
-      : tokens(std::move(tokens)) {
-    using namespace std::numbers;
-    for (auto [name, value] : {std::pair("M_PI", pi),
-                               {"M_PI_2", pi / 2},
-                               {"M_PI_4", pi / 4},
-                               {"M_E", e},
-                               {"M_LN2", ln2},
-                               {"M_SQRT2", sqrt2},
-                               {"FLT_EPSILON", FLT_EPSILON},
-                               {"DBL_EPSILON", DBL_EPSILON}})
-      names[name] = *cppFloat(value);
-  }
+      : tokens(std::move(tokens)),
+        parameters(parametersByArgument(this->tokens)) {}
 
   std::vector<Dyadic> run() {
-    while (at < tokens.size()) {
-      size_t start = at;
-      StringRef before = start > 0 ? tokens[start - 1] : StringRef();
-      // After an operator or a variable, a sum is no constant of its own.
-      int least = precedenceOf(before);
-      if (least == 0 && precedenceOf(peek()) != 0 && endsOperand(before))
-        least = precedenceOf(peek());
-      if (MaybeNumber number = expression(least + 1, 0))
-        place(start, *number);
-      else if (llvm::is_contained({";", "&&", "||", "?", "{"}, tokens[start]))
-        steps.clear();
-      at += at == start;
-    }
+    // An argument gets one call deeper with each reading.
+    constexpr size_t mostReadings = 16, mostTokens = 1 << 19, deepestCall = 4;
+    do
+      readOnce();
+    while (++reading < std::min({mostReadings, mostChoices + deepestCall,
+                                 mostTokens / (tokens.size() + 1)}));
     std::vector<Dyadic> all;
     std::set<Dyadic> seen;
     for (const Dyadic &number : llvm::concat<Dyadic>(compared, noted))
@@ -130,6 +128,96 @@ public:
   }
 
 private:
+  /// How to undo what has been done to a variable.
+  using Steps = std::vector<std::pair<StringRef, Dyadic>>;
+  /// The constants that a name is given, by where they stand.
+  using Choices = std::map<size_t, CppNumber>;
+
+  void readOnce() {
+    using namespace std::numbers;
+    names.clear();
+    temporaries.clear();
+    for (auto [name, value] : {std::pair("M_PI", pi),
+                               {"M_PI_2", pi / 2},
+                               {"M_PI_4", pi / 4},
+                               {"M_E", e},
+                               {"M_LN2", ln2},
+                               {"M_SQRT2", sqrt2},
+                               {"FLT_EPSILON", FLT_EPSILON},
+                               {"DBL_EPSILON", DBL_EPSILON}})
+      names[name] = *cppFloat(value);
+    at = 0;
+    for (size_t followed = 0; at < tokens.size();) {
+      size_t start = at;
+      for (; followed <= start; ++followed)
+        follow(followed);
+      at = start;
+      StringRef before = start > 0 ? tokens[start - 1] : StringRef();
+      // After an operator or a variable, a sum is no constant of its own.
+      int least = precedenceOf(before);
+      if (least == 0 && precedenceOf(peek()) != 0 && endsOperand(before))
+        least = precedenceOf(peek());
+      if (MaybeNumber number = expression(least + 1, 0))
+        place(start, *number);
+      at += at == start;
+    }
+  }
+
+  void offer(Choices &choices, size_t start, const CppNumber &number) {
+    choices[start] = number;
+    mostChoices = std::max(mostChoices, choices.size());
+  }
+  MaybeNumber choose(const Choices &choices) const {
+    if (reading == 0 || choices.empty())
+      return std::nullopt;
+    return std::next(choices.begin(), (reading - 1) % choices.size())->second;
+  }
+
+  /// The variable or array that the `=` at `equals` sets.
+  StringRef targetOf(size_t equals) const {
+    int depth = 0;
+    for (StringRef token :
+         llvm::reverse(llvm::ArrayRef(tokens).take_front(equals).take_back(64)))
+      if (depth += (token == "]") - (token == "[");
+          depth == 0 && isCppName(token))
+        return token;
+    return "";
+  }
+
+  /// Follows constants into parameters, and steps through assignments. Every
+  /// token comes here, in order.
+  void follow(size_t index) {
+    StringRef token = tokens[index];
+    if (auto [first, last] = parameters.equal_range(index); first != last) {
+      at = index;
+      if (MaybeNumber number = expression(1, 0);
+          number && llvm::is_contained({",", ")", ">"}, peek()))
+        for (auto [argument, name] : llvm::make_range(first, last))
+          offer(passed[name], argument, *number);
+    }
+    if (auto found = passed.find(index); found != passed.end())
+      if (MaybeNumber number = choose(found->second))
+        names[token] = *number;
+    if (auto found = temporaries.find(token);
+        found != temporaries.end() && !found->second.empty())
+      steps = found->second;
+    if (!llvm::is_contained({";", "=", "&&", "||", "?", "{"}, token))
+      return;
+    if (token == ";" && !target.empty())
+      temporaries[target] = steps;
+    if (token == "=" && index > 0 && precedenceOf(tokens[index - 1]) != 0) {
+      target = targetOf(index);
+      steps = temporaries.lookup(target);
+      return;
+    }
+    steps.clear();
+    target = token == "=" ? targetOf(index) : "";
+    // Scopes are not known: this may be a variable that started as a constant,
+    // or another of the same name.
+    if (reading % 2 == 1)
+      names.erase(target);
+  }
+
   static bool isComparison(StringRef token) {
     return llvm::is_contained({"<", ">", "<=", ">=", "==", "!=", "case"},
                               token);
@@ -143,28 +231,29 @@ private:
   /// Takes note of what the constant that began at `start` is for.
   void place(size_t start, const CppNumber &number) {
     StringRef before = start > 0 ? tokens[start - 1] : StringRef();
-    if (start >= 2 && before == "=")
-      names[tokens[start - 2]] = number;
-    if (isComparison(before) || isComparison(peek()))
+    StringRef earlier = start > 1 ? tokens[start - 2] : StringRef();
+    if (before == "=" && isCppName(earlier)) {
+      names[earlier] = number;
+      offer(assigned[earlier], start, number);
+    }
+    if (isComparison(before) || isComparison(peek())) {
       compared.push_back(number.value);
-    if (isComparison(before)) {
       std::optional<Dyadic> value = number.value;
-      for (const auto &[undo, constant] : llvm::reverse(steps))
+      Steps taken = isComparison(before) ? std::exchange(steps, {})
+                                         : temporaries.lookup(peek(1));
+      for (const auto &[undo, constant] : llvm::reverse(taken))
         if (value && (value = applyOperator(undo, *value, constant, true)) &&
             !value->isOutsized())
           compared.push_back(*value);
-      steps.clear();
-      return;
+      if (isComparison(before))
+        return;
     }
-    // The last of two arguments may be the low end of a range of bits.
-    StringRef undo = llvm::StringSwitch<StringRef>(before)
-                         .Case("*", "/")
-                         .Case("/", "*")
-                         .Case("<<", ">>")
-                         .Case(">>", "<<")
-                         .Case("^", "^")
-                         .Case(",", peek() == ")" ? "<<" : "")
-                         .Default(endsOperand(before) ? "-" : "");
+    // The last of two arguments may be the low end of a range of bits. The sign
+    // of an offset is part of the constant.
+    StringRef undo = before == "," && peek() == ")" ? "<<"
+                     : endsOperand(before)
+                         ? "-"
+                         : inverseOperator(before == "=" ? earlier : before);
     if (!undo.empty() && steps.size() < 8)
       steps.emplace_back(undo, number.value);
   }
@@ -199,12 +288,16 @@ private:
       return note(number);
     }
     // A cast to a type of one word, in either spelling.
-    bool isName = llvm::isAlpha(token[0]) || token[0] == '_';
     if (token == "(" && peek(2) == ")" && !names.contains(peek(1)) &&
         llvm::isAlpha(peek(1)[0])) {
       at += 3;
       return operand(depth + 1);
     }
+    bool isQualified = take("::");
+    for (; isCppName(peek()) && (peek(1) == "::" || peek(1) == "."); at += 2)
+      isQualified = true;
+    token = peek();
+    bool isName = isCppName(token);
     at += isName && peek(1) == "(";
     if (take("(")) {
       MaybeNumber number = expression(1, depth + 1);
@@ -213,6 +306,9 @@ private:
     auto named = names.find(token);
     MaybeNumber number =
         named == names.end() ? parseLiteral(token) : named->second;
+    if (auto found = assigned.find(token);
+        isQualified && reading > 0 && found != assigned.end())
+      number = choose(found->second);
     at += isName || number;
     return note(number);
   }
@@ -232,11 +328,18 @@ private:
   }
 
   std::vector<std::string> tokens;
+  std::multimap<size_t, size_t> parameters;
   size_t at = 0;
   /// What was last assigned a constant.
   llvm::StringMap<CppNumber> names;
-  /// How to undo what this condition has so far done to a variable.
-  std::vector<std::pair<StringRef, Dyadic>> steps;
+  llvm::StringMap<Choices> assigned;
+  /// By the place of the parameter's name.
+  std::map<size_t, Choices> passed;
+  size_t reading = 0, mostChoices = 0;
+  /// Those of this condition or assignment so far, and what the latter sets.
+  Steps steps;
+  StringRef target;
+  llvm::StringMap<Steps> temporaries;
   std::vector<Dyadic> compared, noted;
   std::set<Dyadic> known;
 };

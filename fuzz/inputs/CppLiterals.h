@@ -6,9 +6,9 @@
 namespace bittrue {
 
 /// Each literal and each constant expression of `text` and its local headers,
-/// in both signs and once each. Those beside a comparison come first, with what
-/// a variable must be to reach them through a scale or an offset. `path` is
-/// where the text stands.
+/// once each and followed by its negative. Those beside a comparison come
+/// first, with what a variable must be to reach them through a scale or an
+/// offset. `path` is where the text stands.
 std::vector<Dyadic> cppLiterals(llvm::StringRef text, llvm::StringRef path);
 
 } // namespace bittrue

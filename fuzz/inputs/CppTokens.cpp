@@ -38,8 +38,9 @@ size_t tokenLength(StringRef text) {
       end += text[end] == '\\' ? 2 : 1;
     return end + (end < text.size() && text[end] == text[0]);
   }
-  return llvm::is_contained({"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"},
-                            text.take_front(2))
+  return llvm::is_contained(
+             {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "::"},
+             text.take_front(2))
              ? 2
              : 1;
 }

@@ -90,6 +90,16 @@ Landmarks::Argument Landmarks::collect(unsigned index, const Port &port,
       }
     }
   }
+  // Each number of the C++ is followed by its negative.
+  for (auto [number, next] :
+       llvm::zip(thresholds.landmarks,
+                 llvm::drop_begin(thresholds.landmarks,
+                                  !thresholds.landmarks.empty())))
+    if (!number.argument && next.value == -number.value)
+      if (BigInt ordinal = readingsOf(number.value, port, domain).front();
+          known.contains(ordinal) && isDrawable(argument.likely, ordinal) &&
+          ordinal != 0)
+        argument.written.push_back(ordinal);
   if (port.type.isFloat() && thresholds.comparesFloats)
     for (double value : {0.0F, -0.0F, NAN, INFINITY, -INFINITY})
       add(domain.ordinalOf(value));
@@ -163,7 +173,27 @@ bool Landmarks::sweep(size_t turn, size_t turns, RandomBits &random,
   return true;
 }
 
+/// Conditions that must hold together stand together. So the cells get a run of
+/// the C++'s numbers in order, or two that are neighbours in any order.
+void Landmarks::placeNeighbours(RandomBits &random, Trial &trial) const {
+  // What is compared comes first, so early numbers are favoured.
+  size_t first = random.below(size_t{4} << 2 * random.below(4)), next = first;
+  bool isInOrder = random.oneIn(2);
+  for (auto [argument, tensor] : llvm::zip(arguments, trial))
+    for (size_t cell = 0; cell < tensor.size() && !argument.written.empty();
+         ++cell) {
+      size_t place = isInOrder ? next++ : first + random.below(2);
+      argument.domain.write(tensor, cell,
+                            argument.written[place % argument.written.size()]);
+    }
+}
+
 void Landmarks::scatter(RandomBits &random, Trial &trial) const {
+  auto hasSeveral = [](const Argument &each) {
+    return each.written.size() > 1;
+  };
+  if (llvm::any_of(arguments, hasSeveral) && random.oneIn(2))
+    return placeNeighbours(random, trial);
   for (auto [each, tensor] : llvm::zip(arguments, trial)) {
     const Argument &argument = each;
     if (argument.aimed.empty() || random.oneIn(8))

@@ -38,11 +38,14 @@ private:
     /// Without: those known to be for this argument, else any.
     Ordinals aimed = {};
     std::map<size_t, Ordinals> byCell = {};
+    /// Those of the C++, in its order and with its signs.
+    Ordinals written = {};
   };
 
   static Argument collect(unsigned index, const Port &port, Argument argument,
                           const Thresholds &thresholds, size_t most);
   void pack(size_t turn, RandomBits &random, Trial &trial) const;
+  void placeNeighbours(RandomBits &random, Trial &trial) const;
 
   std::vector<Argument> arguments;
   size_t total = 0;

@@ -221,9 +221,9 @@ void addCheckFlags(CLI::App &command, CheckRequest &request) {
         ->type_name("X");
   };
   addTolerance("--rtol", &Tolerance::relative,
-               "Floats may differ by this fraction");
+               "Numbers may differ by this fraction");
   addTolerance("--atol", &Tolerance::absolute,
-               "Floats may differ by this much");
+               "Numbers may differ by this much; for an integer, 1 is a step");
   command
       .add_option_function<uint64_t>(
           "--max-steps", [&](uint64_t steps) { options.maxSteps = steps; },

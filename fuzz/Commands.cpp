@@ -10,7 +10,6 @@
 #include "sim/data/PortFlag.h"
 #include "sim/data/Print.h"
 #include "sim/data/Quantized.h"
-#include "sim/data/Signless.h"
 #include "sim/data/Write.h"
 
 namespace bittrue {
@@ -73,7 +72,7 @@ llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
       signature.arguments.empty()) {
     llvm::Expected<GivenCase> given =
         readCase(request.inputs, {request.data, kernel.module->name()}, kernel,
-                 /*wantsAnswers=*/request.expected.empty(), warnings);
+                 request.expected, warnings);
     if (!given)
       return given.takeError();
     inputs.given = std::move(given->trial);
@@ -89,11 +88,6 @@ llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
   } else if (request.trials == 0) {
     return refuse({}, "with --trials 0 and no --input there is nothing to run");
   }
-  if (!request.expected.empty())
-    if (llvm::Error error =
-            readExpected(request.expected, signature, signlessPorts(kernel))
-                .moveInto(inputs.answers))
-      return error;
   inputs.makeSource = [&kernel, &request](const TrialDemand &demand) {
     return generateInputs(kernel, inputOptionsFor(kernel, request, demand));
   };

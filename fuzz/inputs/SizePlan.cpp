@@ -51,6 +51,8 @@ public:
     for (int64_t size : {1031, 4099, 65539})
       for (size_t way : leaders)
         reach(way, size);
+    if (std::optional<Sizes> faulty = probe.faultPastAllFits(space.base))
+      plan.stray = faulty;
     return std::move(plan);
   }
 
@@ -140,14 +142,23 @@ private:
       Wishes wishes = baseWishes();
       int64_t start = wishes[index];
       int64_t end = way.period > 1 ? start + 1 : largestPlain;
-      while (!way.isNeeded && space.movesAxes(way) && !plan.stray &&
-             ++wishes[index] <= end &&
+      while (++wishes[index] <= end &&
              probe.ask(space.base).cost < 32 * cheapCost)
-        if (Sizes sizes = space.predict(wishes);
-            probe.ask(sizes).kind == SizeProbe::Answer::OutOfBounds &&
-            (way.period > 1 || !space.fit(wishes)))
-          plan.stray = sizes;
+        noteStray(way, wishes, /*orOutOfBounds=*/true);
     }
+  }
+
+  /// Keeps sizes on which the kernel fails however its other sizes follow.
+  void noteStray(const Growth &way, const Wishes &wishes, bool orOutOfBounds) {
+    using Answer = SizeProbe::Answer;
+    if (way.isNeeded || !space.movesAxes(way) || plan.stray)
+      return;
+    Sizes sizes = space.predict(wishes);
+    Answer::Kind kind = probe.ask(sizes).kind;
+    if ((kind == Answer::Faulty ||
+         (orOutOfBounds && kind == Answer::OutOfBounds)) &&
+        (way.period > 1 || !space.fit(wishes)))
+      plan.stray = sizes;
   }
 
   /// Adds sizes where one way is at `size` and the others are small.
@@ -165,6 +176,7 @@ private:
     wishes[way] = size;
     if (add(wishes))
       return true;
+    noteStray(space.ways[way], wishes, /*orOutOfBounds=*/false);
     int64_t start = space.base[space.ways[way].pivot];
     if (size <= start)
       return false;

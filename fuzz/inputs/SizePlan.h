@@ -25,7 +25,8 @@ struct SizePlan {
   /// The kernel takes them all. The most telling come first.
   std::vector<Sizes> varied;
   /// Small sizes on which the kernel leaves an array although it takes smaller
-  /// ones, as a loop does that lacks its remainder.
+  /// ones, as a loop does that lacks its remainder; or any on which it is
+  /// Faulty.
   std::optional<Sizes> stray;
 };
 

@@ -116,6 +116,11 @@ SizeProbe::Answer SizeProbe::run(const Sizes &sizes, size_t kind,
     answer.kind = Answer::TooLarge;
   else if (outcome.finding && outcome.finding->rule == "out-of-bounds")
     answer.kind = Answer::OutOfBounds;
+  else if (outcome.finding &&
+           llvm::is_contained({"data-race", "unwritten-read", "use-after-free",
+                               "bad-free", "constant-written", "clone-written"},
+                              llvm::StringRef(outcome.finding->rule)))
+    answer.kind = Answer::Faulty;
   return answer;
 }
 
@@ -143,6 +148,23 @@ bool SizeProbe::adopt(const Sizes &sizes, size_t kinds) {
   return !witnesses.empty();
 }
 
+std::optional<Sizes> SizeProbe::faultPastAllFits(const Sizes &base) const {
+  for (auto [index, variable] : llvm::enumerate(variables)) {
+    std::optional<Sizes> faulty;
+    bool hasGrown = false;
+    for (const auto &[sizes, answer] : answers) {
+      if (!variable.axis || sizes[index] <= base[index])
+        continue;
+      hasGrown |= answer.kind == Answer::Fits;
+      if (!faulty && answer.kind == Answer::Faulty)
+        faulty = sizes;
+    }
+    if (faulty && !hasGrown)
+      return faulty;
+  }
+  return std::nullopt;
+}
+
 SizeProbe::Answer SizeProbe::ask(const Sizes &sizes) {
   if (auto known = answers.find(sizes); known != answers.end())
     return known->second;
@@ -157,7 +179,8 @@ SizeProbe::Answer SizeProbe::ask(const Sizes &sizes) {
       return answer;
     if (answer.kind == Answer::OutOfBounds)
       return answers[sizes] = answer;
-    if (answer && (!best || answer.steps > best.steps)) {
+    if (answer ? !best || answer.steps > best.steps
+               : !best && answer.kind == Answer::Faulty) {
       best = answer;
       proofs[sizes] = kind;
     }

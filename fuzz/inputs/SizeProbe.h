@@ -32,7 +32,8 @@ public:
             const Generator &generator, std::vector<SizeVariable> variables);
 
   struct Answer {
-    enum Kind { Fits, OutOfBounds, Misfit, TooLarge } kind = Misfit;
+    /// Faulty is a race, or a use of memory that has no value or is freed.
+    enum Kind { Fits, OutOfBounds, Faulty, Misfit, TooLarge } kind = Misfit;
     uint64_t steps = 0;
     /// The steps, and as many as moving the cells is worth.
     uint64_t cost = 0;
@@ -48,6 +49,10 @@ public:
   bool accepts(const Outcome &outcome) const;
   /// A trial of these sizes, on which the kernel is defined if they fit.
   Trial witness(const Sizes &sizes) const;
+
+  /// Sizes that were Faulty, with an axis that never fit when longer than in
+  /// `base`.
+  std::optional<Sizes> faultPastAllFits(const Sizes &base) const;
 
   std::vector<Shape> shapesOf(const Sizes &sizes) const;
 

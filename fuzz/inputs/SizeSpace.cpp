@@ -129,8 +129,9 @@ std::optional<Sizes> SizeSpace::fit(Wishes wishes) const {
       break;
     }
   }
-  if (!sizes && (sizes = loosen(predict(wishes))))
-    sizes = tighten(*sizes);
+  if (!sizes)
+    if (std::optional<Sizes> loose = loosen(predict(wishes)))
+      sizes = tighten(*loose);
   if (!sizes)
     return std::nullopt;
 

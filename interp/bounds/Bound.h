@@ -39,8 +39,10 @@ struct Bound {
   bool mayBeNan = false;
   Origin origin = {};
 
-  /// Of a sum in any order: how many terms it has, and their magnitudes' sum.
-  double terms = 1, mass = 0;
+  /// Of a sum in any order: how many terms it has that are not 0, the sum of
+  /// their magnitudes, a power of two that divides them all if they are
+  /// certain, and what its bound allows for the order so far.
+  double terms = 0, mass = 0, quantum = 0, slack = 0;
   /// Of a product in any order: how many binades its factors are from 1, in
   /// all.
   float reach = 0;

@@ -32,6 +32,8 @@ struct Run {
   /// For each printed value in order and then for each output, the bounds of
   /// its cells; empty where all are certain.
   std::vector<std::vector<std::optional<Bound>>> bounds = {};
+  /// What finding the bounds took beside the outcome's steps.
+  uint64_t moreSteps = 0;
   /// In how many ways its branches and addresses might have gone.
   double ways = 1;
   /// Why it went another way than the interpreter, if it did.

@@ -19,7 +19,7 @@ Poison Ledger::enter(Bounded &result, Bound bound, bool isSigned) {
     bound.low = -INFINITY;
     bound.high = INFINITY;
   }
-  if (course.kind == Course::Kind::Shaken)
+  if (isShaken())
     shake(result, bound, isSigned);
   bool isCertain = bound.isFloat() ? !bound.mayBeNan &&
                                          std::bit_cast<uint64_t>(bound.low) ==
@@ -59,8 +59,9 @@ void Ledger::settle(Bounded &value) {
     bool goesDown = course.number == 0 ? offsets.low < 0 : offsets.high == 0;
     offset = goesDown ? offsets.low : offsets.high;
   } else if (std::array odds{0.5, 0.2, 0.8, 1.0 / (choices + 1)};
-             chance() < odds[course.number % odds.size()]) {
-    offset = offsets.low + std::floor(chance() * (offsets.high - offsets.low));
+             dice.fraction() < odds[course.number % odds.size()]) {
+    offset = offsets.low +
+             std::floor(dice.fraction() * (offsets.high - offsets.low));
     offset += offset >= 0;
   }
   if (offset == 0)
@@ -69,13 +70,15 @@ void Ledger::settle(Bounded &value) {
   value.bits = Width<BigInt>(value.width).wrap(value.bits + BigInt(offset));
 }
 
-double Ledger::push(bool isNegative) {
+double Ledger::push(bool isNegative, bool isNarrow) {
   // First all one way, and all toward or away from 0.
   if (course.number < 4)
     return (course.number % 2 == 1) != (course.number >= 2 && isNegative) ? -1
                                                                           : 1;
   // Then at random, and harder, so that a few runs show the rare outcomes too.
-  return (chance() < 0.5 ? -1 : 1) * (2 + 2 * chance());
+  // Narrow floats have no digits to spare for that.
+  return (dice.fraction() < 0.5 ? -1 : 1) * (isNarrow ? 1 : 2) *
+         (1 + dice.fraction());
 }
 
 void Ledger::shake(Bounded &result, Bound &bound, bool isSigned) {
@@ -86,7 +89,7 @@ void Ledger::shake(Bounded &result, Bound &bound, bool isSigned) {
     double error = std::min(std::max(-bound.low, bound.high), 0x1p62);
     if (error > 0)
       result.bits = w.wrap(std::clamp<BigInt>(
-          value + BigInt(std::round(push(value < 0) * error)), lowest,
+          value + BigInt(std::round(push(value < 0, false) * error)), lowest,
           lowest + w.ones));
     bound.low = bound.high = 0;
     return;
@@ -94,20 +97,27 @@ void Ledger::shake(Bounded &result, Bound &bound, bool isSigned) {
   double value = result.number(bound.type);
   double error = std::max(value - bound.low, bound.high - value);
   if (error > 0 && std::isfinite(error) && !bound.mayBeNan) {
-    value += push(value < 0) * error;
+    value += push(value < 0, bound.type.width == 16) * error;
   } else {
     llvm::SmallVector<double, 5> others{value};
     if (bound.hasNumbers())
       others.append({bound.low, bound.high});
+    for (double other : {0.0, largestOf(bound.type)})
+      if (bound.contains(other))
+        others.push_back(other);
     if (bound.mayBeNan)
       others.append({+double{NAN}, -double{NAN}});
-    value = others[dice() % others.size()];
+    value = others[dice.below(others.size())];
   }
   result.bits = roundToFloat(value, bound.type);
   bound.low = INFINITY;
   bound.high = -INFINITY;
   bound.mayBeNan = false;
-  bound.include(result.number(bound.type));
+  double held = result.number(bound.type);
+  bound.include(held);
+  // What is fused with the next op neither overflows nor underflows.
+  if (std::isinf(held) || std::abs(held) < leastNormalOf(bound.type))
+    bound.include(value);
 }
 
 void Ledger::tidy(interp::Machine &machine) {

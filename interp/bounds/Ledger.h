@@ -7,8 +7,7 @@
 
 #include "interp/bounds/Envelope.h"
 #include "interp/machine/Program.h"
-
-#include <random>
+#include "ir/RandomBits.h"
 
 namespace bittrue::bounds {
 
@@ -17,6 +16,7 @@ public:
   explicit Ledger(Course course) : course(course), dice(course.number) {}
 
   static bool isTag(interp::Poison poison) { return poison >> 30 == 1; }
+  bool isShaken() const { return course.kind == Course::Kind::Shaken; }
   /// The value with whatever its Poison says of it.
   Bounded read(BigInt bits, unsigned width, interp::Poison poison) const;
 
@@ -41,11 +41,10 @@ private:
 
   void shake(Bounded &result, Bound &bound, bool isSigned);
   /// How far to move a value of that sign, in units of its error.
-  double push(bool isNegative);
-  double chance() { return std::generate_canonical<double, 32>(dice); }
+  double push(bool isNegative, bool isNarrow);
 
   Course course;
-  std::mt19937 dice;
+  RandomBits dice;
   std::vector<Bound> entries;
   std::vector<interp::Poison> unused;
   size_t enteredSinceTidy = 0, tidyAfter = 1 << 16, choices = 0;

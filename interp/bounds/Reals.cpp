@@ -5,6 +5,8 @@
 // all others.
 #include "interp/bounds/Primitive.h"
 
+#include <cfloat>
+
 namespace bittrue::bounds {
 namespace {
 
@@ -63,19 +65,40 @@ struct RealOp {
   double (*function)(double, double);
   RealForm form;
 
+  /// An operand as a sum, of one term if it is none.
+  static Bound asSum(Bound part) {
+    if (part.terms > 0)
+      return part;
+    part.mass = part.magnitude();
+    part.terms = part.mass != 0;
+    part.quantum = part.mass == 0 ? INFINITY : 0;
+    if (part.low == part.high && std::isnormal(part.mass)) {
+      int exponent = 0;
+      auto digits = static_cast<uint64_t>(
+          std::ldexp(std::frexp(part.mass, &exponent), 53));
+      part.quantum = std::ldexp(1, exponent - 53 + std::countr_zero(digits));
+    }
+    return part;
+  }
+
   /// A sum of n terms is off by at most n - 1 roundings of their magnitudes'
   /// sum, in any order. This adds what that grows by, for both sides.
   void reorderSum(Bound &sum, const Bound &a, const Bound &b) const {
-    auto massOf = [](const Bound &part) {
-      return part.terms > 1 ? part.mass : part.magnitude();
-    };
     sum.terms = a.terms + b.terms;
-    sum.mass = massOf(a) + massOf(b);
-    double error =
-        epsilonOf(type) * (b.terms * massOf(a) + a.terms * massOf(b));
-    sum.widen(error, error);
+    sum.mass = a.mass + b.mass;
+    sum.quantum = std::min(a.quantum, b.quantum);
+    sum.slack = a.slack + b.slack;
+    // Two terms have one order, unless they are products with a common factor.
+    bool hasOrders = sum.terms > 2 || a.reach > 0 || b.reach > 0;
+    bool isExact = sum.mass <= 2 * sum.quantum / epsilonOf(type);
+    if (hasOrders && !isExact) {
+      double error = epsilonOf(type) * (sum.terms - 1) * sum.mass - sum.slack;
+      sum.widen(error, error);
+      sum.slack += std::max(error, 0.0);
+    }
     sum.includeBothZeros();
-    if (sum.mass > largestOf(type) || mayLeaveRange(std::max(a.reach, b.reach)))
+    if (hasOrders && (sum.mass > largestOf(type) ||
+                      mayLeaveRange(std::max(a.reach, b.reach))))
       sum.include(Bound::anyFloat(type));
   }
 
@@ -87,13 +110,26 @@ struct RealOp {
                               : 0;
     };
     product.reach = reachOf(a) + reachOf(b);
-    double error = 2 * epsilonOf(type);
-    product.widen(error * std::abs(product.low),
-                  error * std::abs(product.high));
-    // Two factors have one order, but a divisor may become its reciprocal.
-    if ((a.reach > 0 || b.reach > 0 || form == RealForm::Quotient) &&
-        mayLeaveRange(product.reach))
+    // Two factors have one order, but a divisor may become its reciprocal, and
+    // a sum may be multiplied out.
+    bool hasOrders = a.reach > 0 || b.reach > 0 || form == RealForm::Quotient;
+    double size = hasOrders ? product.magnitude() : 0;
+    if (a.terms > 1 || b.terms > 1)
+      size = form == RealForm::Product ? asSum(a).mass * asSum(b).mass
+                                       : asSum(a).mass / b.magnitude();
+    product.widen(2 * epsilonOf(type) * size, 2 * epsilonOf(type) * size);
+    if (hasOrders && mayLeaveRange(product.reach))
       product.include(Bound::anyFloat(type));
+  }
+
+  /// Whether `result`, the op on two doubles, was rounded.
+  bool isRounded(double x, double y, double result) const {
+    if (form == RealForm::Product)
+      return std::fma(x, y, -result) != 0;
+    if (form == RealForm::Quotient)
+      return std::fma(result, y, -x) != 0;
+    double added = function(0, y);
+    return result - x != added || result - added != x;
   }
 
   /// Whether in some order a partial product may overflow or underflow.
@@ -110,24 +146,27 @@ struct RealOp {
     using enum RealForm;
     Bound a = floatOperand(use, 0, type), b = floatOperand(use, 1, type);
     Bound result{.type = type}, quotients;
+    // No double holds the exact result of two others.
+    bool keepsDigits = type.width == 64 && form <= Quotient &&
+                       (use.latitude.computesWider || use.latitude.contracts);
     Points as = pointsOf(a), bs = pointsOf(b);
     for (double x : as)
       for (double y : use.areSame ? llvm::ArrayRef(x) : bs) {
-        result.include(function(x, y));
+        double value = function(x, y);
+        result.include(value);
+        if (keepsDigits && std::isfinite(value) && isRounded(x, y, value))
+          result.include(Bound{std::nextafter(value, -INFINITY),
+                               std::nextafter(value, INFINITY)});
         if (form == Remainder)
           quotients.include(std::trunc(x / y));
       }
     if (quotients.low < quotients.high)
       result.include(Bound{a.low < 0 ? -b.magnitude() : 0,
                            a.high > 0 ? b.magnitude() : 0});
-    // No double holds the exact result of two others.
-    if (type.width == 64 && form <= Quotient &&
-        (use.latitude.computesWider || use.latitude.contracts))
-      result.widen(epsilonOf(type) / 4 * std::abs(result.low),
-                   epsilonOf(type) / 4 * std::abs(result.high));
 
     if (use.latitude.reorders && form <= Quotient) {
-      form == Sum ? reorderSum(result, a, b) : reorderProduct(result, a, b);
+      form == Sum ? reorderSum(result, asSum(a), asSum(b))
+                  : reorderProduct(result, a, b);
       result.origin = {Reason::Order, use.site};
     }
     if (form == OpenChoice) {
@@ -152,6 +191,10 @@ struct RealOp {
 /// off by so many. Narrow types are computed in wider ones, or else have no
 /// digits to spare.
 constexpr double resultUlps = 16, narrowResultUlps = 2, argumentUlps = 2;
+
+bool isPeriodic(llvm::StringRef function) {
+  return llvm::is_contained({"sin", "cos", "sincos", "tan"}, function);
+}
 
 struct MathOp {
   ElementType type;
@@ -183,11 +226,21 @@ struct MathOp {
       result.widen(2 * epsilon, 2 * epsilon);
   }
 
+  /// `fma` may be taken apart, so that its product rounds.
+  void addUnfusing(Bound &result, const Use &use) const {
+    double product = use.operands[0].asFloat(type).magnitude() *
+                     use.operands[1].asFloat(type).magnitude();
+    double error = epsilonOf(type) * std::max(product / 2, leastNormalOf(type));
+    result.widen(error, error);
+    if (product > largestOf(type))
+      result.include(Bound::anyFloat(type));
+    result.origin = {Reason::Rounding, use.site};
+  }
+
   /// Adds the peaks and poles between the ends of the argument.
   static void addTurns(Bound &result, const Bound &argument,
                        llvm::StringRef name) {
-    if (!llvm::is_contained({"sin", "cos", "sincos", "tan"}, name) ||
-        !(argument.low < argument.high))
+    if (!isPeriodic(name) || !(argument.low < argument.high))
       return;
     double length = argument.high - argument.low;
     if (name == "tan") {
@@ -208,6 +261,9 @@ struct MathOp {
       for (size_t index = 0; index < use.operands.size(); ++index) {
         Bound argument = floatOperand(use, index, type);
         double error = ulps * epsilonOf(latitude.type.value_or(type));
+        // Nobody takes whole turns off an angle in 16 bits.
+        if (isPeriodic(latitude.function))
+          error = std::min(error, ulps * FLT_EPSILON);
         argument.widen(error * std::abs(argument.low),
                        error * std::abs(argument.high));
         points[index] = pointsOf(argument);
@@ -222,6 +278,16 @@ struct MathOp {
               result.include(value);
     };
     evaluate(0);
+    if (latitude.function == "fma") {
+      if (latitude.approximates)
+        addUnfusing(result, use);
+      return finished(result, use);
+    }
+    // A processor's estimate of a root takes a subnormal number for 0.
+    if (latitude.contracts && latitude.approximates &&
+        llvm::StringRef(latitude.function).ends_with("sqrt") &&
+        first.high > 0 && first.low < leastNormalOf(type) && type.width > 16)
+      result.include(Bound::anyFloat(type));
     if (latitude.approximates)
       evaluate(argumentUlps);
     addTurns(result, first, latitude.function);

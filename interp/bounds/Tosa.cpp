@@ -41,8 +41,13 @@ public:
     result.makeUncertain();
     if (name == "rescale" && latitude.approximates)
       loosenMultiplier();
-    bool isUncertain = llvm::any_of(
-        operands, [](const Side &side) { return !side.spans.empty(); });
+    bool isUncertain = llvm::any_of(operands, [](const Side &side) {
+      return llvm::any_of(side.spans, [](const Bound &span) {
+        return span.low < span.high || (span.mayBeNan && span.hasNumbers()) ||
+               std::signbit(span.low) != std::signbit(span.high);
+      });
+    });
+    ledger.run.moreSteps += 2 * result.values.size();
     if (isDotProduct() ||
         (result.values.type.isFloat() &&
          is_contained({"reduce_sum", "avg_pool2d", "reduce_product"}, name)))
@@ -196,22 +201,30 @@ private:
           interp::Arguments{{}, &attributes.back()}.take<ElementType>();
       attributes.back() = {llvm::to_underlying(f64.kind), f64.width};
     }
-    auto onMagnitudes = [&](bool addsRadii) {
-      std::vector<Tensor> magnitudes;
+    auto onSizes = [&](auto sizeOf) {
+      std::vector<Tensor> sizes;
       for (auto [index, side] : llvm::enumerate(operands)) {
         spec::Operand cells =
-            operandOf(magnitudes.emplace_back(f64, side.values.shape));
+            operandOf(sizes.emplace_back(f64, side.values.shape));
         double zero = index < std::min(tensors, zeroPoints)
                           ? numberAt(operands[tensors + index].values, 0)
                           : 0;
         for (int64_t cell : llvm::seq(index < tensors ? cells.size() : 0))
-          cells.set(cell, std::abs(numberAt(side.values, cell) - zero) +
-                              (addsRadii ? side.radius(cell) : 0));
+          cells.set(cell, sizeOf(std::abs(numberAt(side.values, cell) - zero),
+                                 side.radius(cell)));
       }
-      return *evaluate(llvm::map_to_vector(magnitudes, operandOf), f64);
+      ledger.run.moreSteps += result.values.size() * terms() / 4;
+      return *evaluate(llvm::map_to_vector(sizes, operandOf), f64);
     };
-    masses = onMagnitudes(/*addsRadii=*/true);
-    Tensor own = isUncertain ? onMagnitudes(/*addsRadii=*/false) : masses;
+    masses = onSizes(std::plus());
+    Tensor own = isUncertain ? onSizes([](double size, double) { return size; })
+                             : masses;
+    // In 16 bits, the bound of a long sum would admit anything on any input.
+    if (result.values.type.width == 16 &&
+        (isDotProduct() || name == "reduce_sum"))
+      nonzeroTerms = onSizes([](double size, double radius) -> double {
+        return size + radius != 0;
+      });
     spec::Operand larger = operandOf(masses), smaller = operandOf(own);
     for (auto [cell, span] : llvm::enumerate(result.spans)) {
       double mass = larger.at<double>(cell);
@@ -325,7 +338,9 @@ private:
                             attributes.back()[0] ==
                                 llvm::to_underlying(spec::ResizeMode::Nearest)))
       return;
-    OperatorCell at{.type = type};
+    OperatorCell at{.type = type, .isWorstCase = !ledger.isShaken()};
+    if (name == "reduce_sum" && type.kind == ElementType::Kind::BFloat)
+      accumulator = ElementType::floating(32);
     if (masses.size()) {
       at.terms = terms();
       at.accumulator = accumulator.value_or(type);
@@ -343,6 +358,9 @@ private:
       at.y = second.span(ys.next());
       if (masses.size())
         at.mass = operandOf(masses).at<double>(cell);
+      if (nonzeroTerms.size())
+        at.terms =
+            std::max<int64_t>(numberAt(operandOf(nonzeroTerms), cell), 1);
       addOperatorError(name, at, span);
     }
   }
@@ -398,8 +416,9 @@ private:
   Side result;
   interp::Poison *shadow;
   Origin origin;
-  /// Of a sum of products: the sum of their magnitudes, for each cell.
-  Tensor masses;
+  /// Of a sum of products: for each cell, the sum of their magnitudes and
+  /// perhaps how many of them are not 0.
+  Tensor masses, nonzeroTerms;
   std::optional<ElementType> accumulator;
 };
 

@@ -10,6 +10,13 @@ static double allowedError(llvm::StringRef name, const OperatorCell &cell,
   double base = cell.type.width == 16 ? 1 : 3;
   if (name == "reduce_product")
     return size * std::expm1(cell.terms * epsilon);
+  if (cell.terms && !cell.isWorstCase) {
+    // Roundings mostly cancel, but a narrow sum of one sign stops growing.
+    double roundings = std::sqrt(cell.terms) * cell.mass;
+    if (cell.accumulator.width == 16)
+      roundings = std::min(cell.mass / 2, roundings) + cell.terms * size / 4;
+    return epsilonOf(cell.accumulator) * roundings;
+  }
   // The specification's bound, and half as much for the interpreter's own sum.
   if (cell.terms)
     return 1.5 * epsilon * cell.mass *

@@ -8,6 +8,8 @@ namespace bittrue::bounds {
 /// What the error of one cell of a result depends on.
 struct OperatorCell {
   ElementType type;
+  /// Otherwise, what is wanted is the error that sums really have.
+  bool isWorstCase = true;
   /// The operands of an elementwise operator.
   Bound x = {}, y = {};
   /// Of a sum: its terms' magnitudes, added up; of `resize`, the largest input.

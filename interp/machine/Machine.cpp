@@ -164,7 +164,8 @@ bool Machine::exceedSteps(uint32_t site) {
                       growthFactor, program.stepsForSizes(trials.front())),
                   greatestGrowth, INT64_MAX - stepLimit});
     stepLimit += growth;
-    if ((fuel += growth) >= 0)
+    fuel += growth;
+    if (fuel >= 0)
       return true;
   }
   exceed(site, "step-limit", llvm::Twine(stepLimit) + " steps");

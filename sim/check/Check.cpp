@@ -13,7 +13,7 @@
 namespace bittrue {
 namespace {
 
-constexpr uint64_t defaultTrials = 1000, leastTrials = 4;
+constexpr uint64_t defaultTrials = 1000, leastTrials = 32;
 /// A space of inputs up to this size is run whole, if the budget allows.
 constexpr uint64_t smallSpace = 1 << 16;
 /// The steps of all generated trials, unless the user says how many to run.
@@ -215,6 +215,7 @@ private:
         setAside(trial, outcome);
         continue;
       }
+      session.definedShapes.insert(shapesOf(trial));
       trials.push_back(std::move(trial));
       expected.push_back(std::move(outcome));
     }
@@ -241,8 +242,9 @@ private:
 
     for (auto [index, trial, reference] : llvm::enumerate(trials, expected)) {
       // Where every trial needs its bounds, fewer are affordable.
-      isCutShort = index >= leastTrials && !inputs.trials &&
-                   session.comparer.work() > totalSteps;
+      isCutShort = !inputs.trials && index > 0 &&
+                   session.comparer.work() >
+                       totalSteps * (counts.compared < leastTrials ? 4 : 1);
       if (isCutShort)
         break;
       ++counts.compared;

@@ -11,29 +11,13 @@ using Kind = Difference::Kind;
 using bounds::Reason;
 
 /// How many steps of the plain interpreter a step with bounds is charged as.
-constexpr uint64_t boundedStepCost = 32;
+constexpr uint64_t boundedStepCost = 48;
 
 /// The least tolerances that admit `other`.
 static Tolerance errorOf(double reference, double other, double distance) {
   if (!std::isfinite(reference) || !std::isfinite(other))
     return {INFINITY, INFINITY};
   return {distance, distance == 0 ? 0 : distance / std::abs(reference)};
-}
-
-static bool haveSameLayout(const Printed &a, const Printed &b) {
-  return a.format == b.format &&
-         llvm::equal(a.values, b.values, [](const Tensor &x, const Tensor &y) {
-           return x.shape() == y.shape();
-         });
-}
-
-/// The index of the first print that is missing or has another format.
-static std::optional<size_t> firstOtherPrint(const Outcome &a,
-                                             const Outcome &b) {
-  auto [inA, inB] = std::ranges::mismatch(a.printed, b.printed, haveSameLayout);
-  if (inA == a.printed.end() && inB == b.printed.end())
-    return std::nullopt;
-  return inA - a.printed.begin();
 }
 
 /// One trial's. It gathers the cells that differ, has them excused where they
@@ -70,14 +54,16 @@ public:
   }
 
   /// `other` is null for the user's answers.
-  void excuse(const Trial &trial, const Leeway &leeway, const Outcome *other) {
+  void excuse(const Trial &trial, const Leeway &leeway, const Outcome *other,
+              bool isThorough) {
     if (disputes.empty() && !otherPrint)
       return;
     warnsOfZeros = leeway.computesWider;
     envelope = comparer.envelopeFor(leeway, warnsOfZeros && hasOtherZero);
     if (!envelope)
       return;
-    Excuser excuser(*envelope, trial, reference, comparer.boundedSteps);
+    Excuser excuser(*envelope, trial, reference, isThorough,
+                    comparer.boundedSteps);
     if (!disputes.empty())
       excuser.excuse(disputes);
     if (!otherPrint)
@@ -282,8 +268,14 @@ std::vector<Difference> Comparer::compare(const Trial &trial,
     return differences(reference, other);
   Comparison comparison(*this, reference);
   comparison.addOutcome(other);
-  comparison.excuse(trial, leeway, &other);
-  return comparison.finish(/*countsZeros=*/true);
+  comparison.excuse(trial, leeway, &other,
+                    /*isThorough=*/!erring.contains(leeway));
+  std::vector<Difference> found = comparison.finish(/*countsZeros=*/true);
+  if (llvm::any_of(found, [](const Difference &each) {
+        return each.kind == Kind::Value;
+      }))
+    erring.insert(leeway);
+  return found;
 }
 
 std::optional<Difference> Comparer::compare(const Trial &trial,
@@ -291,7 +283,7 @@ std::optional<Difference> Comparer::compare(const Trial &trial,
                                             const Answers &answers) const {
   Comparison comparison(*this, reference);
   comparison.addAnswers(answers);
-  comparison.excuse(trial, Leeway::unknown(), nullptr);
+  comparison.excuse(trial, Leeway::unknown(), nullptr, /*isThorough=*/true);
   std::vector<Difference> found = comparison.finish(/*countsZeros=*/false);
   if (found.empty())
     return std::nullopt;

@@ -90,6 +90,8 @@ private:
     std::optional<bounds::Envelope> envelope = {};
   };
   mutable std::map<Leeway, Prepared> prepared;
+  /// Those under which an error is known, so that more cost less to tell.
+  mutable std::set<Leeway> erring;
   mutable uint64_t boundedSteps = 0;
 };
 

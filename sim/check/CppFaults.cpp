@@ -22,25 +22,6 @@ bool hasOtherNumber(const Tensor &reference, const Tensor &other) {
          });
 }
 
-/// Holds where the interpreter finishes and `holds(reference, outcome)`.
-Symptom
-whereDefined(const Session &session, const Rival &rival,
-             std::function<bool(const Outcome &, const Outcome &)> holds) {
-  return [&, holds](llvm::ArrayRef<Trial> trials) {
-    std::vector<Outcome> expected = session.interpreter.run(trials);
-    std::vector<Trial> defined;
-    for (auto [trial, reference] : llvm::zip(trials, expected))
-      if (reference.finished())
-        defined.push_back(trial);
-    std::vector<Outcome> outcomes = runOrSkip(*rival.engine, defined);
-    std::vector<bool> shows;
-    const Outcome *outcome = outcomes.data();
-    for (const Outcome &reference : expected)
-      shows.push_back(reference.finished() && holds(reference, *outcome++));
-    return shows;
-  };
-}
-
 /// What the rival says of the trial, if that is the same fault.
 std::optional<Finding> faultOn(const Session &session, const Rival &rival,
                                const std::optional<Trial> &trial,
@@ -67,7 +48,8 @@ std::optional<Finding> asCauseOfMismatch(const Session &session,
             [](const Outcome &each) { return each.finding.has_value(); }))
       continue;
     size_t output = disagreement.difference.output;
-    auto differs = [&](const Outcome &reference, const Outcome &outcome) {
+    auto differs = [&](const Trial &, const Outcome &reference,
+                       const Outcome &outcome) {
       return outcome.finished() &&
              hasOtherNumber(reference.outputs[output], outcome.outputs[output]);
     };
@@ -106,10 +88,11 @@ std::vector<Finding> CppFaults::explain(const Session &session) const {
     std::optional<Finding> finding;
     if (!first.isError())
       finding = asCauseOfMismatch(session, *rival, first);
-    Symptom shows = whereDefined(session, *rival,
-                                 [&](const Outcome &, const Outcome &outcome) {
-                                   return showsFault(outcome, group.finding);
-                                 });
+    Symptom shows = whereDefined(
+        session, *rival,
+        [&](const Trial &, const Outcome &, const Outcome &outcome) {
+          return showsFault(outcome, group.finding);
+        });
     if (!finding)
       finding = faultOn(session, *rival,
                         smallest(session, evidence.trials, shows), first);

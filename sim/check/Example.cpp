@@ -15,6 +15,36 @@ namespace bittrue {
 
 using Kind = Difference::Kind;
 
+std::vector<Shape> shapesOf(const Trial &trial) {
+  std::vector<Shape> shapes;
+  for (const Tensor &argument : trial)
+    shapes.push_back(argument.shape());
+  return shapes;
+}
+
+Symptom whereDefined(
+    const Session &session, const Rival &rival,
+    std::function<bool(const Trial &, const Outcome &, const Outcome &)>
+        holds) {
+  return [&session, &rival, holds](llvm::ArrayRef<Trial> trials) {
+    std::vector<Outcome> expected = session.interpreter.run(trials);
+    std::vector<Trial> defined;
+    for (auto [trial, reference] : llvm::zip(trials, expected))
+      if (reference.finished())
+        defined.push_back(trial);
+    std::vector<Outcome> outcomes = runOrSkip(*rival.engine, defined);
+    std::vector<bool> shows;
+    const Outcome *outcome = outcomes.data();
+    for (auto [trial, reference] : llvm::zip(trials, expected)) {
+      shows.push_back(reference.finished() &&
+                      outcome->status != Outcome::Status::Skipped &&
+                      holds(trial, reference, *outcome));
+      outcome += reference.finished();
+    }
+    return shows;
+  };
+}
+
 std::optional<Trial> smallest(const Session &session,
                               llvm::ArrayRef<Trial> trials,
                               const Symptom &symptom) {

@@ -5,11 +5,26 @@ namespace bittrue {
 using namespace bounds;
 
 const Tensor *Dispute::in(const Outcome &outcome) const {
-  if (!outcome.finished() || (print && *print >= outcome.printed.size()))
+  if ((!outcome.finished() && outcome.outputs.empty()) ||
+      (print && *print >= outcome.printed.size()))
     return nullptr;
   const std::vector<Tensor> &all =
       print ? outcome.printed[*print].values : outcome.outputs;
   return tensor < all.size() ? &all[tensor] : nullptr;
+}
+
+static bool haveSameLayout(const Printed &a, const Printed &b) {
+  return a.format == b.format &&
+         llvm::equal(a.values, b.values, [](const Tensor &x, const Tensor &y) {
+           return x.shape() == y.shape();
+         });
+}
+
+std::optional<size_t> firstOtherPrint(const Outcome &a, const Outcome &b) {
+  auto [inA, inB] = std::ranges::mismatch(a.printed, b.printed, haveSameLayout);
+  if (inA == a.printed.end() && inB == b.printed.end())
+    return std::nullopt;
+  return inA - a.printed.begin();
 }
 
 /// A cell of `tensor` as Dispute::Cell gives the other side's.
@@ -32,12 +47,13 @@ Run Excuser::run(Course course) {
   Run run = envelope.run(
       trial, course,
       llvm::SaturatingMultiplyAdd<uint64_t>(reference.steps, 8, 1 << 16));
-  steps += run.outcome.steps;
+  steps += run.outcome.steps + run.moreSteps;
   return run;
 }
 
 unsigned Excuser::mostRuns() const {
-  return std::clamp<uint64_t>((1 << 20) / (reference.steps + 1), 8, 64);
+  return std::clamp<uint64_t>((1 << 20) / (reference.steps + 1), 8,
+                              isThorough ? 64 : 8);
 }
 
 void Excuser::eachPath(llvm::function_ref<bool(Run &)> visit) {
@@ -63,13 +79,17 @@ Excuser::findFork(llvm::function_ref<bool(const Outcome &)> fits) {
       found = std::move(run);
     return found.has_value();
   });
-  return found;
+  // As for a large difference, moving the inexact results must lead there.
+  for (unsigned number = 0; found && number < mostRuns(); ++number)
+    if (firstOtherPrint(run({Course::Kind::Shaken, number}).outcome, reference))
+      return found;
+  return std::nullopt;
 }
 
 void Excuser::admit(const Run &run, Dispute &dispute) const {
   const Tensor &ours = *dispute.in(reference),
                *tensor = dispute.in(run.outcome);
-  if (!tensor || tensor->shape() != ours.shape() ||
+  if (!run.outcome.finished() || !tensor || tensor->shape() != ours.shape() ||
       tensor->type() != ours.type())
     return;
   size_t place = dispute.tensor;
@@ -116,7 +136,9 @@ struct Doubt {
       for (size_t cell = 0; cell < ours.size(); ++cell)
         if (double size = std::abs(own(cell)); std::isfinite(size))
           largest = std::max(largest, size);
-      admitted = largest * std::sqrt(epsilonOf(ours.type()));
+      double epsilon = epsilonOf(ours.type());
+      admitted = largest *
+                 (ours.type().width == 16 ? 4 * epsilon : std::sqrt(epsilon));
     }
     for (Dispute::Cell &cell : dispute.cells)
       if (cell.isExcused())
@@ -129,15 +151,18 @@ struct Doubt {
   void learn(const Outcome &shaken) {
     const Tensor *tensor = dispute.in(shaken);
     if (!tensor || tensor->shape() != ours.shape())
-      return cells.clear();
-    auto moved = [&](size_t cell) {
-      return distance(own(cell), beside(ours, *tensor, cell));
-    };
+      return;
+    hasLearned = true;
     for (size_t cell = 0; cell < ours.size(); ++cell)
-      if (double by = moved(cell); std::isfinite(by))
-        admitted = std::max(admitted, 2 * by);
+      if (double moved = distance(own(cell), beside(ours, *tensor, cell));
+          tensor->isWritten(cell) && std::isfinite(moved))
+        admitted = std::max(admitted, 2 * moved);
+    // Poison may be anything, and no distance tells of infinities and NaNs.
     std::erase_if(cells, [&](const Dispute::Cell *cell) {
-      return std::isinf(moved(cell->index));
+      double from = own(cell->index);
+      return !tensor->isWritten(cell->index) ||
+             (std::isinf(distance(from, cell->theirs)) &&
+              std::isinf(distance(from, beside(ours, *tensor, cell->index))));
     });
     settle();
   }
@@ -152,6 +177,7 @@ struct Doubt {
   const Tensor &ours;
   std::vector<Dispute::Cell *> cells;
   double admitted = 1;
+  bool hasLearned = false;
 };
 
 } // namespace
@@ -172,7 +198,8 @@ void Excuser::confirm(llvm::MutableArrayRef<Dispute> disputes) {
   }
   for (const Doubt &doubt : doubts)
     for (Dispute::Cell *cell : doubt.cells)
-      cell->origin = {};
+      if (doubt.hasLearned)
+        cell->origin = {};
 }
 
 void Excuser::excuse(llvm::MutableArrayRef<Dispute> disputes) {

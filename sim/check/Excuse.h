@@ -30,13 +30,17 @@ struct Dispute {
   const Tensor *in(const Outcome &outcome) const;
 };
 
+/// The index of the first print that is missing or has another format or shape.
+std::optional<size_t> firstOtherPrint(const Outcome &a, const Outcome &b);
+
 class Excuser {
 public:
   /// `reference` is the interpreter's outcome of `trial`. The steps of all runs
-  /// are added to `steps`.
+  /// are added to `steps`; there are few unless it `isThorough`.
   Excuser(const bounds::Envelope &envelope, const Trial &trial,
-          const Outcome &reference, uint64_t &steps)
-      : envelope(envelope), trial(trial), reference(reference), steps(steps) {}
+          const Outcome &reference, bool isThorough, uint64_t &steps)
+      : envelope(envelope), trial(trial), reference(reference),
+        isThorough(isThorough), steps(steps) {}
 
   /// Gives each cell that is within its bound the reason for that.
   void excuse(llvm::MutableArrayRef<Dispute> disputes);
@@ -58,6 +62,7 @@ private:
   const bounds::Envelope &envelope;
   const Trial &trial;
   const Outcome &reference;
+  bool isThorough;
   uint64_t &steps;
 };
 

@@ -59,25 +59,15 @@ private:
   /// Holds where the interpreter finishes and the rival differs from it as
   /// `like`.
   Symptom differing(const Rival &rival, Difference like) const {
-    return [=, this, &rival](llvm::ArrayRef<Trial> trials) {
-      std::vector<Outcome> expected = session.interpreter.run(trials);
-      std::vector<Trial> defined;
-      for (auto [trial, reference] : llvm::zip(trials, expected))
-        if (reference.finished())
-          defined.push_back(trial);
-      std::vector<Outcome> outcomes = runOrSkip(*rival.engine, defined);
-      std::vector<bool> shows;
-      const Outcome *outcome = outcomes.data();
-      for (auto [trial, reference] : llvm::zip(trials, expected)) {
-        shows.push_back(reference.finished() &&
-                        outcome->status != Outcome::Status::Skipped &&
-                        find(session.comparer.compare(trial, reference,
-                                                      *outcome, rival.leeway),
-                             like));
-        outcome += reference.finished();
-      }
-      return shows;
-    };
+    return whereDefined(
+        session, rival,
+        [=, this, &rival](const Trial &trial, const Outcome &reference,
+                          const Outcome &outcome) {
+          return find(session.comparer.compare(trial, reference, outcome,
+                                               rival.leeway),
+                      like)
+              .has_value();
+        });
   }
 
   static std::optional<Difference> find(llvm::ArrayRef<Difference> differences,
@@ -370,6 +360,27 @@ private:
     return isProved ? rest : trials;
   }
 
+  /// Whether no choice of data can be meant to keep the kernel from this: it
+  /// races, or misuses memory on the sizes of `trial` whatever its cells hold.
+  bool isNoPrecondition(const Session::SetAside &group,
+                        const Trial &trial) const {
+    llvm::StringRef rule = group.finding.rule;
+    if (rule == "data-race")
+      return true;
+    if (!llvm::is_contained({"unwritten-read", "use-after-free", "bad-free",
+                             "constant-written", "clone-written"},
+                            rule) ||
+        session.definedShapes.contains(shapesOf(group.evidence.trials.front())))
+      return false;
+    std::vector<Trial> others(2, trial);
+    for (auto [byte, other] : llvm::enumerate(others))
+      for (Tensor &argument : other) {
+        llvm::fill(argument.bytes(), byte);
+        argument.clearPadding();
+      }
+    return !llvm::is_contained(stopping(group)(others), false);
+  }
+
   void explain(const Session::SetAside &group) {
     std::vector<Trial> trials = group.evidence.trials;
     bool isUndefined = group.status == Outcome::Status::Undefined;
@@ -389,7 +400,8 @@ private:
     bool isGiven = session.isGiven(trial);
     bool isAlways =
         counts.compared == (session.given && !isGiven) && !counts.overBudget;
-    if (!isUndefined || !(isGiven || isAlways))
+    if (!isUndefined ||
+        !(isGiven || isAlways || isNoPrecondition(group, trial)))
       finding.severity = Finding::Severity::Warning;
     if (!isGiven) {
       finding.message +=
@@ -404,8 +416,8 @@ private:
       blameIndexCast(session, trials, finding);
     }
     if (finding.rule == "data-race")
-      finding.fix =
-          "make the loop serial, or give each iteration cells of its own";
+      finding.fix = "make the loop serial, or give each iteration cells of its "
+                    "own; if your data does that, give it with --input";
     if (finding.rule == "unwritten-read")
       finding.fix = "store to the cell before this read";
     findings.push_back(std::move(finding));

@@ -61,7 +61,7 @@ void noteTolerance(const Session &session, const Difference &difference,
   if (std::isinf(absolute)) {
     if (!isExcused)
       finding.notes.push_back(
-          {"no tolerance would admit this: in some cell only "
+          {"no tolerance would admit this: on some input only "
            "one side has a finite number"});
     return;
   }

@@ -26,8 +26,13 @@ struct Session {
   };
   std::vector<SetAside> setAside = {};
 
+  /// Of the trials that it did finish.
+  std::set<std::vector<Shape>> definedShapes = {};
+
   bool isGiven(const Trial &trial) const { return given && trial == *given; }
 };
+
+std::vector<Shape> shapesOf(const Trial &trial);
 
 /// Turns what the session has seen into findings. Suspicions that a trial
 /// proves become errors with an example; all come first in the result.
@@ -41,6 +46,12 @@ std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
 
 /// Says which of several trials show something.
 using Symptom = std::function<std::vector<bool>(llvm::ArrayRef<Trial>)>;
+
+/// Holds where the interpreter finishes, the rival runs, and `holds` of the
+/// trial, the interpreter's outcome and the rival's.
+Symptom whereDefined(
+    const Session &session, const Rival &rival,
+    std::function<bool(const Trial &, const Outcome &, const Outcome &)> holds);
 
 /// The smallest trial found that shows the symptom, starting from the first of
 /// `trials` that does. The user's own input stays as it is.

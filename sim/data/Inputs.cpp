@@ -119,26 +119,42 @@ public:
     return llvm::Error::success();
   }
 
-  /// The answers in the JSON file that the inputs came from, if it has any.
+  /// The answers in the JSON file that the inputs came from, if it has any, and
+  /// those of `--expect PORT=FILE` in the place of that port's.
   llvm::Expected<std::vector<Answers>>
-  answersBeside(const Kernel &kernel, std::vector<Note> &warnings) const {
-    auto isAnswers = [](const JsonFile::Member &member) {
-      return member.key == "expected" && member.value != "null";
-    };
-    if (!jsonFile ||
-        llvm::none_of(jsonFile->members(jsonFile->root()), isAnswers))
-      return std::vector<Answers>();
+  answersBeside(llvm::ArrayRef<std::string> flagValues, const Kernel &kernel,
+                std::vector<Note> &warnings) const {
+    Gatherer gatherer = forAnswers(kernel.declared);
+    if (llvm::Error error = gatherer.addFlags(flagValues))
+      return error;
+    if (jsonFile && !gatherer.jsonFile)
+      if (llvm::Error error = passAnswersTo(gatherer, warnings))
+        return error;
+    return gatherer.answers(signlessPorts(kernel));
+  }
+
+  llvm::Error passAnswersTo(Gatherer &gatherer,
+                            std::vector<Note> &warnings) const {
+    std::optional<JsonFile::Member> key;
+    for (const JsonFile::Member &member : jsonFile->members(jsonFile->root()))
+      if (member.key == "expected" ||
+          (!key &&
+           llvm::StringRef(member.key).starts_with_insensitive("expect")))
+        key = member;
+    if (!key || key->value == "null")
+      return llvm::Error::success();
+    if (key->key != "expected")
+      return refuse(jsonFile->locate(key->value),
+                    "answers go under the key \"expected\", not " +
+                        quote(key->key));
     if (replaced) {
       warnings.push_back({"the file's \"expected\" is for another " +
                               portName(ports[*replaced]) +
                               " than --input gives, and is left out",
                           where});
-      return std::vector<Answers>();
+      return llvm::Error::success();
     }
-    Gatherer gatherer = forAnswers(kernel.declared);
-    if (llvm::Error error = gatherer.addJson(*jsonFile))
-      return error;
-    return gatherer.answers(signlessPorts(kernel));
+    return gatherer.addJson(*jsonFile);
   }
 
   /// What `convert` makes of each port's cells. None may be missing.
@@ -294,7 +310,8 @@ readExpected(llvm::ArrayRef<std::string> flagValues, const Signature &signature,
 
 llvm::Expected<GivenCase> readCase(llvm::ArrayRef<std::string> flagValues,
                                    llvm::MemoryBufferRef json,
-                                   const Kernel &kernel, bool wantsAnswers,
+                                   const Kernel &kernel,
+                                   llvm::ArrayRef<std::string> expected,
                                    std::vector<Note> &warnings) {
   Gatherer gatherer = Gatherer::forInputs(kernel.declared);
   GivenCase given;
@@ -303,10 +320,9 @@ llvm::Expected<GivenCase> readCase(llvm::ArrayRef<std::string> flagValues,
     return error;
   if (llvm::Error error = gatherer.trial(warnings).moveInto(given.trial))
     return error;
-  if (wantsAnswers)
-    if (llvm::Error error =
-            gatherer.answersBeside(kernel, warnings).moveInto(given.answers))
-      return error;
+  if (llvm::Error error = gatherer.answersBeside(expected, kernel, warnings)
+                              .moveInto(given.answers))
+    return error;
   return given;
 }
 

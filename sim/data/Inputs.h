@@ -75,11 +75,13 @@ struct GivenCase {
   std::vector<Answers> answers;
 };
 
-/// As `readInputs`, or from the text `json` if that is not empty; and, if
-/// `wantsAnswers`, with those that the JSON holds beside the inputs.
+/// As `readInputs`, or from the text `json` if that is not empty; with the
+/// answers of the flag values `expected`, and unless those name a JSON file,
+/// the ones that the JSON of the inputs holds for other ports.
 llvm::Expected<GivenCase> readCase(llvm::ArrayRef<std::string> flagValues,
                                    llvm::MemoryBufferRef json,
-                                   const Kernel &kernel, bool wantsAnswers,
+                                   const Kernel &kernel,
+                                   llvm::ArrayRef<std::string> expected,
                                    std::vector<Note> &warnings);
 
 /// Inputs and answers from the text of a JSON file.

@@ -1,26 +1,12 @@
 #include "sim/garbage/Garbage.h"
 
+#include "ir/RandomBits.h"
+
 #include <algorithm>
 #include <cstring>
 
 namespace bittrue {
 namespace {
-
-/// SplitMix64.
-class Noise {
-public:
-  explicit Noise(uint64_t seed) : state(seed) {}
-
-  uint64_t next() {
-    uint64_t word = state += 0x9E3779B97F4A7C15;
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9;
-    word = (word ^ word >> 27) * 0x94D049BB133111EB;
-    return word ^ word >> 31;
-  }
-
-private:
-  uint64_t state;
-};
 
 /// Bits `index` * 64 and up of the type's largest or smallest finite number.
 /// Those past the width have no meaning.
@@ -35,7 +21,7 @@ uint64_t extremeWord(const Garbage::Cell &cell, size_t index, bool isHighest) {
 } // namespace
 
 void Garbage::fillCells(void *cells, size_t count, const Cell &cell) const {
-  Noise noise(seed);
+  RandomBits noise(seed);
   auto *to = static_cast<char *>(cells);
   size_t last = (cell.width - 1) / 64;
   unsigned spare = -cell.width % 64;
@@ -67,7 +53,7 @@ void Garbage::fillBytes(void *memory, size_t bytes) const {
   // A large positive number of any type; a large negative integer; a large
   // negative float or unsigned integer; a NaN; a small positive number.
   constexpr uint8_t patterns[] = {0x7F, 0x80, 0xFE, 0xFF, 0x01};
-  Noise noise(seed);
+  RandomBits noise(seed);
   size_t style = kind == Mixed ? noise.next() % 8 : kind - Highest;
   if (style < sizeof patterns) {
     std::memset(memory, patterns[style], bytes);

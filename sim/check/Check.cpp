@@ -69,7 +69,7 @@ public:
     report.trials = counts;
     report.engines = {toString(EngineKind::Interp).str()};
     for (const Rival &rival : session.rivals)
-      if (rival.compared)
+      if (rival.compared && (!rival.usersCpp || hasCppFinished))
         report.engines.push_back(rival.name);
     if (hasComparedAnswers)
       report.engines.emplace_back("expected");
@@ -261,6 +261,7 @@ private:
     if (rival.compared++ == 0 && rival.leeway.computesWider)
       rival.leeway =
           leewayOf(rival.engine->externalFunctions(), *session.kernel.module);
+    hasCppFinished |= rival.usersCpp && outcome.finished();
     if (rival.usersCpp && cppFaults.add(trial, outcome))
       return;
     rival.hasFailed |=
@@ -303,6 +304,8 @@ private:
   CppFaults cppFaults;
   bool isCutShort = false;
   bool hasComparedAnswers = false;
+  /// The user's C++ was not compared unless it gave an answer.
+  bool hasCppFinished = false;
   TrialCounts counts;
   Report report;
 };

@@ -241,10 +241,12 @@ private:
       std::optional<Dyadic> value = number.value;
       Steps taken = isComparison(before) ? std::exchange(steps, {})
                                          : temporaries.lookup(peek(1));
-      for (const auto &[undo, constant] : llvm::reverse(taken))
-        if (value && (value = applyOperator(undo, *value, constant, true)) &&
-            !value->isOutsized())
+      for (const auto &[undo, constant] : llvm::reverse(taken)) {
+        if (value)
+          value = applyOperator(undo, *value, constant, true);
+        if (value && !value->isOutsized())
           compared.push_back(*value);
+      }
       if (isComparison(before))
         return;
     }

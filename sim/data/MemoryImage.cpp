@@ -59,7 +59,8 @@ public:
     if (end <= first || end > cellCount(port).value_or(limits::elements))
       return wrongShape(text.locate(address), port,
                         "the words at " + quote(address) + " lie outside them");
-    if ((written += end - first) > 2 * limits::elements)
+    written += end - first;
+    if (written > 2 * limits::elements)
       return refuse(text.locate(address),
                     "the file fills its memory over and over");
     cells.fields.resize(std::max<size_t>(cells.fields.size(), end));

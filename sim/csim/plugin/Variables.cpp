@@ -126,13 +126,12 @@ bool isShared(Value &variable) {
                (isa<StoreInst>(user) &&
                 use.getOperandNo() == StoreInst::getPointerOperandIndex()))
         continue;
-      else if (!call || !call->isArgOperand(&use))
-        return true;
-      else if (call->getCalledOperand()->getName() != "csim_dirty" &&
-               (isArray ||
-                !(call->getParamDereferenceableBytes(use.getOperandNo()) ||
-                  call->paramHasAttr(use.getOperandNo(),
-                                     Attribute::StructRet))))
+      else if (!call || !call->isArgOperand(&use) ||
+               (call->getCalledOperand()->getName() != "csim_dirty" &&
+                (isArray ||
+                 !(call->getParamDereferenceableBytes(use.getOperandNo()) ||
+                   call->paramHasAttr(use.getOperandNo(),
+                                      Attribute::StructRet)))))
         return true;
     }
   return false;

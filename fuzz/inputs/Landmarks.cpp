@@ -17,7 +17,7 @@ llvm::SmallVector<BigInt, 2> readingsOf(const Dyadic &number, const Port &port,
   if (type.isFloat()) {
     ordinals.push_back(
         domain.ordinalOf(floatValue(number.toFloat(type), type)));
-    if (BigInt bits = number.floor(); number.isInteger() &&
+    if (BigInt bits = number.floor(); number.isInteger() && bits > 0 &&
                                       bits >> (type.width - 8) > 0 &&
                                       bits >> type.width == 0)
       ordinals.push_back(

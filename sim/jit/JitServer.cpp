@@ -7,6 +7,7 @@
 #include "sim/jit/Host.h"
 #include "sim/jit/Jit.h"
 #include "sim/jit/Lowering.h"
+#include "sim/jit/OddVectors.h"
 #include "sim/jit/WideOps.h"
 #include "sim/worker/Channel.h"
 
@@ -99,6 +100,7 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
 
   channel::enterStage("llvm-codegen");
   callOutForWideOps(code);
+  compareOddLanesApart(code);
   if (separateHugeOps(code))
     optLevel = 0;
   llvm::Expected<void *> entry = backend->load(code, optLevel, entryName);

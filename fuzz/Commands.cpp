@@ -2,7 +2,6 @@
 
 #include "fuzz/inputs/CppLiterals.h"
 #include "fuzz/inputs/Inputs.h"
-#include "fuzz/reduce/IrShrinker.h"
 #include "fuzz/reduce/Reproducer.h"
 #include "ir/TextFile.h"
 #include "ir/lint/Lint.h"

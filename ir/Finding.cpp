@@ -1,5 +1,7 @@
 #include "ir/Finding.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace bittrue {
 
 std::string toString(const Location &location) {
@@ -33,6 +35,21 @@ llvm::StringRef toString(Finding::Kind kind) {
 
 llvm::StringRef toString(Finding::Severity severity) {
   return severity == Finding::Severity::Error ? "error" : "warning";
+}
+
+/// The words that are the same whichever op, type or place is meant.
+static std::string gistOf(llvm::StringRef message) {
+  std::vector<llvm::StringRef> words;
+  for (llvm::StringRef word : llvm::split(message.split('\n').first, ' '))
+    if (word = word.rtrim(",:;");
+        !word.empty() && llvm::all_of(word, llvm::isAlpha))
+      words.push_back(word);
+  return llvm::join(words, " ");
+}
+
+std::string complaintOf(const Finding &finding) {
+  bool quotes = finding.rule == "invalid-ir" || finding.rule == "csim-compile";
+  return quotes ? gistOf(finding.message) : "";
 }
 
 } // namespace bittrue

@@ -86,4 +86,8 @@ struct Finding {
 llvm::StringRef toString(Finding::Kind kind);
 llvm::StringRef toString(Finding::Severity severity);
 
+/// The words of a verifier or a compiler that the finding quotes, without names
+/// and numbers; empty if it quotes none.
+std::string complaintOf(const Finding &finding);
+
 } // namespace bittrue

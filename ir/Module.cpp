@@ -131,4 +131,15 @@ std::string Module::serialize() const {
   return bytes;
 }
 
+size_t countOps(const Module &module) {
+  size_t count = 0;
+  module.op().walk([&](mlir::Operation *op) {
+    bool yields = llvm::is_contained({"scf.yield", "affine.yield"},
+                                     op->getName().getStringRef());
+    count += !mlir::isa<mlir::ModuleOp>(op) &&
+             !(yields && op->getNumOperands() == 0);
+  });
+  return count;
+}
+
 } // namespace bittrue

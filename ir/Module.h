@@ -56,4 +56,7 @@ std::optional<Location> sourceLocation(mlir::Operation *op);
 /// The op's name as the file spells it, such as `hcl.get_bit`.
 std::string userOpName(mlir::Operation *op);
 
+/// All but the module itself and the terminators that yield nothing.
+size_t countOps(const Module &module);
+
 } // namespace bittrue

@@ -10,6 +10,8 @@ namespace bittrue {
 enum class EngineKind { Interp, Jit, Csim };
 constexpr EngineKind allEngines[] = {EngineKind::Interp, EngineKind::Jit,
                                      EngineKind::Csim};
+/// For its stored form.
+constexpr EngineKind lastOf(EngineKind) { return EngineKind::Csim; }
 
 struct EngineOptions {
   InterpreterOptions interp = {};

@@ -1,11 +1,12 @@
-// The JSON form of the records that a campaign keeps and its workers send. A
+// The JSON form of records that are kept in a file or sent to a worker. A
 // record lists its members once, in a `fields`, for writing and for reading.
 #pragma once
 
 #include "ir/Explanation.h"
 #include "ir/Finding.h"
-#include "sim/Engines.h"
-#include "sim/data/Json.h"
+#include "ir/JsonText.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
 #include <set>
@@ -83,10 +84,9 @@ void fields(Finding &finding, auto &&field) {
   field("pass", finding.pass);
 }
 
-/// An enum is stored by name; these are the last of their kinds.
+/// An enum is stored by name, and has a `lastOf` that gives its last value.
 constexpr auto lastOf(Finding::Kind) { return Finding::Kind::Timeout; }
 constexpr auto lastOf(Finding::Severity) { return Finding::Severity::Error; }
-constexpr auto lastOf(EngineKind) { return EngineKind::Csim; }
 
 template <class T>
 concept Optional = requires(T value) { value.has_value(); };

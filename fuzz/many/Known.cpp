@@ -1,7 +1,6 @@
 #include "fuzz/many/Known.h"
 
 #include "fuzz/campaign/Stored.h"
-#include "fuzz/reduce/Experiment.h"
 #include "sim/check/Spread.h"
 
 #include "llvm/Support/FormatVariadic.h"

@@ -96,16 +96,6 @@ llvm::Expected<CheckTask> taskOf(const Experiment &experiment,
   return task;
 }
 
-/// The words that are the same whichever op, type or place is meant.
-std::string gistOf(StringRef message) {
-  std::vector<StringRef> words;
-  for (StringRef word : llvm::split(message.split('\n').first, ' '))
-    if (word = word.rtrim(",:;");
-        !word.empty() && llvm::all_of(word, llvm::isAlpha))
-      words.push_back(word);
-  return llvm::join(words, " ");
-}
-
 /// Whether the finding's location is that of the op at fault, and not that of a
 /// port, a hint or some op of a transformed program.
 bool pointsAtCulprit(const Finding &finding, const Experiment &experiment) {
@@ -196,11 +186,6 @@ llvm::Expected<Observation> observe(const Experiment &experiment) {
       finding.notes.clear();
   }
   return Observation{std::move(task->kernel), std::move(*report)};
-}
-
-std::string complaintOf(const Finding &finding) {
-  bool quotes = finding.rule == "invalid-ir" || finding.rule == "csim-compile";
-  return quotes ? gistOf(finding.message) : "";
 }
 
 Symptom::Symptom(const Finding &finding, const Experiment &experiment,

@@ -39,10 +39,6 @@ struct Observation {
 /// An input on which the oracle does not finish is an error.
 llvm::Expected<Observation> observe(const Experiment &experiment);
 
-/// The words of a verifier or a compiler that the finding quotes, without names
-/// and numbers; empty if it quotes none.
-std::string complaintOf(const Finding &finding);
-
 /// What makes a finding the same one in another program.
 struct Symptom {
   Symptom(const Finding &finding, const Experiment &experiment,

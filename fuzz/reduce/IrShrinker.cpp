@@ -140,14 +140,6 @@ std::optional<OpPlace> opAt(const Module &module, const Location &location) {
   return found;
 }
 
-size_t countOps(const Module &module) {
-  return llvm::count_if(allOps(module), [](Operation *op) {
-    return !isa<ModuleOp>(op) &&
-           !(isa<scf::YieldOp, affine::AffineYieldOp>(op) &&
-             op->getNumOperands() == 0);
-  });
-}
-
 std::vector<std::string> tellingOps(const Module &module) {
   std::set<std::string> names;
   for (Operation *op : allOps(module))

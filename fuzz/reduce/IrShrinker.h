@@ -19,9 +19,6 @@ struct OpPlace {
 /// The op on whose text the location lies.
 std::optional<OpPlace> opAt(const Module &module, const Location &location);
 
-/// All but the module itself and the terminators that yield nothing.
-size_t countOps(const Module &module);
-
 /// The sorted names of the ops that could tell one bug from another: not
 /// functions, constants, terminators, or the upkeep of buffers.
 std::vector<std::string> tellingOps(const Module &module);

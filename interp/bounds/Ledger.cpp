@@ -5,7 +5,7 @@
 
 namespace bittrue::bounds {
 
-using interp::Poison;
+using interp::firstTag, interp::isTag, interp::Poison;
 
 Bounded Ledger::read(BigInt bits, unsigned width, Poison poison) const {
   if (isTag(poison))

@@ -15,7 +15,6 @@ class Ledger {
 public:
   explicit Ledger(Course course) : course(course), dice(course.number) {}
 
-  static bool isTag(interp::Poison poison) { return poison >> 30 == 1; }
   bool isShaken() const { return course.kind == Course::Kind::Shaken; }
   /// The value with whatever its Poison says of it.
   Bounded read(BigInt bits, unsigned width, interp::Poison poison) const;
@@ -37,8 +36,6 @@ public:
   Run run;
 
 private:
-  static constexpr interp::Poison firstTag = interp::Poison{1} << 30;
-
   void shake(Bounded &result, Bound &bound, bool isSigned);
   /// How far to move a value of that sign, in units of its error.
   double push(bool isNegative, bool isNarrow);

@@ -61,7 +61,7 @@ Reg Builder::carrying(bounds::Primitive primitive, Regs operands,
     std::vector<Poison> &tags = machine.ledger->hidden.front();
     tags.clear();
     for (const Reg &operand : operands)
-      tags.push_back(Ledger::isTag(frame[operand.offset])
+      tags.push_back(isTag(frame[operand.offset])
                          ? std::exchange(frame[operand.offset], 0)
                          : 0);
   });
@@ -88,7 +88,7 @@ void Builder::settle(Reg value) {
   if (!latitude || value.range)
     return;
   act([=](Frame frame, Machine &machine) {
-    if (!Ledger::isTag(frame[value.offset]))
+    if (!isTag(frame[value.offset]))
       return;
     Bounded settled = readBounded(frame, *machine.ledger, value);
     machine.ledger->settle(settled);
@@ -119,7 +119,7 @@ void Builder::emitOnCells(const Instr &instr, int64_t firstLayout, size_t count,
     auto layouts = llvm::ArrayRef(machine.program.layouts).slice(firstLayout);
     for (auto [layout, tags] : llvm::zip(layouts, hidden))
       eachShadow(layout, frame, [&](Poison poison, size_t index) {
-        if (!Ledger::isTag(poison))
+        if (!isTag(poison))
           return;
         tags.resize(Cells(layout, frame).count);
         tags[index] = poison;
@@ -127,7 +127,7 @@ void Builder::emitOnCells(const Instr &instr, int64_t firstLayout, size_t count,
     // Only now, since the layouts may share cells.
     for (auto [layout, tags] : llvm::zip(layouts, hidden))
       eachShadow(layout, frame, [](Poison &poison, size_t) {
-        poison = Ledger::isTag(poison) ? 0 : poison;
+        poison = isTag(poison) ? 0 : poison;
       });
   });
   emit(instr);

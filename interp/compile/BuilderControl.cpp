@@ -1,8 +1,6 @@
 // The control flow of Builder: branches, loops, masks, calls and step counts.
 #include "interp/compile/Builder.h"
 
-#include "interp/bounds/Ledger.h"
-
 #include "llvm/Support/CheckedArithmetic.h"
 
 namespace bittrue::interp {
@@ -178,7 +176,7 @@ void Builder::require(Reg condition, llvm::StringRef rule,
   // What the other side requires is its own affair.
   if (latitude)
     act([=](Frame frame, Machine &) {
-      if (bounds::Ledger::isTag(frame[condition.offset]))
+      if (isTag(frame[condition.offset]))
         frame[condition.offset] = 0;
     });
   emit({.run = handlers::require(condition.isVarying),

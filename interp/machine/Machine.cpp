@@ -1,6 +1,5 @@
 #include "interp/machine/Machine.h"
 
-#include "interp/bounds/Ledger.h"
 #include "ir/Limits.h"
 
 #include "llvm/Support/Alignment.h"
@@ -131,7 +130,7 @@ bool Machine::fail(uint32_t site, llvm::StringRef rule,
 
 bool Machine::failOnPoison(uint32_t site, Poison poison,
                            const llvm::Twine &use) {
-  if (bounds::Ledger::isTag(poison))
+  if (isTag(poison))
     return fail(site, "", "needs a value that is certain");
   const Site &origin = program.sites[whole(poison)];
   std::string cause =

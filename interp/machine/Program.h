@@ -19,6 +19,11 @@ using Lanes = uint32_t;
 /// of a uniform one, the Site that made it (see also Machine::partly).
 using Poison = uint32_t;
 
+/// In a program that carries error bounds, a Poison from here to twice as much
+/// is none, but the tag of an uncertain value.
+constexpr Poison firstTag = Poison{1} << 30;
+constexpr bool isTag(Poison poison) { return poison / firstTag == 1; }
+
 /// The registers of one call. A register is a word of Poison followed by
 /// `wordsOf(width)` words for each lane.
 using Frame = uint64_t *;

@@ -88,7 +88,7 @@ std::vector<Finding> CppFaults::explain(const Session &session) const {
     std::optional<Finding> finding;
     if (!first.isError())
       finding = asCauseOfMismatch(session, *rival, first);
-    Symptom shows = whereDefined(
+    TrialTest shows = whereDefined(
         session, *rival,
         [&](const Trial &, const Outcome &, const Outcome &outcome) {
           return showsFault(outcome, group.finding);

@@ -22,7 +22,7 @@ std::vector<Shape> shapesOf(const Trial &trial) {
   return shapes;
 }
 
-Symptom whereDefined(
+TrialTest whereDefined(
     const Session &session, const Rival &rival,
     std::function<bool(const Trial &, const Outcome &, const Outcome &)>
         holds) {
@@ -47,7 +47,7 @@ Symptom whereDefined(
 
 std::optional<Trial> smallest(const Session &session,
                               llvm::ArrayRef<Trial> trials,
-                              const Symptom &symptom) {
+                              const TrialTest &symptom) {
   auto firstFailing =
       [&](llvm::ArrayRef<Trial> candidates) -> std::optional<size_t> {
     std::vector<bool> shows = symptom(candidates);

@@ -58,7 +58,7 @@ private:
 
   /// Holds where the interpreter finishes and the rival differs from it as
   /// `like`.
-  Symptom differing(const Rival &rival, Difference like) const {
+  TrialTest differing(const Rival &rival, Difference like) const {
     return whereDefined(
         session, rival,
         [=, this, &rival](const Trial &trial, const Outcome &reference,
@@ -83,13 +83,13 @@ private:
   std::optional<Trial> smallestFor(const Rival &rival,
                                    const Disagreement &disagreement,
                                    llvm::ArrayRef<Trial> trials,
-                                   const Symptom &also = nullptr) const {
+                                   const TrialTest &also = nullptr) const {
     const std::optional<Finding> &failure = disagreement.finding;
     if (failure && failure->kind != Finding::Kind::Undefined)
       return !also || also(trials.front()).front()
                  ? std::optional(trials.front())
                  : std::nullopt;
-    Symptom differs = differing(rival, disagreement.difference);
+    TrialTest differs = differing(rival, disagreement.difference);
     return smallest(session, trials, [&](llvm::ArrayRef<Trial> candidates) {
       std::vector<bool> shows =
           also ? also(candidates) : std::vector(candidates.size(), true);
@@ -116,8 +116,8 @@ private:
   /// symptom that reading this op by its types changes the outcome, and says
   /// whether a trial bears that out. If no op matters alone, each is tried as
   /// the one that the others need.
-  bool
-  blameSuspects(llvm::function_ref<bool(Suspicion &, const Symptom &)> prove) {
+  bool blameSuspects(
+      llvm::function_ref<bool(Suspicion &, const TrialTest &)> prove) {
     // Each try compiles and runs the kernel, so a large one gets fewer.
     uint64_t tries = std::clamp<uint64_t>(
         (uint64_t{1} << 26) / session.stepsPerTrial, 8, 256);
@@ -178,7 +178,7 @@ private:
 
     bool isProved =
         !explained.empty() &&
-        blameSuspects([&](Suspicion &suspicion, const Symptom &changes) {
+        blameSuspects([&](Suspicion &suspicion, const TrialTest &changes) {
           Finding &finding = suspicion.finding;
           if (finding.example)
             return llvm::is_contained(changes(explained), true);
@@ -319,7 +319,7 @@ private:
   }
 
   /// Holds where the interpreter stops in the same way as for `group`.
-  Symptom stopping(const Session::SetAside &group) const {
+  TrialTest stopping(const Session::SetAside &group) const {
     return [this, &group](llvm::ArrayRef<Trial> trials) {
       std::vector<bool> shows;
       for (const Outcome &outcome : session.interpreter.run(trials))
@@ -338,7 +338,7 @@ private:
       (outcome.finished() ? explained : rest).push_back(trial);
     bool isProved =
         !explained.empty() &&
-        blameSuspects([&](Suspicion &suspicion, const Symptom &changes) {
+        blameSuspects([&](Suspicion &suspicion, const TrialTest &changes) {
           std::optional<Trial> trial = smallest(
               session, explained, [&](llvm::ArrayRef<Trial> candidates) {
                 std::vector<bool> shows = changes(candidates);

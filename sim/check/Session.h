@@ -45,11 +45,11 @@ std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
                                   llvm::ArrayRef<Answers> answers);
 
 /// Says which of several trials show something.
-using Symptom = std::function<std::vector<bool>(llvm::ArrayRef<Trial>)>;
+using TrialTest = std::function<std::vector<bool>(llvm::ArrayRef<Trial>)>;
 
 /// Holds where the interpreter finishes, the rival runs, and `holds` of the
 /// trial, the interpreter's outcome and the rival's.
-Symptom whereDefined(
+TrialTest whereDefined(
     const Session &session, const Rival &rival,
     std::function<bool(const Trial &, const Outcome &, const Outcome &)> holds);
 
@@ -57,7 +57,7 @@ Symptom whereDefined(
 /// `trials` that does. The user's own input stays as it is.
 std::optional<Trial> smallest(const Session &session,
                               llvm::ArrayRef<Trial> trials,
-                              const Symptom &symptom);
+                              const TrialTest &symptom);
 
 /// The trial's inputs and, with `at`, every engine's answer there.
 Example makeExample(const Session &session, const Trial &trial,

@@ -1,7 +1,5 @@
 #include "sim/data/Json.h"
 
-#include "ir/Limits.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
@@ -21,14 +19,6 @@ llvm::json::Value nest(const Tensor &tensor, llvm::ArrayRef<int64_t> shape,
   for (int64_t i = 0; i < shape.front(); ++i)
     list.push_back(nest(tensor, shape.drop_front(), cell));
   return list;
-}
-
-std::string formatDouble(double value) {
-  if (value == 0 && std::signbit(value))
-    return "-0.0";
-  if (value == std::trunc(value) && std::abs(value) <= largestPlainInteger)
-    return std::to_string(static_cast<int64_t>(value));
-  return shortestDecimal(value);
 }
 
 } // namespace
@@ -60,40 +50,6 @@ llvm::json::Value toJson(const Tensor &tensor, size_t cell) {
 llvm::json::Value toJson(const Tensor &tensor) {
   size_t cell = 0;
   return nest(tensor, tensor.shape(), cell);
-}
-
-std::optional<llvm::json::Value> parseJson(llvm::StringRef text) {
-  int64_t depth = 0;
-  bool isInString = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    char next = text[at];
-    if (next == '\\')
-      ++at;
-    else if (next == '"')
-      isInString = !isInString;
-    else if (!isInString)
-      depth += (next == '[' || next == '{') - (next == ']' || next == '}');
-    if (depth > limits::nesting)
-      return std::nullopt;
-  }
-  return llvm::expectedToOptional(llvm::json::parse(text));
-}
-
-std::string formatJson(const llvm::json::Value &value) {
-  if (const llvm::json::Array *list = value.getAsArray()) {
-    std::string text = "[";
-    llvm::ListSeparator comma;
-    for (const llvm::json::Value &item : *list)
-      text.append(llvm::StringRef(comma)).append(formatJson(item));
-    return text + "]";
-  }
-  if (std::optional<uint64_t> count = value.getAsUINT64())
-    return std::to_string(*count);
-  if (std::optional<double> number = value.getAsNumber())
-    return std::isfinite(*number)
-               ? formatDouble(*number)
-               : formatJson(toJson(Number::fromDouble(*number)));
-  return llvm::formatv("{0}", value);
 }
 
 std::string cellName(llvm::StringRef port, const Shape &shape, size_t index) {

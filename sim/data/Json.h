@@ -12,14 +12,6 @@ llvm::json::Value toJson(const Tensor &tensor, size_t cell);
 /// A scalar, or nested lists.
 llvm::json::Value toJson(const Tensor &tensor);
 
-/// Strict JSON. None if it is not, or nests past the limit, which LLVM's parser
-/// would follow until the stack ends.
-std::optional<llvm::json::Value> parseJson(llvm::StringRef text);
-
-/// JSON text on one line. Unlike LLVM's, it gives a double its fewest digits
-/// and writes -0 so that readers keep the sign.
-std::string formatJson(const llvm::json::Value &value);
-
 /// `ret0[1][2]` for the row-major `index`; `ret0` for a scalar.
 std::string cellName(llvm::StringRef port, const Shape &shape, size_t index);
 /// `4x?x2`, or `scalar`.

@@ -194,9 +194,4 @@ std::string toString(const Number &number) {
   return sign + llvm::StringRef(digits).rtrim('0').str();
 }
 
-std::string shortestDecimal(double value) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.begin(), text.end(), value).ptr};
-}
-
 } // namespace bittrue

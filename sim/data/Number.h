@@ -3,6 +3,7 @@
 #pragma once
 
 #include "interp/Float.h"
+#include "ir/JsonText.h"
 
 #include <compare>
 
@@ -57,8 +58,5 @@ private:
   BigInt numerator = 0;
   BigInt denominator = 1;
 };
-
-/// The shortest decimal that reads back as this double.
-std::string shortestDecimal(double value);
 
 } // namespace bittrue

@@ -1,6 +1,6 @@
 #include "cli/Bench.h"
 
-#include "fuzz/timing/Bench.h"
+#include "bench/timing/Bench.h"
 
 namespace bittrue::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/Check.h"
 
-#include "fuzz/many/Baseline.h"
-#include "fuzz/many/Files.h"
+#include "check/Files.h"
+#include "check/baseline/Baseline.h"
 
 namespace bittrue::cli {
 namespace {

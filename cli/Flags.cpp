@@ -1,6 +1,6 @@
 #include "cli/Flags.h"
 
-#include "sim/formats/Formats.h"
+#include "report/formats/Formats.h"
 #include "sim/worker/Prestart.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 // status.
 #pragma once
 
-#include "fuzz/Commands.h"
+#include "check/Commands.h"
 
 #include <CLI/CLI.hpp>
 

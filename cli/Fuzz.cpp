@@ -2,7 +2,7 @@
 
 #include "fuzz/campaign/Campaign.h"
 #include "fuzz/reduce/Reducer.h"
-#include "ir/Limits.h"
+#include "support/Limits.h"
 
 #include "llvm/Support/Threading.h"
 

@@ -4,10 +4,10 @@
 #include "cli/Flags.h"
 #include "cli/Fuzz.h"
 #include "cli/Surroundings.h"
-#include "sim/Installation.h"
+#include "data/Inputs.h"
+#include "report/PortList.h"
 #include "sim/OpTable.h"
-#include "sim/data/Inputs.h"
-#include "sim/report/PortList.h"
+#include "support/Installation.h"
 
 #include "llvm/Config/llvm-config.h"
 

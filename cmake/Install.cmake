@@ -1,5 +1,5 @@
 # What `cmake --install` and CPack deliver. The program finds its parts from its
-# own place (sim/Installation.cpp), so these folders are not configurable.
+# own place (support/Installation.cpp), so these folders are not configurable.
 
 # MLIR's library is not on the loader's path.
 set_target_properties(bittrue bittrue-worker bittrue-fuzzer PROPERTIES

@@ -2,7 +2,7 @@
 // and tracks poison and undefined behaviour. docs/architecture.md tells how.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 
 namespace bittrue {
 

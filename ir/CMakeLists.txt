@@ -19,4 +19,4 @@ endforeach()
 add_custom_target(bittrue_dialect DEPENDS ${outputs})
 add_dependencies(bittrue_generated bittrue_dialect)
 
-bittrue_library(ir MLIR LLVM Threads::Threads)
+bittrue_library(ir bittrue_support MLIR)

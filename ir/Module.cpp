@@ -1,8 +1,8 @@
 #include "ir/Module.h"
 
 #include "ir/Reader.h"
-#include "ir/TextFile.h"
 #include "ir/dialect/AlloDialect.h"
+#include "support/TextFile.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -1,7 +1,7 @@
 // A loaded and verified MLIR module. This header includes none of MLIR's.
 #pragma once
 
-#include "ir/Error.h"
+#include "support/Error.h"
 
 #include <memory>
 

@@ -1,10 +1,10 @@
 #include "ir/Reader.h"
 
-#include "ir/Limits.h"
 #include "ir/Module.h"
-#include "ir/TextFile.h"
 #include "ir/upgrade/Places.h"
 #include "ir/upgrade/Structure.h"
+#include "support/Limits.h"
+#include "support/TextFile.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"

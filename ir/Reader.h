@@ -1,7 +1,7 @@
 // From text to verified IR. Module is the way in for everyone else.
 #pragma once
 
-#include "ir/Error.h"
+#include "support/Error.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"

@@ -1,7 +1,7 @@
 // The interface behind which every way of running a kernel stands.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 
 #include <chrono>
 #include <set>
@@ -22,7 +22,7 @@ public:
   virtual llvm::StringRef name() const = 0;
 
   /// One outcome per trial. Every trial starts from fresh globals. An error
-  /// (see ir/Error.h) means that the kernel could not be run at all.
+  /// (see support/Error.h) means that the kernel could not be run at all.
   virtual llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) = 0;
 

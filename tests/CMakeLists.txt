@@ -2,11 +2,11 @@ find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
 include_directories(${PROJECT_SOURCE_DIR}/sim/csim/include)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *Test.cpp support/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *Test.cpp)
 add_executable(bittrue-tests ${PROJECT_BINARY_DIR}/empty.cpp)
 bittrue_sources(bittrue-tests pch_test ${sources})
-target_link_libraries(bittrue-tests PRIVATE bittrue_fuzz GTest::gmock
-                      GTest::gtest_main)
+target_link_libraries(bittrue-tests PRIVATE bittrue_fuzz bittrue_timing
+                      GTest::gmock GTest::gtest_main)
 add_dependencies(bittrue-tests bittrue-fuzzer)
 gtest_discover_tests(bittrue-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -6,8 +6,8 @@
 #include "fuzz/campaign/Folder.h"
 #include "fuzz/campaign/Fuzzer.h"
 #include "fuzz/campaign/Tools.h"
-#include "sim/data/Text.h"
-#include "sim/report/Excerpt.h"
+#include "report/Excerpt.h"
+#include "support/Text.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,7 +1,7 @@
 #include "fuzz/campaign/Findings.h"
 
 #include "fuzz/reduce/Experiment.h"
-#include "sim/data/Text.h"
+#include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,9 +1,9 @@
 #include "fuzz/campaign/Folder.h"
 
 #include "fuzz/campaign/Findings.h"
-#include "fuzz/campaign/Stored.h"
-#include "ir/TextFile.h"
-#include "sim/data/ReplaceFile.h"
+#include "support/ReplaceFile.h"
+#include "support/Stored.h"
+#include "support/TextFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,10 +1,10 @@
 #include "fuzz/campaign/Fuzzer.h"
 
-#include "fuzz/campaign/Stored.h"
 #include "fuzz/reduce/Experiment.h"
-#include "sim/Installation.h"
 #include "sim/worker/Wire.h"
 #include "sim/worker/Worker.h"
+#include "support/Installation.h"
+#include "support/Stored.h"
 
 namespace bittrue {
 

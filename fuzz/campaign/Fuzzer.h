@@ -3,7 +3,7 @@
 #pragma once
 
 #include "fuzz/campaign/Tester.h"
-#include "sim/worker/Process.h"
+#include "support/process/Process.h"
 
 #include <atomic>
 

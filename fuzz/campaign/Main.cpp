@@ -1,9 +1,9 @@
 // A campaign's worker: carries out assignments until its input ends.
 
-#include "fuzz/campaign/Stored.h"
 #include "fuzz/campaign/Tester.h"
 #include "sim/worker/Channel.h"
 #include "sim/worker/Wire.h"
+#include "support/Stored.h"
 
 using namespace bittrue;
 using protocol::Kind;

@@ -1,13 +1,13 @@
 #include "fuzz/campaign/ProgramSource.h"
 
+#include "check/Reproducer.h"
+#include "data/Json.h"
 #include "fuzz/campaign/Pipelines.h"
 #include "fuzz/programs/Shrinker.h"
 #include "fuzz/programs/SourceEngine.h"
 #include "fuzz/programs/generator/Dice.h"
 #include "fuzz/reduce/Experiment.h"
-#include "fuzz/reduce/Reproducer.h"
 #include "ir/ast/AlloSource.h"
-#include "sim/data/Json.h"
 #include "sim/transform/Transform.h"
 
 namespace bittrue {

@@ -2,8 +2,8 @@
 // A folder belongs to one Settings.
 #pragma once
 
-#include "fuzz/campaign/Case.h"
-#include "sim/check/Check.h"
+#include "check/Check.h"
+#include "fuzz/Case.h"
 
 namespace bittrue {
 

@@ -1,7 +1,7 @@
 #include "fuzz/campaign/Tools.h"
 
 #include "fuzz/campaign/Fuzzer.h"
-#include "sim/Installation.h"
+#include "support/Installation.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

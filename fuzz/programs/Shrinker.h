@@ -1,8 +1,8 @@
 // Making a generated program smaller, together with the input that it fails on.
 #pragma once
 
+#include "data/Outcome.h"
 #include "fuzz/programs/Program.h"
-#include "interp/Outcome.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 

@@ -1,11 +1,11 @@
 #include "fuzz/reduce/Experiment.h"
 
-#include "fuzz/reduce/Reproducer.h"
-#include "ir/Explanation.h"
-#include "ir/TextFile.h"
+#include "check/Reproducer.h"
+#include "data/Json.h"
 #include "sim/csim/Build.h"
-#include "sim/data/Json.h"
 #include "sim/transform/Transform.h"
+#include "support/Explanation.h"
+#include "support/TextFile.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"

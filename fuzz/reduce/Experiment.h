@@ -2,9 +2,9 @@
 // is judged here, which is why `check` fails again on a reproducer.
 #pragma once
 
-#include "fuzz/campaign/Case.h"
+#include "check/Check.h"
+#include "fuzz/Case.h"
 #include "fuzz/reduce/IrShrinker.h"
-#include "sim/check/Check.h"
 
 namespace bittrue {
 

@@ -2,7 +2,7 @@
 // edit may leave IR that does not verify, and is then dropped.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

@@ -2,7 +2,7 @@
 // includes none of MLIR's.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 

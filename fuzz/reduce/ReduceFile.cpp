@@ -2,11 +2,11 @@
 // that to a reproducer.
 #include "fuzz/reduce/Reducer.h"
 
-#include "fuzz/inputs/Inputs.h"
-#include "fuzz/reduce/Reproducer.h"
-#include "sim/data/Json.h"
-#include "sim/data/ReplaceFile.h"
-#include "sim/data/Text.h"
+#include "check/Reproducer.h"
+#include "check/inputs/Inputs.h"
+#include "data/Json.h"
+#include "support/ReplaceFile.h"
+#include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

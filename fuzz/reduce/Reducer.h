@@ -1,8 +1,8 @@
 // Makes a failing experiment as small as it can be, with the same finding.
 #pragma once
 
-#include "fuzz/Commands.h"
-#include "fuzz/inputs/Inputs.h"
+#include "check/Commands.h"
+#include "check/inputs/Inputs.h"
 #include "fuzz/reduce/Experiment.h"
 
 namespace bittrue {

@@ -4,7 +4,7 @@
 
 #include "fuzz/programs/generator/Dice.h"
 #include "ir/Kernel.h"
-#include "ir/tosa/InputBounds.h"
+#include "ir/analysis/InputBounds.h"
 
 namespace bittrue::graphs {
 

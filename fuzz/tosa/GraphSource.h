@@ -1,7 +1,7 @@
 // Generated TOSA graphs as the cases of a campaign.
 #pragma once
 
-#include "fuzz/campaign/Case.h"
+#include "fuzz/Case.h"
 
 namespace bittrue {
 

@@ -1,7 +1,7 @@
 // All that another correct implementation may have in the place of one value.
 #pragma once
 
-#include "interp/Float.h"
+#include "data/Float.h"
 
 #include <cmath>
 

@@ -5,9 +5,9 @@
 // arithmetic, branches and addresses need to know of bounds.
 #pragma once
 
-#include "interp/bounds/Envelope.h"
+#include "interp/Envelope.h"
 #include "interp/machine/Program.h"
-#include "ir/RandomBits.h"
+#include "support/RandomBits.h"
 
 namespace bittrue::bounds {
 

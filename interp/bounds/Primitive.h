@@ -4,7 +4,7 @@
 #include "interp/bounds/Bound.h"
 #include "interp/semantics/Integer.h"
 #include "interp/semantics/Real.h"
-#include "ir/Latitude.h"
+#include "ir/analysis/Latitude.h"
 
 namespace bittrue::bounds {
 

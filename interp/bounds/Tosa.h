@@ -3,7 +3,7 @@
 #pragma once
 
 #include "interp/tosa/Instruction.h"
-#include "ir/Latitude.h"
+#include "ir/analysis/Latitude.h"
 
 namespace bittrue::bounds {
 

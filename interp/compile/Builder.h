@@ -2,7 +2,7 @@
 // and nothing of MLIR.
 #pragma once
 
-#include "interp/Float.h"
+#include "data/Float.h"
 #include "interp/bounds/Primitive.h"
 #include "interp/machine/Handlers.h"
 

@@ -5,9 +5,9 @@
 #include "interp/compile/Demands.h"
 #include "interp/compile/Forecast.h"
 #include "ir/Functions.h"
-#include "ir/Limits.h"
 #include "ir/dialect/AlloDialect.h"
 #include "ir/tosa/Values.h"
+#include "support/Limits.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/FormatVariadic.h"

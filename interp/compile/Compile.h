@@ -1,9 +1,9 @@
 // The way into the compiler. This header includes none of MLIR's.
 #pragma once
 
+#include "interp/compile/Observer.h"
 #include "interp/machine/Program.h"
-#include "interp/observe/Observer.h"
-#include "ir/Latitude.h"
+#include "ir/analysis/Latitude.h"
 
 namespace bittrue::interp {
 

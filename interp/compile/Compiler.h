@@ -4,8 +4,8 @@
 #pragma once
 
 #include "interp/compile/Array.h"
+#include "interp/compile/Observer.h"
 #include "interp/compile/Sharing.h"
-#include "interp/observe/Observer.h"
 #include "ir/Signedness.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -2,9 +2,9 @@
 
 #include "interp/machine/Heap.h"
 #include "ir/Functions.h"
-#include "ir/Limits.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
+#include "support/Limits.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -6,7 +6,7 @@
 #include "interp/compile/Foresight.h"
 #include "interp/machine/Program.h"
 #include "ir/Functions.h"
-#include "ir/Limits.h"
+#include "support/Limits.h"
 
 #include "mlir/Analysis/CFGLoopInfo.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -2,7 +2,7 @@
 // dynamic sizes. This header includes none of MLIR's.
 #pragma once
 
-#include "interp/Tensor.h"
+#include "data/Tensor.h"
 
 namespace bittrue::interp {
 

@@ -1,9 +1,9 @@
 #include "interp/compile/Sharing.h"
 
 #include "ir/Functions.h"
-#include "ir/Limits.h"
 #include "ir/Signedness.h"
 #include "ir/dialect/AlloDialect.h"
+#include "support/Limits.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

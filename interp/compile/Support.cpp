@@ -1,9 +1,9 @@
 // Decides, before a function is compiled, whether all of it can be.
 #include "interp/compile/Compiler.h"
 
-#include "ir/Limits.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
+#include "support/Limits.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/TypeUtilities.h"

@@ -1,6 +1,6 @@
 #include "interp/machine/Machine.h"
 
-#include "ir/Limits.h"
+#include "support/Limits.h"
 
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/FormatVariadic.h"

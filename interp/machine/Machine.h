@@ -6,7 +6,7 @@
 // one-lane program, and the two cannot disagree on one.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 #include "interp/machine/Heap.h"
 
 #include <deque>

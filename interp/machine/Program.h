@@ -5,7 +5,7 @@
 // lane, or uniform, with one value for all; in the first all are uniform.
 #pragma once
 
-#include "interp/Tensor.h"
+#include "data/Tensor.h"
 
 #include <functional>
 

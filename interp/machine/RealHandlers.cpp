@@ -1,5 +1,5 @@
 // Runs the ops of semantics/Real.h, and the casts to and from floats.
-#include "interp/Float.h"
+#include "data/Float.h"
 #include "interp/machine/Handlers.h"
 #include "interp/machine/Partials.h"
 #include "interp/semantics/Real.h"

@@ -1,6 +1,6 @@
 #include "interp/observe/Gauges.h"
 
-#include "interp/Float.h"
+#include "data/Float.h"
 #include "interp/machine/Cells.h"
 #include "interp/tosa/Call.h"
 

@@ -2,7 +2,7 @@
 // came from. This header includes none of MLIR's.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 
 namespace bittrue {
 

@@ -2,7 +2,7 @@
 // always holds its integer's bits as a number in [0, 2^width).
 #pragma once
 
-#include "interp/Tensor.h"
+#include "data/Tensor.h"
 
 #include <bit>
 

@@ -2,7 +2,7 @@
 // condition of the specification that it breaks.
 #pragma once
 
-#include "interp/Float.h"
+#include "data/Float.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/FormatVariadic.h"

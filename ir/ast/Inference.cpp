@@ -1,6 +1,6 @@
 #include "ir/ast/Inference.h"
 
-#include "ir/Limits.h"
+#include "support/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

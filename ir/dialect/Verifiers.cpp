@@ -1,6 +1,6 @@
 // What the dialect's types and ops must satisfy, so that engines may assume it.
-#include "ir/Limits.h"
 #include "ir/dialect/AlloDialect.h"
+#include "support/Limits.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

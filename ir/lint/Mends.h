@@ -2,8 +2,8 @@
 // Each gives none where the text has a form that it does not know.
 #pragma once
 
-#include "ir/Explanation.h"
 #include "ir/lint/Checks.h"
+#include "support/Explanation.h"
 
 namespace bittrue {
 

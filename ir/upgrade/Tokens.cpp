@@ -1,7 +1,7 @@
 #include "ir/upgrade/Tokens.h"
 
-#include "ir/Limits.h"
-#include "ir/TextFile.h"
+#include "support/Limits.h"
+#include "support/TextFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -2,7 +2,7 @@
 // an op's name from a string, a comment or an attribute.
 #pragma once
 
-#include "ir/Error.h"
+#include "support/Error.h"
 
 #include <vector>
 

@@ -2,10 +2,10 @@
 // and whatever is malformed to MLIR's verifier.
 #include "ir/upgrade/Tosa.h"
 
-#include "ir/Limits.h"
 #include "ir/tosa/Values.h"
 #include "ir/upgrade/TosaMaker.h"
 #include "ir/upgrade/Upgrade.h"
+#include "support/Limits.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/TypeUtilities.h"

@@ -1,9 +1,9 @@
 #include "ir/upgrade/Upgrade.h"
 
-#include "ir/TextFile.h"
 #include "ir/upgrade/Iterators.h"
 #include "ir/upgrade/Syntax.h"
 #include "ir/upgrade/Tosa.h"
+#include "support/TextFile.h"
 
 #include "llvm/ADT/StringMap.h"
 

@@ -1,10 +1,10 @@
 #include "sim/csim/Build.h"
 
-#include "ir/TextFile.h"
-#include "sim/Installation.h"
 #include "sim/csim/HeaderCache.h"
-#include "sim/data/ReplaceFile.h"
-#include "sim/worker/Process.h"
+#include "support/Installation.h"
+#include "support/ReplaceFile.h"
+#include "support/TextFile.h"
+#include "support/process/Process.h"
 
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"

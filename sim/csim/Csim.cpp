@@ -1,12 +1,12 @@
 #include "sim/csim/Csim.h"
 
-#include "sim/Installation.h"
 #include "sim/csim/Faults.h"
 #include "sim/csim/Ports.h"
 #include "sim/csim/Protocol.h"
 #include "sim/csim/Sources.h"
 #include "sim/garbage/Runs.h"
-#include "sim/worker/Process.h"
+#include "support/Installation.h"
+#include "support/process/Process.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"

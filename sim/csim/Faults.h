@@ -1,8 +1,8 @@
 // Puts into words what the checks in a user's C++ have found.
 #pragma once
 
-#include "ir/Finding.h"
 #include "sim/csim/Declared.h"
+#include "support/Finding.h"
 
 namespace bittrue {
 

@@ -1,6 +1,6 @@
 #include "sim/csim/HeaderCache.h"
 
-#include "sim/data/ReplaceFile.h"
+#include "support/ReplaceFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"

@@ -2,7 +2,7 @@
 // values between the two.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 #include "sim/csim/Declared.h"
 #include "sim/csim/runtime/abi.h"
 #include "sim/garbage/Garbage.h"

@@ -1,7 +1,7 @@
 #include "sim/csim/Sources.h"
 
-#include "ir/TextFile.h"
 #include "sim/csim/Protocol.h"
+#include "support/TextFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

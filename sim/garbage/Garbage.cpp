@@ -1,6 +1,6 @@
 #include "sim/garbage/Garbage.h"
 
-#include "ir/RandomBits.h"
+#include "support/RandomBits.h"
 
 #include <algorithm>
 #include <cstring>

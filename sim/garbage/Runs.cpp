@@ -1,6 +1,6 @@
 #include "sim/garbage/Runs.h"
 
-#include "interp/Float.h"
+#include "data/Float.h"
 
 #include "llvm/Support/xxhash.h"
 

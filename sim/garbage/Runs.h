@@ -1,7 +1,7 @@
 // Runs trials on garbage, and finds the cells whose values come from it.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 #include "sim/garbage/Garbage.h"
 
 namespace bittrue {

@@ -1,7 +1,7 @@
 #include "sim/jit/Backend.h"
 
-#include "ir/Error.h"
 #include "sim/jit/Host.h"
+#include "support/Error.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -1,10 +1,10 @@
 #include "sim/jit/Call.h"
 
-#include "ir/Limits.h"
 #include "sim/jit/Host.h"
 #include "sim/jit/Strided.h"
 #include "sim/jit/dialect/Runtime.h"
 #include "sim/worker/Wire.h"
+#include "support/Limits.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/MathExtras.h"

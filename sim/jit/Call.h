@@ -1,7 +1,7 @@
 // One call of compiled code: tensors into buffers, and buffers back to tensors.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 
 #include <chrono>
 

@@ -1,8 +1,8 @@
 #include "sim/jit/Lowering.h"
 
+#include "sim/jit/LowerTosa.h"
 #include "sim/jit/Stages.h"
 #include "sim/jit/dialect/Lowering.h"
-#include "sim/tosa/Lowering.h"
 #include "sim/worker/Channel.h"
 #include "sim/worker/Passes.h"
 

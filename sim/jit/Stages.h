@@ -2,7 +2,7 @@
 // once if the module has nothing for it.
 #pragma once
 
-#include "ir/Error.h"
+#include "support/Error.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

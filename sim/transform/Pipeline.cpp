@@ -1,8 +1,8 @@
 // Reads the nesting of a pass pipeline. The passes themselves and their options
 // are left to MLIR, in the worker.
 
-#include "ir/Limits.h"
 #include "sim/transform/Transform.h"
+#include "support/Limits.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"

@@ -1,7 +1,7 @@
 // Which port of a transformed function stands for which port of the original.
 #pragma once
 
-#include "interp/Tensor.h"
+#include "data/Tensor.h"
 
 namespace bittrue {
 

@@ -1,8 +1,8 @@
 // The worker's side of its pipes to bittrue.
 #pragma once
 
-#include "ir/Finding.h"
 #include "sim/worker/Protocol.h"
+#include "support/Finding.h"
 
 namespace bittrue::channel {
 

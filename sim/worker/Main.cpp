@@ -1,10 +1,10 @@
 // The worker: serves the requests of Protocol.h until its input ends.
 
 #include "sim/jit/JitServer.h"
-#include "sim/tosa/Lowering.h"
+#include "sim/jit/LowerTosa.h"
 #include "sim/worker/Channel.h"
-#include "sim/worker/Confine.h"
 #include "sim/worker/Passes.h"
+#include "support/process/Confine.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

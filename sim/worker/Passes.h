@@ -1,7 +1,7 @@
 // Runs upstream passes by name, inside the worker.
 #pragma once
 
-#include "ir/Error.h"
+#include "support/Error.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"

@@ -1,6 +1,6 @@
 #include "sim/worker/Wire.h"
 
-#include "ir/Limits.h"
+#include "support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 

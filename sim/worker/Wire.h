@@ -1,7 +1,7 @@
 // The binary form in which values pass between two processes of one build.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 
 #include <cstring>
 
@@ -120,7 +120,7 @@ std::string encode(const Values &...values) {
   return std::move(writer.bytes);
 }
 
-/// An error of ir/Error.h keeps its type. Any other becomes a CouldNotRun.
+/// An error of support/Error.h keeps its type. Any other becomes a CouldNotRun.
 std::string encodeError(llvm::Error error);
 llvm::Error decodeError(llvm::StringRef bytes);
 

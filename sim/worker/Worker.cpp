@@ -1,9 +1,9 @@
 #include "sim/worker/Worker.h"
 
-#include "ir/Limits.h"
-#include "sim/Installation.h"
 #include "sim/worker/Prestart.h"
 #include "sim/worker/Wire.h"
+#include "support/Installation.h"
+#include "support/Limits.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/Engine.h"
-#include "sim/worker/Process.h"
 #include "sim/worker/Protocol.h"
+#include "support/process/Process.h"
 
 namespace bittrue {
 

@@ -1,5 +1,5 @@
 // An fma of 16-bit floats, against one rounding of the exact result.
-#include "interp/Float.h"
+#include "data/Float.h"
 #include "interp/semantics/Real.h"
 
 #include <gtest/gtest.h>

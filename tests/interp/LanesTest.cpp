@@ -1,7 +1,7 @@
 // Which trials run side by side, and that they give what each gives alone.
-#include "fuzz/inputs/Inputs.h"
+#include "check/inputs/Inputs.h"
 #include "interp/Interpreter.h"
-#include "interp/observe/Observer.h"
+#include "interp/compile/Observer.h"
 #include "tests/sim/jit/Running.h"
 
 namespace bittrue::lanes {

@@ -1,4 +1,4 @@
-#include "ir/Limits.h"
+#include "support/Limits.h"
 #include "tests/ir/Reading.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -67,7 +67,7 @@ def dialect_seeds(_: Path) -> Iterator[bytes]:
 
 def data_seeds(_: Path) -> Iterator[bytes]:
     """Readers.cpp says what the first three bytes choose."""
-    for number, text in enumerate(literals("tests/sim/data/*.cpp")):
+    for number, text in enumerate(literals("tests/data/*.cpp")):
         for shape in range(4):
             yield from (bytes([number % 256, shape, form]) + text for form in range(4))
     for number, dtype in enumerate(
@@ -112,10 +112,10 @@ def campaign_seeds(bittrue: Path) -> Iterator[bytes]:
 READERS: dict[str, tuple[Callable[[Path], Iterator[bytes]], str]] = {
     "upgrade": (upgrade_seeds, "ir/upgrade/*.cpp"),
     "dialect": (dialect_seeds, "ir/dialect/*.td"),
-    "data": (data_seeds, "sim/data/*.cpp"),
-    "baseline": (baseline_seeds, "fuzz/many/Baseline.cpp"),
-    "timings": (timings_seeds, "fuzz/timing/Run.cpp"),
-    "reproducer": (reproducer_seeds, "fuzz/reduce/Reproducer.cpp"),
+    "data": (data_seeds, "data/*.cpp"),
+    "baseline": (baseline_seeds, "check/baseline/Baseline.cpp"),
+    "timings": (timings_seeds, "bench/timing/Run.cpp"),
+    "reproducer": (reproducer_seeds, "check/Reproducer.cpp"),
     "campaign": (campaign_seeds, "fuzz/campaign/*.h"),
 }
 

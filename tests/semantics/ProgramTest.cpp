@@ -1,7 +1,7 @@
 // Each file under programs/ on every engine. A line `// CASE: JSON` in it gives
 // one input with its answers, worked out from the ops' definitions.
-#include "fuzz/inputs/Inputs.h"
-#include "sim/check/Compare.h"
+#include "check/compare/Compare.h"
+#include "check/inputs/Inputs.h"
 #include "tests/semantics/Subjects.h"
 
 #include <filesystem>

@@ -1,8 +1,8 @@
 #include "ir/ast/Evaluator.h"
 
-#include "ir/Limits.h"
 #include "ir/ast/Inference.h"
 #include "ir/ast/evaluator/Expressions.h"
+#include "support/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 

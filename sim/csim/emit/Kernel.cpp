@@ -6,7 +6,7 @@
 #include "sim/csim/Ports.h"
 #include "sim/csim/emit/Emitter.h"
 #include "sim/csim/emit/Tensors.h"
-#include "sim/tosa/Lowering.h"
+#include "sim/jit/LowerTosa.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"

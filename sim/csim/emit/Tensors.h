@@ -1,7 +1,7 @@
 // C++ has no values of tensor type, so MLIR first turns them into buffers.
 #pragma once
 
-#include "ir/Error.h"
+#include "support/Error.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"

@@ -1,6 +1,6 @@
 #include "sim/csim/emit/Text.h"
 
-#include "interp/Float.h"
+#include "data/Float.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -6,7 +6,7 @@
 #include "sim/csim/host/Memory.h"
 #include "sim/csim/host/Regions.h"
 #include "sim/csim/host/Tasks.h"
-#include "sim/worker/Confine.h"
+#include "support/process/Confine.h"
 
 #include <cstdio>
 #include <cstring>

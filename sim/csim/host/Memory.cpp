@@ -1,6 +1,6 @@
 #include "sim/csim/host/Memory.h"
 
-#include "ir/Limits.h"
+#include "support/Limits.h"
 
 #include <algorithm>
 #include <cstdio>

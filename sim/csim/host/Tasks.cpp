@@ -1,8 +1,8 @@
 #include "sim/csim/host/Tasks.h"
 
-#include "ir/Limits.h"
 #include "sim/csim/Protocol.h"
 #include "sim/csim/host/Memory.h"
+#include "support/Limits.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -2,7 +2,7 @@
 // time. All state is per thread, and no thread is started.
 #pragma once
 
-#include "interp/Outcome.h"
+#include "data/Outcome.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 

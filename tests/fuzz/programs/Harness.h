@@ -1,8 +1,8 @@
 // Runs generated programs on the engines, beside their source.
 #pragma once
 
+#include "check/inputs/Inputs.h"
 #include "fuzz/faults/Fault.h"
-#include "fuzz/inputs/Inputs.h"
 #include "fuzz/programs/Generator.h"
 #include "fuzz/programs/SourceEngine.h"
 #include "interp/Interpreter.h"

@@ -1,8 +1,8 @@
 // Runs kernels on C-sim and on the interpreter, which share no arithmetic.
 #pragma once
 
-#include "fuzz/inputs/Inputs.h"
-#include "interp/Float.h"
+#include "check/inputs/Inputs.h"
+#include "data/Float.h"
 #include "interp/Interpreter.h"
 #include "sim/csim/Csim.h"
 #include "tests/sim/jit/Running.h"

@@ -1,7 +1,7 @@
 // What HLS emitters and testbenches write must compile unedited.
 
 #include "Build.h"
-#include "sim/Installation.h"
+#include "support/Installation.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"

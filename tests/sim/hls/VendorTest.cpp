@@ -3,7 +3,7 @@
 
 #include "Build.h"
 #include "Expressions.h"
-#include "sim/Installation.h"
+#include "support/Installation.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

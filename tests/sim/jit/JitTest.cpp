@@ -1,6 +1,6 @@
 // What the JIT computes, at both ends of its optimisation levels.
 
-#include "ir/Limits.h"
+#include "support/Limits.h"
 #include "tests/sim/jit/Running.h"
 
 #include <bit>

@@ -1,0 +1,1 @@
+bittrue_library(check bittrue_report rapidcheck)

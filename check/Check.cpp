@@ -1,0 +1,393 @@
+#include "check/Session.h"
+
+#include "check/compare/Coverage.h"
+#include "check/compare/Spread.h"
+#include "check/explain/Cause.h"
+#include "check/explain/CppFaults.h"
+#include "data/Cells.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <future>
+
+namespace bittrue {
+namespace {
+
+constexpr uint64_t defaultTrials = 1000, leastTrials = 32;
+/// A space of inputs up to this size is run whole, if the budget allows.
+constexpr uint64_t smallSpace = 1 << 16;
+/// The steps of all generated trials, unless the user says how many to run.
+constexpr uint64_t totalSteps = uint64_t{1} << 29;
+/// Beyond this many steps in all, C-sim gains more from -O2 than it costs.
+constexpr uint64_t stepsWorthOptimizing = uint64_t{1} << 24;
+
+class Checker {
+public:
+  Checker(const Kernel &kernel, Interpreter interpreter,
+          const CheckOptions &options, const CheckInputs &inputs)
+      : session{kernel, std::move(interpreter),
+                Comparer(kernel, options.tolerance)},
+        options(options), inputs(inputs),
+        estimate(std::max<uint64_t>(session.interpreter.estimatedSteps(), 1)),
+        coverage(kernel) {
+    session.stepsPerTrial = estimate;
+    session.explains = options.explains;
+    session.interpreter.options.growsWithSizes = !options.maxSteps;
+  }
+
+  llvm::Expected<Report> run(std::vector<Rival> others) {
+    uint64_t planned = plannedTrials(inputs, estimate);
+    if (options.progress &&
+        estimate > 2 * totalSteps / std::max<uint64_t>(planned, 1))
+      *options.progress << llvm::formatv("bittrue: each input takes about "
+                                         "{0:N} ops, so this will be a while\n",
+                                         estimate);
+    std::unique_ptr<TrialSource> source;
+    if (llvm::Error error = makeSource(planned).moveInto(source))
+      return error;
+    if (llvm::Error error = startRivals(planned))
+      return error;
+    std::ranges::move(others, std::back_inserter(session.rivals));
+    std::vector<Suspicion> suspicions = lint(*session.kernel.module);
+
+    if (inputs.given)
+      if (llvm::Error error = runGiven())
+        return error;
+    if (source) {
+      if (llvm::Error error = runGenerated(*source))
+        return error;
+      counts.exhaustive = source->coveredEverything() && !isCutShort;
+      session.shrinker = options.shrinks ? source.get() : nullptr;
+    }
+
+    std::vector<Finding> explained = cppFaults.explain(session);
+    llvm::append_range(explained,
+                       explain(session, std::move(suspicions), counts));
+    report.findings.insert(report.findings.begin(), explained.begin(),
+                           explained.end());
+    groupByCause(report.findings);
+    report.trials = counts;
+    report.engines = {toString(EngineKind::Interp).str()};
+    for (const Rival &rival : session.rivals)
+      if (rival.compared && (!rival.usersCpp || hasCppFinished))
+        report.engines.push_back(rival.name);
+    if (hasComparedAnswers)
+      report.engines.emplace_back("expected");
+    coverage.report(counts.compared > (inputs.given ? 1 : 0), report);
+    return std::move(report);
+  }
+
+private:
+  /// Transforms the kernel first, since the generator reads every side. The
+  /// source is null if no trial is planned.
+  llvm::Expected<std::unique_ptr<TrialSource>> makeSource(uint64_t planned) {
+    for (const Transformation &each : options.transformations) {
+      auto module =
+          applyTransformation(session.kernel, each, options.engineOptions);
+      if (module)
+        demand.transformed.emplace_back(&each, *module);
+      else if (llvm::Error refusal =
+                   recordFailure(module.takeError(), rivalName(each), report))
+        return refusal;
+    }
+    if (!planned)
+      return nullptr;
+    demand.trials = planned;
+    demand.maxSteps = options.maxSteps;
+    if (!inputs.trials)
+      demand.mostTrials =
+          std::min(smallSpace,
+                   totalSteps / 16 /
+                       std::max(estimate, trialBytes(session.kernel.declared)));
+    auto source = inputs.makeSource(demand);
+    if (source) {
+      // The limits leave room for 16 times the estimate.
+      TrialSource::Cost cost = (*source)->cost();
+      estimate = std::max({estimate, cost.longest / 16, cost.total / planned});
+    }
+    return source;
+  }
+
+  llvm::Error startRivals(uint64_t planned) {
+    EngineOptions engineOptions = options.engineOptions;
+    engineOptions.csim.optimize |=
+        estimate > stepsWorthOptimizing / (planned + 1);
+    // Whatever the interpreter finishes, native code must be given time for.
+    TimeLimit slowest = std::chrono::duration_cast<TimeLimit>(
+        std::chrono::microseconds(trialSteps(estimate, 0) / 64));
+    engineOptions.jit.trialLimit += slowest;
+    engineOptions.csim.trialLimit += slowest;
+    // A transformed program may take more steps than its original.
+    engineOptions.interp.growsWithSizes = !options.maxSteps;
+    engineOptions.interp.maxSteps = llvm::SaturatingMultiply<uint64_t>(
+        options.maxSteps.value_or(
+            trialSteps(estimate, inputs.given ? 1 << 28 : 1 << 23)),
+        8);
+
+    // C-sim starts first, since its compile takes longest.
+    for (EngineKind kind : {EngineKind::Csim, EngineKind::Jit}) {
+      if (!llvm::is_contained(options.engines, kind))
+        continue;
+      Rival rival = nativeRival(kind, engineOptions);
+      if (llvm::Error error = makeEngine(kind, session.kernel, engineOptions)
+                                  .moveInto(rival.engine)) {
+        if (llvm::Error refusal =
+                recordFailure(std::move(error), rival.name, report))
+          return refusal;
+        continue;
+      }
+      session.rivals.insert(session.rivals.begin(), std::move(rival));
+    }
+    for (const auto &[transformation, module] : demand.transformed) {
+      llvm::Expected<Rival> rival =
+          makeTransformed(session.kernel, *transformation, module,
+                          engineOptions, report.sources);
+      if (rival)
+        session.rivals.push_back(std::move(*rival));
+      else if (llvm::Error refusal = recordFailure(
+                   rival.takeError(), rivalName(*transformation), report))
+        return refusal;
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error runGiven() {
+    session.given = &*inputs.given;
+    if (options.maxSteps)
+      session.interpreter.options.maxSteps = *options.maxSteps;
+    std::vector<Outcome> outcomes = session.interpreter.run(*inputs.given);
+    Outcome outcome = outcomes.front();
+    if (llvm::Error error = compare({*inputs.given}, std::move(outcomes)))
+      return error;
+    if (outcome.finished() && !inputs.answers.empty()) {
+      llvm::append_range(report.findings,
+                         checkAnswers(session, outcome, inputs.answers));
+      hasComparedAnswers = true;
+    }
+    return llvm::Error::success();
+  }
+
+  /// How many trials to hold at once.
+  size_t chunkSize(bool isFirst) const {
+    uint64_t bytes = trialBytes(session.kernel.declared);
+    uint64_t batches = std::min(totalSteps / 8 / session.stepsPerTrial,
+                                (uint64_t{16} << 20) / bytes) /
+                       Interpreter::batchSize;
+    if (bytes > uint64_t{1} << 20)
+      return std::max<uint64_t>((uint64_t{32} << 20) / bytes, 1);
+    return std::clamp<uint64_t>(batches, 2, isFirst ? 2 : 128) *
+           Interpreter::batchSize;
+  }
+
+  llvm::Error runGenerated(TrialSource &source) {
+    uint64_t &maxSteps = session.interpreter.options.maxSteps;
+    maxSteps = options.maxSteps.value_or(trialSteps(estimate, 1 << 23));
+    uint64_t spent = 0, trialsRun = 0, longest = 0;
+    while (inputs.trials ||
+           (!isCutShort && spent + session.comparer.work() < totalSteps)) {
+      std::vector<Trial> trials = source.next(chunkSize(trialsRun == 0));
+      if (trials.empty())
+        break;
+      std::vector<Outcome> outcomes = session.interpreter.run(trials);
+      for (const Outcome &outcome : outcomes) {
+        spent += outcome.steps;
+        longest = std::max(longest, outcome.finished() ? outcome.steps : 0);
+      }
+      trialsRun += trials.size();
+      if (llvm::Error error = compare(std::move(trials), std::move(outcomes)))
+        return error;
+      session.stepsPerTrial = spent / trialsRun + 1 +
+                              session.comparer.work() / (counts.compared + 1);
+      // Where some inputs loop for ever, do not wait long on each of them.
+      if (counts.overBudget && longest && !options.maxSteps)
+        maxSteps = std::min(maxSteps, trialSteps(longest, 1 << 18) +
+                                          source.cost().longest);
+    }
+    return llvm::Error::success();
+  }
+
+  /// Sets aside the trials that did not finish, and gives the rivals the rest.
+  llvm::Error compare(std::vector<Trial> all, std::vector<Outcome> outcomes) {
+    std::vector<Trial> trials;
+    std::vector<Outcome> expected;
+    for (auto [trial, outcome] : llvm::zip(all, outcomes)) {
+      if (!outcome.finished()) {
+        setAside(trial, outcome);
+        continue;
+      }
+      session.definedShapes.insert(shapesOf(trial));
+      trials.push_back(std::move(trial));
+      expected.push_back(std::move(outcome));
+    }
+
+    // Even with no trials to run, a rival says whether it compiled.
+    using Outcomes = std::vector<Outcome>;
+    std::vector<std::future<llvm::Expected<Outcomes>>> running;
+    for (Rival &rival : session.rivals)
+      running.push_back(std::async(
+          options.engineOptions.interp.threads > 1 ? std::launch::async
+                                                   : std::launch::deferred,
+          [&]() -> llvm::Expected<Outcomes> {
+            return rival.hasFailed ? Outcomes() : rival.engine->run(trials);
+          }));
+    llvm::Error refusals = llvm::Error::success();
+    std::vector<Outcomes> theirs(running.size());
+    for (auto [rival, result, own] : llvm::zip(session.rivals, running, theirs))
+      if (llvm::Error error = result.get().moveInto(own)) {
+        rival.hasFailed = true;
+        refusals = llvm::joinErrors(
+            std::move(refusals),
+            recordFailure(std::move(error), rival.name, report));
+      }
+
+    for (auto [index, trial, reference] : llvm::enumerate(trials, expected)) {
+      // Where every trial needs its bounds, fewer are affordable.
+      isCutShort = !inputs.trials && index > 0 &&
+                   session.comparer.work() >
+                       totalSteps * (counts.compared < leastTrials ? 4 : 1);
+      if (isCutShort)
+        break;
+      ++counts.compared;
+      coverage.add(reference);
+      for (auto [rival, own] : llvm::zip(session.rivals, theirs))
+        if (!own.empty() && own[index].status != Outcome::Status::Skipped)
+          compare(rival, trial, reference, own[index]);
+    }
+    return refusals;
+  }
+
+  void compare(Rival &rival, const Trial &trial, const Outcome &reference,
+               const Outcome &outcome) {
+    if (rival.compared++ == 0 && rival.leeway.computesWider)
+      rival.leeway =
+          leewayOf(rival.engine->externalFunctions(), *session.kernel.module);
+    hasCppFinished |= rival.usersCpp && outcome.finished();
+    if (rival.usersCpp && cppFaults.add(trial, outcome))
+      return;
+    rival.hasFailed |=
+        !outcome.finished() && (rival.transformed.empty() ||
+                                outcome.status != Outcome::Status::Undefined);
+    for (const Difference &difference :
+         session.comparer.compare(trial, reference, outcome, rival.leeway)) {
+      auto known = llvm::find_if(rival.disagreements, [&](const auto &each) {
+        return each.difference.isLike(difference);
+      });
+      if (known == rival.disagreements.end())
+        known = rival.disagreements.insert(known,
+                                           {difference, {}, outcome.finding});
+      known->evidence.add(trial);
+      addFailure(known->spread, trial, reference, outcome, difference);
+      rival.largest[difference.output].include(difference.largest);
+    }
+  }
+
+  void setAside(const Trial &trial, const Outcome &outcome) {
+    ++(outcome.status == Outcome::Status::Undefined ? counts.undefined
+                                                    : counts.overBudget);
+    auto known =
+        llvm::find_if(session.setAside, [&](const Session::SetAside &each) {
+          return each.finding.rule == outcome.finding->rule &&
+                 each.finding.location == outcome.finding->location;
+        });
+    if (known == session.setAside.end())
+      known = session.setAside.insert(known,
+                                      {outcome.status, *outcome.finding, {}});
+    known->evidence.add(trial);
+  }
+
+  Session session;
+  const CheckOptions &options;
+  const CheckInputs &inputs;
+  uint64_t estimate;
+  TrialDemand demand;
+  Coverage coverage;
+  CppFaults cppFaults;
+  bool isCutShort = false;
+  bool hasComparedAnswers = false;
+  /// The user's C++ was not compared unless it gave an answer.
+  bool hasCppFinished = false;
+  TrialCounts counts;
+  Report report;
+};
+
+} // namespace
+
+Rival nativeRival(EngineKind kind, const EngineOptions &options) {
+  const CsimOptions &csim = options.csim;
+  Rival rival{.name = toString(kind).str(),
+              .engine = nullptr,
+              .readsByTypes = kind == EngineKind::Csim};
+  if (rival.readsByTypes &&
+      !(csim.hlsSource.empty() && csim.hlsInclude.empty()))
+    rival.leeway = Leeway::unknown();
+  if (rival.readsByTypes && !csim.hlsSource.empty())
+    rival.usersCpp = csim;
+  else
+    rival.remake = [=](const Kernel &kernel) {
+      return makeEngine(kind, kernel, options);
+    };
+  return rival;
+}
+
+uint64_t trialSteps(uint64_t estimate, uint64_t spare) {
+  return std::min(llvm::SaturatingMultiplyAdd<uint64_t>(estimate, 16, spare),
+                  InterpreterOptions().maxSteps);
+}
+
+uint64_t trialBytes(const Signature &signature) {
+  std::vector<Port> outputs = signature.outputs();
+  uint64_t bytes = 1;
+  for (const Port &port :
+       llvm::concat<const Port>(signature.arguments, outputs))
+    bytes += cellCount(port).value_or(64) * storageBytes(port.type.width);
+  return bytes;
+}
+
+uint64_t plannedTrials(const CheckInputs &inputs, uint64_t estimate) {
+  if (inputs.trials || inputs.given)
+    return inputs.trials.value_or(0);
+  uint64_t affordable = totalSteps / estimate;
+  if (inputs.space && *inputs.space <= std::min(smallSpace, affordable / 16))
+    return *inputs.space;
+  // A whole batch takes the interpreter about as long as four single trials.
+  if (affordable < Interpreter::batchSize)
+    return affordable >= 8 ? Interpreter::batchSize
+           : affordable >= 3
+               ? affordable
+               : std::clamp<uint64_t>(4 * totalSteps / estimate, 1, 3);
+  return std::min(affordable, defaultTrials);
+}
+
+llvm::Error recordFailure(llvm::Error error, llvm::StringRef engine,
+                          Report &report) {
+  auto skip = [&](const LocatedError &reason) {
+    report.skipped.push_back({engine.str(), reason.text, reason.location});
+  };
+  return llvm::handleErrors(
+      std::move(error),
+      [&](const Breakdown &breakdown) {
+        // The JIT and C-sim share the lowering of TOSA, and so its faults.
+        if (llvm::none_of(report.findings, [&](const Finding &known) {
+              return !known.pass.empty() &&
+                     known.pass == breakdown.finding.pass &&
+                     known.rule == breakdown.finding.rule &&
+                     known.location == breakdown.finding.location;
+            }))
+          report.findings.push_back(breakdown.finding);
+      },
+      [&](const CouldNotRun &reason) { skip(reason); },
+      [&](const Unsupported &reason) { skip(reason); });
+}
+
+llvm::Expected<Report> check(const Kernel &kernel, const CheckOptions &options,
+                             const CheckInputs &inputs,
+                             std::vector<Rival> others) {
+  llvm::Expected<Interpreter> interpreter =
+      Interpreter::compile(kernel, options.engineOptions.interp);
+  if (!interpreter)
+    return interpreter.takeError();
+  return Checker(kernel, std::move(*interpreter), options, inputs)
+      .run(std::move(others));
+}
+
+} // namespace bittrue

@@ -1,0 +1,81 @@
+// The main job: runs engines on the same inputs, compares them with the
+// interpreter, and says why they differ. docs/check.md describes it.
+#pragma once
+
+#include "check/compare/Transformed.h"
+#include "check/inputs/TrialSource.h"
+#include "report/Report.h"
+
+namespace bittrue {
+
+struct CheckOptions {
+  /// The interpreter runs whether it is listed or not: it screens every trial.
+  std::vector<EngineKind> engines = {std::begin(allEngines),
+                                     std::end(allEngines)};
+  EngineOptions engineOptions = {};
+  std::vector<Transformation> transformations = {};
+  std::optional<Tolerance> tolerance = {};
+  /// For each trial. By default it follows from the kernel's size.
+  std::optional<uint64_t> maxSteps = {};
+  /// Whether a failing input is made as small as it can be.
+  bool shrinks = true;
+  /// Whether a mismatch is followed to its op and its cause.
+  bool explains = true;
+  /// Where to say that the check will take long; may be null.
+  llvm::raw_ostream *progress = nullptr;
+};
+
+/// What a check asks of the generator.
+struct TrialDemand {
+  uint64_t trials = 0;
+  /// How many there may be where the programs have many constants.
+  uint64_t mostTrials = 0;
+  /// The steps that one trial may take, if there is a limit.
+  std::optional<uint64_t> maxSteps = {};
+  /// The kernel's transformed selves, and how each was made.
+  std::vector<std::pair<const Transformation *, std::shared_ptr<const Module>>>
+      transformed = {};
+};
+
+struct CheckInputs {
+  /// The user's own input, which must be defined, and their answers to it.
+  std::optional<Trial> given = {};
+  std::vector<Answers> answers = {};
+  /// How many to generate. By default, what fits a fixed budget of steps.
+  std::optional<uint64_t> trials = {};
+  /// How many inputs there are, if that is known.
+  std::optional<uint64_t> space = {};
+  std::function<llvm::Expected<std::unique_ptr<TrialSource>>(
+      const TrialDemand &)>
+      makeSource = {};
+
+  /// A source of that many trials for the kernel alone, whose sizes keep within
+  /// the least limit of steps that is ever set by default.
+  llvm::Expected<std::unique_ptr<TrialSource>> generate(uint64_t count) const {
+    return makeSource({.trials = count, .maxSteps = 1 << 23});
+  }
+};
+
+/// How many to generate, where each takes about `estimate` steps.
+uint64_t plannedTrials(const CheckInputs &inputs, uint64_t estimate);
+/// The steps after which a generated trial is set aside: room for its static
+/// loops many times over, and `spare` for those whose length the data decides.
+uint64_t trialSteps(uint64_t estimate, uint64_t spare);
+/// About what the input and the outputs of one trial take.
+uint64_t trialBytes(const Signature &signature);
+
+/// How the JIT or C-sim is held against the interpreter. It has no engine yet.
+Rival nativeRival(EngineKind kind, const EngineOptions &options);
+
+/// Lints the kernel's module and compares the engines, and `others` with them.
+/// An error is a Refusal; all else is in the report.
+llvm::Expected<Report> check(const Kernel &kernel, const CheckOptions &options,
+                             const CheckInputs &inputs,
+                             std::vector<Rival> others = {});
+
+/// Puts a Breakdown among the report's findings, and says that `engine` could
+/// not run for anything else but a wrong call, which it returns.
+llvm::Error recordFailure(llvm::Error error, llvm::StringRef engine,
+                          Report &report);
+
+} // namespace bittrue

@@ -1,0 +1,65 @@
+// An engine that is held against the interpreter, with what it has shown so
+// far.
+#pragma once
+
+#include "check/compare/Compare.h"
+#include "sim/Engine.h"
+#include "sim/csim/Csim.h"
+#include "support/Explanation.h"
+
+namespace bittrue {
+
+/// Trials that show one thing.
+struct Evidence {
+  /// The first few.
+  std::vector<Trial> trials = {};
+  uint64_t count = 0;
+
+  void add(const Trial &trial);
+};
+
+struct Rival {
+  /// What reports call its answers.
+  std::string name;
+  std::unique_ptr<Engine> engine;
+  /// Whether it follows the types of operands, as HLS C++ does, and not
+  /// opcodes.
+  bool readsByTypes = false;
+  Leeway leeway = {};
+  /// The program that it runs in the kernel's place, if it is a transformed
+  /// one: `the program after the pipeline`.
+  std::string transformed = {};
+  struct Blame {
+    std::string pass = {}, before = {}, after = {};
+  };
+  /// The pass after which `isWrong` first holds of the program; may be unset.
+  std::function<Blame(llvm::function_ref<bool(Engine &)> isWrong)> blame = {};
+
+  /// Makes the same engine for another kernel; unset where that cannot be done.
+  std::function<llvm::Expected<std::unique_ptr<Engine>>(const Kernel &)>
+      remake = {};
+
+  /// Its own version of the kernel, with the same lines, if it has one.
+  std::optional<Kernel> version = {};
+  /// Set if it runs the user's C++.
+  std::optional<CsimOptions> usersCpp = {};
+
+  struct Disagreement {
+    Difference difference;
+    Evidence evidence;
+    /// Of a Failure: what the engine said of the first trial.
+    std::optional<Finding> finding;
+    Spread spread = {};
+  };
+  std::vector<Disagreement> disagreements = {};
+  /// For each output, the tolerance that would admit all trials so far.
+  std::map<size_t, Tolerance> largest = {};
+  uint64_t compared = 0;
+  /// Set once it has crashed or hung, after which it gets no more trials.
+  bool hasFailed = false;
+};
+
+/// One outcome per trial, all Skipped if the engine cannot run.
+std::vector<Outcome> runOrSkip(Engine &engine, llvm::ArrayRef<Trial> trials);
+
+} // namespace bittrue

@@ -1,0 +1,115 @@
+#include "check/compare/Transformed.h"
+
+#include "sim/jit/Dirty.h"
+#include "sim/transform/Adapter.h"
+#include "sim/transform/Transform.h"
+
+namespace bittrue {
+
+using Way = Transformation::Kind;
+
+llvm::StringRef rivalName(const Transformation &transformation) {
+  return transformation.kind == Way::Command    ? "compiler"
+         : transformation.kind == Way::Pipeline ? "pipeline"
+                                                : "against";
+}
+
+static llvm::Expected<std::unique_ptr<Engine>>
+makeRunner(const Kernel &original, std::shared_ptr<const Module> transformed,
+           const EngineOptions &options) {
+  return adaptTransformed(
+      original, std::move(transformed), [&](const Kernel &kernel) {
+        return llvm::handleExpected(
+            makeEngine(EngineKind::Interp, kernel, options),
+            [&] { return makeDirtyJit(kernel, options.jit); },
+            [](const Unsupported &) {});
+      });
+}
+
+/// Applies the passes one by one. A stage that cannot be run blames nobody by
+/// itself, so the answer is empty if one stands right before the wrong one.
+static Rival::Blame blamePass(const Kernel &kernel, llvm::StringRef pipeline,
+                              const EngineOptions &options,
+                              llvm::function_ref<bool(Engine &)> isWrong) {
+  auto steps = llvm::expectedToOptional(splitPipeline(pipeline));
+  if (!steps)
+    return {};
+
+  std::shared_ptr<const Module> module = kernel.module;
+  bool wasChecked = true;
+  for (const PipelineStep &step : *steps) {
+    auto next = llvm::expectedToOptional(
+        applyPipeline(*module, step.pipeline, options.jit.compileLimit));
+    if (!next)
+      return {};
+    std::shared_ptr<const Module> before = std::exchange(module, *next);
+    auto engine = llvm::expectedToOptional(makeRunner(kernel, module, options));
+    bool runs = engine && !llvm::errorToBool((*engine)->run({}).takeError());
+    if (steps->size() == 1 || (runs && isWrong(**engine)))
+      return wasChecked
+                 ? Rival::Blame{step.name, before->print(), module->print()}
+                 : Rival::Blame();
+    wasChecked = runs;
+  }
+  return {};
+}
+
+llvm::Expected<std::shared_ptr<const Module>>
+applyTransformation(const Kernel &kernel, const Transformation &transformation,
+                    const EngineOptions &options) {
+  const auto &[kind, text] = transformation;
+  TimeLimit limit = options.jit.compileLimit;
+  return kind == Way::File       ? Module::load(text)
+         : kind == Way::Text     ? Module::parse(text, "<stored program>")
+         : kind == Way::Pipeline ? applyPipeline(*kernel.module, text, limit)
+                                 : applyCompiler(*kernel.module, text, limit);
+}
+
+llvm::Expected<Rival>
+makeTransformed(const Kernel &kernel, const Transformation &transformation,
+                const EngineOptions &options,
+                std::map<std::string, std::string> &sources) {
+  auto module = applyTransformation(kernel, transformation, options);
+  if (!module)
+    return module.takeError();
+  return makeTransformed(kernel, transformation, *module, options, sources);
+}
+
+llvm::Expected<Rival>
+makeTransformed(const Kernel &kernel, const Transformation &transformation,
+                const std::shared_ptr<const Module> &module,
+                const EngineOptions &options,
+                std::map<std::string, std::string> &sources) {
+  const auto &[kind, text] = transformation;
+  TimeLimit limit = options.jit.compileLimit;
+  if (kind == Way::Command || kind == Way::Text)
+    sources[module->name().str()] = module->source();
+  auto engine = makeRunner(kernel, module, options);
+  if (!engine)
+    return engine.takeError();
+
+  Rival rival{.name = rivalName(transformation).str(),
+              .engine = std::move(*engine),
+              .leeway = leewayOf(*module, *kernel.module),
+              .transformed =
+                  kind == Way::File       ? text
+                  : kind == Way::Text     ? "the stored transformed program"
+                  : kind == Way::Pipeline ? "the program after the pipeline"
+                                          : "the compiler's output"};
+  if (kind == Way::Pipeline)
+    rival.blame = [=, text = text](llvm::function_ref<bool(Engine &)> isWrong) {
+      return blamePass(kernel, text, options, isWrong);
+    };
+  if (kind == Way::Pipeline)
+    rival.remake =
+        [=, text = text](
+            const Kernel &other) -> llvm::Expected<std::unique_ptr<Engine>> {
+      auto passed = applyPipeline(*other.module, text, limit);
+      if (!passed)
+        return passed.takeError();
+      return makeRunner(other, *passed, options);
+    };
+  return rival;
+}
+
+} // namespace bittrue

@@ -1,0 +1,318 @@
+#include "check/explain/Cause.h"
+
+#include "check/explain/Divergence.h"
+#include "check/explain/HeaderFaults.h"
+#include "check/explain/Hypotheses.h"
+#include "data/Number.h"
+#include "sim/Engines.h"
+#include "support/TextFile.h"
+
+namespace bittrue {
+namespace {
+
+bool isInCell(const Session &session, const Difference &difference) {
+  return difference.kind <= Difference::Kind::Excused &&
+         difference.output < session.kernel.declared.outputs().size();
+}
+
+DifferenceMap mapOf(const Shape &shape, size_t cells,
+                    llvm::function_ref<bool(size_t)> differs) {
+  constexpr size_t side = 64;
+  size_t columns = shape.empty() ? 1 : shape.back(), rows = cells / columns;
+  size_t width = std::min(columns, side), height = std::min(rows, side);
+  std::vector<size_t> all(width * height), wrong(all.size());
+  DifferenceMap map{{shape.begin(), shape.end()}};
+  for (size_t cell = 0; cell < cells; ++cell) {
+    size_t block = cell / columns * height / rows * width +
+                   cell % columns * width / columns;
+    ++all[block];
+    wrong[block] += differs(cell);
+  }
+  map.rows.resize(height);
+  for (auto [block, count] : llvm::enumerate(wrong)) {
+    map.differing += count;
+    map.rows[block / width] +=
+        static_cast<char>('0' + llvm::divideCeil(9 * count, all[block]));
+  }
+  return map;
+}
+
+Prober modelled(const Session &session, const Kernel &model) {
+  return [&session, model](llvm::ArrayRef<Probe> probes, const Trace &) {
+    return makeEngine(
+        EngineKind::Interp, withProbes(model, probes),
+        {.interp = {.maxSteps = llvm::SaturatingMultiply<uint64_t>(
+                        session.interpreter.options.maxSteps, 64)}});
+  };
+}
+
+/// Null for a rival whose ops do not match the kernel's one by one.
+Prober proberOf(const Session &session, const Rival &rival) {
+  if (rival.usersCpp)
+    return [&](llvm::ArrayRef<Probe> probes,
+               const Trace &trace) -> llvm::Expected<std::unique_ptr<Engine>> {
+      std::set<unsigned> lines;
+      for (const TracedOp &op : trace.ops)
+        if (op.kind <= TracedOp::Kind::Load || op.kind == TracedOp::Kind::Call)
+          lines.insert(op.location.line);
+      CsimOptions options = *rival.usersCpp;
+      auto text = options.hlsText.empty() ? readFile(options.hlsSource)
+                                          : options.hlsText;
+      if (llvm::Error error =
+              text ? withProbes(*text, probes, lines).moveInto(options.hlsText)
+                   : text.takeError())
+        return error;
+      return makeCsim(session.kernel, options);
+    };
+  if (!rival.remake || !rival.transformed.empty())
+    return nullptr;
+  return [&](llvm::ArrayRef<Probe> probes, const Trace &) {
+    return rival.remake(
+        withProbes(rival.version.value_or(session.kernel), probes));
+  };
+}
+
+struct Verdict {
+  Hypothesis first;
+  size_t ops;
+  Kernel kernel;
+
+  std::string condition() const {
+    return (ops == 1 ? "if this " : "if every ") + first.op + " " +
+           first.change;
+  }
+};
+
+/// The first hypothesis under which `holds`: about one op, that at `suspect`
+/// first, or else about all the ops of a name.
+std::optional<Verdict>
+testHypotheses(const Session &session, llvm::ArrayRef<Hypothesis> all,
+               const Location &suspect,
+               llvm::function_ref<bool(const Interpreter &)> holds) {
+  std::vector<std::vector<const Hypothesis *>> tries;
+  std::map<std::string, std::vector<const Hypothesis *>> alike;
+  size_t nearSuspect = 0;
+  for (const Hypothesis &each : all) {
+    tries.insert(each.location == suspect ? tries.begin() + nearSuspect++
+                                          : tries.end(),
+                 {&each});
+    alike[each.op + each.change].push_back(&each);
+  }
+  // Each try compiles and runs the kernel, so a large one gets fewer.
+  tries.resize(std::min<size_t>(
+      tries.size(),
+      std::clamp<uint64_t>((1 << 26) / session.stepsPerTrial, 6, 200)));
+  for (const auto &[name, group] : alike)
+    if (group.size() > 1)
+      tries.push_back(group);
+  for (const std::vector<const Hypothesis *> &chosen : tries) {
+    Kernel changed = assuming(session.kernel, chosen);
+    if (auto interpreter = llvm::expectedToOptional(
+            Interpreter::compile(changed, session.interpreter.options));
+        interpreter && holds(*interpreter))
+      return Verdict{*chosen.front(), chosen.size(), std::move(changed)};
+  }
+  return std::nullopt;
+}
+
+void pointAtDivergence(Finding &finding) {
+  if (!finding.explanation->diverges)
+    return;
+  const Step &first = finding.explanation->steps.front();
+  finding.location = first.location;
+  finding.message += "; the first op whose result differs is " + first.op;
+}
+
+} // namespace
+
+void showDifference(const Session &session, const Rival &rival,
+                    const Difference &difference, const Trial &trial,
+                    Finding &finding) {
+  if (!session.explains || !isInCell(session, difference))
+    return;
+  Explanation &explanation = explanationOf(finding);
+  Tensor ours =
+      session.interpreter.run(trial).front().outputs[difference.output];
+  explanation.output = {readingOf("interp", ours, difference.cell)};
+  for (const Rival &each : session.rivals) {
+    Outcome outcome = each.compared && !each.hasFailed
+                          ? runOrSkip(*each.engine, trial).front()
+                          : Outcome{Outcome::Status::Skipped};
+    if (!outcome.finished() ||
+        outcome.outputs[difference.output].shape() != ours.shape())
+      continue;
+    const Tensor &theirs = outcome.outputs[difference.output];
+    explanation.output.push_back(readingOf(each.name, theirs, difference.cell));
+    if (&each == &rival)
+      explanation.map = mapOf(ours.shape(), ours.size(), [&](size_t cell) {
+        return ours.isWritten(cell) &&
+               (ours.bits(cell) != theirs.bits(cell) ||
+                ours.type() != theirs.type()) &&
+               Number::of(ours, cell) != Number::of(theirs, cell);
+      });
+  }
+}
+
+void explainByModel(const Session &session, const Rival &rival,
+                    const Kernel &model, const Difference &difference,
+                    const Trial &trial, Finding &finding) {
+  showDifference(session, rival, difference, trial, finding);
+  if (session.explains && isInCell(session, difference))
+    findDivergence(session.kernel, trial, {difference.output, difference.cell},
+                   rival.name, modelled(session, model),
+                   explanationOf(finding));
+}
+
+void explainMismatch(const Session &session, const Rival &rival,
+                     const Difference &difference, const Trial &trial,
+                     llvm::ArrayRef<Trial> more, Finding &finding) {
+  showDifference(session, rival, difference, trial, finding);
+  bool isHeadersFault =
+      blameHeaders(session, rival, difference, trial, finding);
+  if (!session.explains || !isInCell(session, difference) ||
+      difference.kind == Difference::Kind::Sign ||
+      (finding.explanation && finding.explanation->diverges))
+    return;
+  Explanation &explanation = explanationOf(finding);
+  OutputCell cell{difference.output, difference.cell};
+  if (Prober prober = proberOf(session, rival))
+    findDivergence(session.kernel, trial, cell, rival.name, prober,
+                   explanation);
+  else if (!rival.blame && !rival.transformed.empty())
+    explanation.remark =
+        "only the outputs can be compared: the two programs have different ops";
+  if (isHeadersFault)
+    return pointAtDivergence(finding);
+
+  std::vector<Trial> trials = more;
+  trials.push_back(trial);
+  std::vector<Outcome> actual = runOrSkip(*rival.engine, trials);
+  auto givesTheSame = [&](const Interpreter &interpreter) {
+    return llvm::equal(
+        interpreter.run(trials), actual,
+        [&](const Outcome &supposed, const Outcome &seen) {
+          return supposed.finished() && seen.finished() &&
+                 llvm::none_of(session.comparer.differences(supposed, seen),
+                               [&](const Difference &each) {
+                                 return each.output == cell.output &&
+                                        each.kind != Difference::Kind::Sign;
+                               });
+        });
+  };
+  if (auto verdict = testHypotheses(
+          session, hypothesesFor(session.kernel),
+          explanation.diverges ? explanation.steps[0].location : Location(),
+          givesTheSame)) {
+    // An op elsewhere was seen to agree, so it gives these outputs by chance.
+    if (explanation.diverges && verdict->ops == 1 &&
+        explanation.steps[0].location != verdict->first.location)
+      return pointAtDivergence(finding);
+    if (!explanation.diverges) {
+      std::string remark = explanation.remark;
+      findDivergence(session.kernel, trial, cell, "supposed",
+                     modelled(session, verdict->kernel), explanation);
+      explanation.remark = remark;
+    }
+    bool isThere = verdict->ops > 1 ||
+                   (explanation.diverges &&
+                    explanation.steps[0].location == verdict->first.location);
+    explanation.cause =
+        "interp would agree with " +
+        (rival.transformed.empty() ? rival.name : rival.transformed) + " " +
+        verdict->condition() +
+        (isThere
+             ? ""
+             : " (line " + std::to_string(verdict->first.location.line) + ")");
+  }
+  pointAtDivergence(finding);
+}
+
+void explainAnswers(const Session &session, const Outcome &outcome,
+                    const Answers &answers, const Difference &difference,
+                    Finding &finding) {
+  if (!session.explains)
+    return;
+  Explanation &explanation = explanationOf(finding);
+  const Tensor &tensor = outcome.outputs[difference.output];
+  OutputCell cell{difference.output, difference.cell};
+  explanation.output = {readingOf("interp", tensor, cell.cell)};
+  // The answer has bits only if the type holds it.
+  if (Number answer = *answers.at(cell.cell); answer.isFinite()) {
+    Tensor held(tensor.type(), {});
+    held.setBits(0, tensor.type().isFloat()
+                        ? BigInt(answer.toFloat(tensor.type()))
+                        : answer.floor(tensor.type().fraction));
+    if (Number::of(held, 0) == answer)
+      explanation.output.push_back(readingOf("expected", held, 0));
+  }
+  explanation.map = mapOf(tensor.shape(), tensor.size(), [&](size_t at) {
+    return !answers.matches(at, tensor);
+  });
+  auto verdict = testHypotheses(
+      session, hypothesesFor(session.kernel), {},
+      [&](const Interpreter &interpreter) {
+        Outcome supposed = std::move(interpreter.run(*session.given).front());
+        return supposed.finished() && session.comparer.gives(supposed, answers);
+      });
+  if (!verdict)
+    return findOrigins(session.kernel, *session.given, cell, explanation);
+  explanation.cause = "the IR would give the expected " + answers.port().name +
+                      " " + verdict->condition();
+  if (verdict->first.mend)
+    explanation.mends = {*verdict->first.mend};
+  findDivergence(session.kernel, *session.given, cell, "supposed",
+                 modelled(session, verdict->kernel), explanation);
+  finding.location = verdict->first.location;
+  if (verdict->ops > 1 && explanation.diverges)
+    finding.location = explanation.steps[0].location;
+}
+
+void blameIndexCast(const Session &session, llvm::ArrayRef<Trial> trials,
+                    Finding &finding) {
+  if (!session.explains)
+    return;
+  std::vector<Hypothesis> casts = hypothesesFor(session.kernel);
+  std::erase_if(casts, [](const Hypothesis &each) {
+    return each.op != "arith.index_cast";
+  });
+  if (auto verdict = testHypotheses(
+          session, casts, {}, [&](const Interpreter &interpreter) {
+            return llvm::all_of(interpreter.run(trials),
+                                std::mem_fn(&Outcome::finished));
+          }))
+    finding.notes.push_back(
+        {"the input would be defined " + verdict->condition(),
+         verdict->first.location});
+}
+
+void groupByCause(std::vector<Finding> &findings) {
+  auto causeOf = [](const Finding &finding) {
+    return std::tuple(finding.rule, finding.pass, finding.severity,
+                      finding.pass.empty() || finding.rule == "engines-differ"
+                          ? finding.location
+                          : Location());
+  };
+  auto isKnown = [](const Finding &finding) {
+    return finding.kind == Finding::Kind::Mismatch && finding.explanation &&
+           (finding.explanation->diverges || !finding.pass.empty());
+  };
+  std::vector<Finding> grouped;
+  for (Finding &finding : findings) {
+    auto same = llvm::find_if(grouped, [&](const Finding &earlier) {
+      return isKnown(finding) && isKnown(earlier) &&
+             causeOf(finding) == causeOf(earlier);
+    });
+    if (same == grouped.end()) {
+      grouped.push_back(std::move(finding));
+      continue;
+    }
+    same->notes.push_back(
+        {"for the same reason, " +
+         llvm::StringRef(finding.message).split(';').first.str()});
+    llvm::append_range(explanationOf(*same).spreads,
+                       finding.explanation->spreads);
+  }
+  findings = std::move(grouped);
+}
+
+} // namespace bittrue

@@ -1,0 +1,38 @@
+// Adds to a finding where the engines part, and why. It runs only once a
+// mismatch has been seen.
+#pragma once
+
+#include "check/Session.h"
+
+namespace bittrue {
+
+/// `rival` shows `difference` on `trial`, and something like it on `more`.
+void explainMismatch(const Session &session, const Rival &rival,
+                     const Difference &difference, const Trial &trial,
+                     llvm::ArrayRef<Trial> more, Finding &finding);
+
+/// For a cause that is known already: `model` gives what the rival does because
+/// of it.
+void explainByModel(const Session &session, const Rival &rival,
+                    const Kernel &model, const Difference &difference,
+                    const Trial &trial, Finding &finding);
+
+/// Only each engine's bits, and where in the output they differ.
+void showDifference(const Session &session, const Rival &rival,
+                    const Difference &difference, const Trial &trial,
+                    Finding &finding);
+
+/// The given input does not give the user's answers.
+void explainAnswers(const Session &session, const Outcome &outcome,
+                    const Answers &answers, const Difference &difference,
+                    Finding &finding);
+
+/// Notes a cast to `index` under whose other sign `trials`, which are
+/// undefined, would all be defined.
+void blameIndexCast(const Session &session, llvm::ArrayRef<Trial> trials,
+                    Finding &finding);
+
+/// Makes one finding of those that have one cause.
+void groupByCause(std::vector<Finding> &findings);
+
+} // namespace bittrue

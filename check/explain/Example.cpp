@@ -1,0 +1,156 @@
+// Small inputs that show a fault, and each engine's answer to them.
+#include "check/Session.h"
+
+#include "check/compare/Spread.h"
+#include "check/explain/Cause.h"
+#include "check/explain/Rounding.h"
+#include "data/Json.h"
+#include "data/PortFlag.h"
+#include "data/Print.h"
+#include "data/Quantized.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace bittrue {
+
+using Kind = Difference::Kind;
+
+std::vector<Shape> shapesOf(const Trial &trial) {
+  std::vector<Shape> shapes;
+  for (const Tensor &argument : trial)
+    shapes.push_back(argument.shape());
+  return shapes;
+}
+
+TrialTest whereDefined(
+    const Session &session, const Rival &rival,
+    std::function<bool(const Trial &, const Outcome &, const Outcome &)>
+        holds) {
+  return [&session, &rival, holds](llvm::ArrayRef<Trial> trials) {
+    std::vector<Outcome> expected = session.interpreter.run(trials);
+    std::vector<Trial> defined;
+    for (auto [trial, reference] : llvm::zip(trials, expected))
+      if (reference.finished())
+        defined.push_back(trial);
+    std::vector<Outcome> outcomes = runOrSkip(*rival.engine, defined);
+    std::vector<bool> shows;
+    const Outcome *outcome = outcomes.data();
+    for (auto [trial, reference] : llvm::zip(trials, expected)) {
+      shows.push_back(reference.finished() &&
+                      outcome->status != Outcome::Status::Skipped &&
+                      holds(trial, reference, *outcome));
+      outcome += reference.finished();
+    }
+    return shows;
+  };
+}
+
+std::optional<Trial> smallest(const Session &session,
+                              llvm::ArrayRef<Trial> trials,
+                              const TrialTest &symptom) {
+  auto firstFailing =
+      [&](llvm::ArrayRef<Trial> candidates) -> std::optional<size_t> {
+    std::vector<bool> shows = symptom(candidates);
+    auto first = llvm::find(shows, true);
+    return first == shows.end() ? std::nullopt
+                                : std::optional<size_t>(first - shows.begin());
+  };
+  std::optional<size_t> first = firstFailing(trials);
+  if (!first)
+    return std::nullopt;
+  const Trial &trial = trials[*first];
+  if (!session.shrinker || session.isGiven(trial))
+    return trial;
+  constexpr uint64_t shrinkSteps = uint64_t{1} << 28;
+  return session.shrinker->shrink(
+      trial, firstFailing,
+      std::min<uint64_t>(shrinkSteps / session.stepsPerTrial, 4000));
+}
+
+static llvm::json::Value answerAt(const Outcome &outcome,
+                                  const Difference &at) {
+  if (!outcome.finished())
+    return outcome.finding ? toString(outcome.finding->kind) : "not run";
+  if (at.output == outcome.outputs.size())
+    return at.cell < outcome.printed.size()
+               ? llvm::StringRef(formatPrinted(outcome.printed[at.cell]))
+                     .trim()
+                     .str()
+               : "nothing";
+  const Tensor &tensor = outcome.outputs[at.output];
+  if (at.kind == Kind::Shape || at.cell >= tensor.size())
+    return shapeName(tensor.shape());
+  return toJson(tensor, at.cell);
+}
+
+Example makeExample(const Session &session, const Trial &trial,
+                    const std::optional<Difference> &at) {
+  Example example;
+  for (auto [port, argument] :
+       llvm::zip(session.kernel.declared.arguments, trial))
+    example.inputs.push_back(showTensor(port, argument));
+  if (!at || at->kind == Kind::Failure)
+    return example;
+
+  Outcome reference = std::move(session.interpreter.run(trial).front());
+  bool isPrint = at->output == reference.outputs.size();
+  if (isPrint) {
+    example.cell = "print " + std::to_string(at->cell + 1);
+  } else {
+    std::string name = session.kernel.declared.outputs()[at->output].name;
+    example.cell =
+        at->kind == Kind::Shape
+            ? "the shape of " + name
+            : cellName(name, reference.outputs[at->output].shape(), at->cell);
+  }
+  auto addAnswer = [&](llvm::StringRef engine, const Outcome &outcome) {
+    example.answers.push_back({engine.str(), answerAt(outcome, *at)});
+    if (outcome.finished() && !isPrint && at->kind != Kind::Shape)
+      example.answers.back().real =
+          realAt(session.kernel.declared.outputs()[at->output],
+                 outcome.outputs[at->output], at->cell);
+  };
+  addAnswer(toString(EngineKind::Interp), reference);
+  for (const Rival &rival : session.rivals)
+    if (rival.compared && !rival.hasFailed)
+      addAnswer(rival.name, runOrSkip(*rival.engine, trial).front());
+  return example;
+}
+
+std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
+                                  llvm::ArrayRef<Answers> allAnswers) {
+  std::vector<Finding> findings;
+  for (const Answers &answers : allAnswers) {
+    std::optional<Difference> difference =
+        session.comparer.compare(*session.given, outcome, answers);
+    if (!difference)
+      continue;
+    Finding &finding = findings.emplace_back(Finding{
+        .kind = Finding::Kind::Mismatch,
+        .rule = "unexpected-output",
+        .message = llvm::formatv("the IR does not give the expected {0}",
+                                 portName(answers.port())),
+        .location = answers.port().location,
+        .example = makeExample(session, *session.given, difference)});
+    addFailure(explanationOf(finding).spreads.emplace_back(
+                   Spread{.kernel = session.kernel.module->name().str(),
+                          .engine = "expected",
+                          .output = answers.port().name,
+                          .trials = 1}),
+               *session.given, outcome.outputs[difference->output]);
+    if (difference->kind == Kind::Shape)
+      continue;
+    finding.example->answers.push_back(
+        {"expected", toJson(*answers.at(difference->cell))});
+    finding.notes.push_back(
+        {"the answer is expected here", answers.location(difference->cell)});
+    if (difference->kind == Kind::Excused)
+      excuse(*difference, finding);
+    else
+      explainAnswers(session, outcome, answers, *difference, finding);
+    noteTolerance(session, *difference, finding);
+  }
+  return findings;
+}
+
+} // namespace bittrue

@@ -1,0 +1,14 @@
+// The numbers that stand in the user's C++.
+#pragma once
+
+#include "check/inputs/Dyadic.h"
+
+namespace bittrue {
+
+/// Each literal and each constant expression of `text` and its local headers,
+/// once each and followed by its negative. Those beside a comparison come
+/// first, with what a variable must be to reach them through a scale or an
+/// offset. `path` is where the text stands.
+std::vector<Dyadic> cppLiterals(llvm::StringRef text, llvm::StringRef path);
+
+} // namespace bittrue

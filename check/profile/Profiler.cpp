@@ -1,0 +1,235 @@
+#include "check/profile/Profiler.h"
+
+#include "data/Json.h"
+#include "data/Quantized.h"
+
+namespace bittrue {
+namespace {
+
+Interval intervalOf(const BigInt &low, const BigInt &high,
+                    const ElementType &type) {
+  return {Number::scaled(low, -type.fraction),
+          Number::scaled(high, -type.fraction)};
+}
+
+unsigned bitsFor(const BigInt &number) {
+  BigInt magnitude = number < 0 ? BigInt(-number - 1) : number;
+  return magnitude == 0 ? 0 : msb(magnitude) + 1;
+}
+
+ElementType narrowestFor(const Seen &seen, ElementType type) {
+  // Fraction bits that were never set are not needed either.
+  int unused =
+      seen.ones == 0 ? type.fraction : static_cast<int>(lsb(abs(seen.ones)));
+  unused = std::clamp(unused, 0, std::max(type.fraction, 0));
+  type.isSigned = seen.low < 0;
+  type.fraction -= unused;
+  type.width = std::max(
+      std::max(bitsFor(seen.low >> unused), bitsFor(seen.high >> unused)) +
+          type.isSigned,
+      1U);
+  return type;
+}
+
+/// The numbers that the user gave, and how many of them the port changed.
+Seen givenNumbers(const Tensor &numbers, const Tensor &held) {
+  Seen all;
+  for (size_t cell = 0; cell < held.size(); ++cell) {
+    if (held.type().isFloat()) {
+      double real = floatValue(held.word(cell), held.type());
+      all.add({.count = !std::isnan(real), .lowReal = real, .highReal = real});
+      continue;
+    }
+    BigInt number = numbers.integer(cell),
+           change = abs(number - held.integer(cell));
+    all.add({.count = 1,
+             .low = number,
+             .high = number,
+             .ones = number,
+             .outside = change != 0,
+             .lost = static_cast<double>(change)});
+  }
+  return all;
+}
+
+double lossOf(const Metered &value) {
+  return (std::ldexp(value.exact.lost, -value.type.fraction) +
+          value.errors.lost) *
+         value.scale.value_or(1);
+}
+
+/// `needed` is none where it is not known.
+ValueProfile profileOf(const Metered &value,
+                       const std::optional<Seen> &needed) {
+  constexpr const char *kinds[] = {"buffer", "op", "layer"};
+  const ElementType &type = value.type;
+  ValueProfile made{.kind = kinds[static_cast<int>(value.kind)],
+                    .name = value.name,
+                    .location = value.location,
+                    .type = type,
+                    .count = value.values.count,
+                    .wrapped = value.exact.outside,
+                    .saturates = value.saturates,
+                    .scale = value.scale};
+  if (type.isFloat()) {
+    double largest = floatValue(FloatFormat::of(type).infinity() - 1, type);
+    made.exactRange = made.range = {Number::fromDouble(value.values.lowReal),
+                                    Number::fromDouble(value.values.highReal)};
+    made.typeRange = {Number::fromDouble(-largest),
+                      Number::fromDouble(largest)};
+  } else {
+    BigInt end = BigInt(1) << (type.width - type.isSigned);
+    Seen exact = neededBy(value);
+    made.range = intervalOf(value.values.low, value.values.high, type);
+    made.typeRange =
+        intervalOf(type.isSigned ? -end : BigInt(0), end - 1, type);
+    made.exactRange = intervalOf(exact.low, exact.high, type);
+    if (needed)
+      made.narrowest = narrowestFor(*needed, type);
+  }
+  const Seen &errors = value.errors;
+  if (errors.count)
+    made.rounding = {std::max(-errors.lowReal, errors.highReal),
+                     errors.lost / errors.count};
+  made.lost = lossOf(value);
+  return made;
+}
+
+/// Adds what an argument lost on its way in, and gives the sum of that.
+double addInput(Metered &value, const FittedInput &input, const Seen &given) {
+  Metered own{.kind = value.kind,
+              .name = {},
+              .location = {},
+              .type = value.type,
+              .scale = value.scale};
+  if (input.unwrapped)
+    own.exact = given;
+  if (input.totalError > 0)
+    own.errors = {.count = input.held.size(),
+                  .highReal = input.largestError,
+                  .lost = input.totalError};
+  value.exact.add(own.exact);
+  value.errors.add(own.errors);
+  if (value.values.count == 0 && lossOf(own) > 0)
+    value.values = givenNumbers(input.held, input.held);
+  return lossOf(own);
+}
+
+/// Exact for integers and fixed point that no double holds.
+double distance(const Number &actual, const Number &answer, ElementType type) {
+  if (actual == answer)
+    return 0;
+  if (type.isFloat() || !actual.isFinite() || !answer.isFinite())
+    return std::abs(actual.toDouble() - answer.toDouble());
+  int fraction = type.fraction + 64;
+  return Number::scaled(abs(actual.floor(fraction) - answer.floor(fraction)),
+                        -fraction)
+      .toDouble();
+}
+
+} // namespace
+
+Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay) {
+  Profile profile{.file = kernel.module->name().str(),
+                  .coverage = meter.coverage()};
+  Sizing sizing = sizeValues(kernel, meter, replay);
+  meter.eachValue([&](Metered value) {
+    auto resized = sizing.numbers.find(value.id);
+    std::optional<Seen> needed =
+        resized == sizing.numbers.end() ? neededBy(value) : resized->second;
+    double inputLoss = 0;
+    if (value.argument && replay.given) {
+      const FittedInput &input = (*replay.given)[*value.argument];
+      Seen given = givenNumbers(input.unwrapped ? *input.unwrapped : input.held,
+                                input.held);
+      inputLoss = addInput(value, input, given);
+      // A port must hold all that it is given, also what is never read.
+      if (sizing.givenAsBits.contains(value.id))
+        // They have the top bit, and so need all of them.
+        needed->add(
+            {.count = 1, .low = -(BigInt(1) << (value.type.width - 1))});
+      else if (input.unwrapped || input.held.type() == value.type ||
+               resized != sizing.numbers.end())
+        needed->add(given);
+      else if (!input.held.type().isSigned)
+        needed = given;
+    }
+    if (value.values.count == 0)
+      return;
+    if (sizing.unknown.contains(value.id))
+      needed.reset();
+    ValueProfile &made = profile.values.emplace_back(profileOf(value, needed));
+    // What else a buffer lost is ranked as its ops'.
+    if (inputLoss > 0)
+      made.lost = inputLoss;
+    if (inputLoss > 0 || (made.lost > 0 && value.kind != Metered::Kind::Buffer))
+      profile.ranking.push_back(profile.values.size() - 1);
+  });
+  std::ranges::sort(profile.ranking, {}, [&](size_t index) {
+    return std::pair(-profile.values[index].lost, index);
+  });
+  return profile;
+}
+
+OutputError measureError(const Tensor &output, const Answers &answers,
+                         const std::optional<Tolerance> &tolerance) {
+  OutputError made{answers.port().name};
+  uint64_t outside = 0;
+  for (size_t cell = 0; cell < output.size(); ++cell) {
+    std::optional<Number> answer = answers.at(cell);
+    if (!answer)
+      continue;
+    std::optional<llvm::json::Value> real =
+        realAt(answers.port(), output, cell);
+    Number actual = real ? Number::fromDouble(real->getAsNumber().value_or(NAN))
+                         : Number::of(output, cell);
+    answer = answers.asWritten(*answer);
+    double wanted = answer->toDouble(),
+           error = distance(answers.asWritten(actual), *answer,
+                            real ? ElementType::floating(64) : output.type());
+    if (std::isnan(error) || !output.isWritten(cell))
+      error = INFINITY;
+    if (made.cells++ == 0 || error > made.largest) {
+      made.largest = error;
+      made.worstCell = cellName(made.name, output.shape(), cell);
+    }
+    made.mean += error;
+    if (wanted != 0 && error != 0)
+      made.largestRelative =
+          std::max(made.largestRelative,
+                   std::isinf(error) ? error : error / std::abs(wanted));
+    outside +=
+        tolerance && error != 0 &&
+        (std::isinf(error) ||
+         error > tolerance->absolute + tolerance->relative * std::abs(wanted));
+  }
+  made.mean /= std::max<uint64_t>(made.cells, 1);
+  if (tolerance)
+    made.outside = outside;
+  return made;
+}
+
+std::string toLcov(const Profile &profile) {
+  // The format has no escapes.
+  auto plain = [](std::string name) {
+    std::ranges::replace_if(
+        name, [](char each) { return each == '\n' || each == '\r'; }, ' ');
+    return name;
+  };
+  const auto &[lines, functions] = profile.coverage;
+  std::string text = "TN:\nSF:" + plain(profile.file) + "\n";
+  for (const auto &[name, line, calls] : functions)
+    text +=
+        llvm::formatv("FN:{0},{1}\nFNDA:{2},{1}\n", line, plain(name), calls);
+  text += llvm::formatv(
+      "FNF:{0}\nFNH:{1}\n", functions.size(),
+      llvm::count_if(functions, std::mem_fn(&Coverage::Function::calls)));
+  for (auto [line, count] : lines)
+    text += llvm::formatv("DA:{0},{1}\n", line, count);
+  return text + llvm::formatv("LF:{0}\nLH:{1}\nend_of_record\n", lines.size(),
+                              llvm::count_if(llvm::make_second_range(lines),
+                                             std::identity()))
+                    .str();
+}
+
+} // namespace bittrue

@@ -1,0 +1,20 @@
+// Turns what a Meter has seen into a Profile.
+#pragma once
+
+#include "check/compare/Compare.h"
+#include "check/profile/Sizing.h"
+#include "report/Profile.h"
+
+namespace bittrue {
+
+Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay);
+
+/// How far an output is from the user's answers, which for a quantised port are
+/// real numbers. They must fit the tensor.
+OutputError measureError(const Tensor &output, const Answers &answers,
+                         const std::optional<Tolerance> &tolerance);
+
+/// The tracefile of `geninfo`.
+std::string toLcov(const Profile &profile);
+
+} // namespace bittrue

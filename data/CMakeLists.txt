@@ -1,0 +1,1 @@
+bittrue_library(data bittrue_ir)

@@ -1,0 +1,66 @@
+// The numbers that a file holds for one port, whatever the file's format.
+#pragma once
+
+#include "data/Literal.h"
+#include "support/Text.h"
+
+namespace bittrue {
+
+/// Cells in row-major order. Each is decoded when it is asked for, so that they
+/// take little more memory than their file.
+class Cells {
+public:
+  virtual ~Cells() = default;
+
+  virtual size_t size() const = 0;
+  virtual Cell at(size_t index) const = 0;
+  virtual Location location(size_t index) const = 0;
+  /// The cell as the user wrote it.
+  virtual std::string spelling(size_t index) const = 0;
+
+  /// The port's shape, with its dynamic sizes filled in.
+  Shape shape;
+};
+
+using SharedCells = std::shared_ptr<const Cells>;
+
+class TextCells final : public Cells {
+public:
+  explicit TextCells(std::shared_ptr<const Text> text)
+      : text(std::move(text)) {}
+
+  size_t size() const override { return fields.size(); }
+  Cell at(size_t index) const override {
+    return parseCell(fields[index], notation);
+  }
+  Location location(size_t index) const override {
+    return text->locate(fields[index]);
+  }
+  std::string spelling(size_t index) const override {
+    return fields[index].str();
+  }
+
+  /// Parts of the text.
+  std::vector<llvm::StringRef> fields;
+  Notation notation = Notation::Decimal;
+
+private:
+  std::shared_ptr<const Text> text;
+};
+
+/// The number of cells in the port; none if a size is dynamic.
+std::optional<size_t> cellCount(const Port &port);
+/// The port's shape if data of the shape `found` fits it. Sizes of 1 may come
+/// and go, since they do not change the order of the cells.
+std::optional<Shape> fitShape(const Port &port, const Shape &found);
+/// The port's shape if `count` cells in a row fill it in just one way.
+std::optional<Shape> fitCount(const Port &port, size_t count);
+/// Says that the port needs something other than what was `found`.
+llvm::Error wrongShape(Location where, const Port &port,
+                       const llvm::Twine &found);
+/// `is not a number`, with the likely cause.
+std::string notANumber(llvm::StringRef spelling);
+/// `one number`, `4 values`, `2x3 values`.
+std::string describeShape(llvm::ArrayRef<int64_t> shape);
+
+} // namespace bittrue

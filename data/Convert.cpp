@@ -1,0 +1,235 @@
+#include "data/Convert.h"
+
+#include "data/Json.h"
+#include "support/Limits.h"
+
+namespace bittrue {
+namespace {
+
+bool isMultipleOfStep(const Number &number, const ElementType &type) {
+  return number.isFinite() &&
+         Number::scaled(number.floor(type.fraction), -type.fraction) == number;
+}
+
+llvm::Error refuseCell(const Cells &cells, size_t index, const Port &port,
+                       const llvm::Twine &problem) {
+  return refuse(cells.location(index),
+                cellName(port.name, cells.shape, index) + " is " +
+                    quote(cells.spelling(index)) + ", " + problem);
+}
+
+/// Refuses what is wrong in an input and in an answer alike.
+llvm::Error checkCell(const Cell &cell, const Cells &cells, size_t index,
+                      const Port &port) {
+  if (cell.form == Cell::Form::Invalid) {
+    std::string spelling = cells.spelling(index);
+    if (Number::isPastLimit(spelling))
+      return refuseCell(cells, index, port,
+                        "whose length or exponent is past the limit of " +
+                            llvm::Twine(limits::literal));
+    return refuseCell(cells, index, port, "which " + notANumber(spelling));
+  }
+  if (cell.form != Cell::Form::Bits)
+    return llvm::Error::success();
+  const ElementType &type = port.type;
+  BigInt bits = cell.number.floor();
+  if (bits >> type.width > 0 || bits >> (type.width - 1) < -1)
+    return refuseCell(cells, index, port,
+                      "but " + toString(type) + " has only " +
+                          counted(type.width, "bit"));
+  // Those of a narrower float, or of an integer, would be all but zero.
+  if (type.isFloat() && (bits < 0 || (bits > 0 && 2 * cell.bits <= type.width)))
+    return refuseCell(cells, index, port,
+                      "but the bits of " + toString(type) + " are " +
+                          llvm::Twine(type.width / 4) +
+                          " hex digits with no sign");
+  return llvm::Error::success();
+}
+
+std::string integerRange(unsigned width) {
+  if (width > 64)
+    return llvm::formatv("-2^{0} to 2^{1} - 1", width - 1, width);
+  return (-(BigInt(1) << (width - 1))).str() + " to " +
+         ((BigInt(1) << width) - 1).str();
+}
+
+std::string fixedRange(const ElementType &type) {
+  BigInt end = BigInt(1) << (type.width - type.isSigned);
+  auto show = [&](const BigInt &steps) {
+    Number number = Number::scaled(steps, -type.fraction);
+    std::string exact = toString(number);
+    return exact.size() <= 24 ? exact : shortestDecimal(number.toDouble());
+  };
+  return show(type.isSigned ? -end : BigInt(0)) + " to " + show(end - 1);
+}
+
+/// Stores the cell, or says why it cannot be stored.
+std::optional<std::string> store(const Cell &cell, Tensor &tensor, size_t index,
+                                 bool wraps) {
+  const ElementType &type = tensor.type();
+  const Number &number = cell.number;
+  if (cell.form == Cell::Form::Bits && !number.isNegative()) {
+    tensor.setBits(index, number.floor());
+  } else if (type.isFloat()) {
+    FloatFormat format = FloatFormat::of(type);
+    uint64_t bits = number.toFloat(type);
+    if (number.isFinite() && (bits & ~format.signBit()) == format.infinity())
+      return "ends at " +
+             shortestDecimal(floatValue(format.infinity() - 1, type));
+    tensor.setWord(index, bits);
+  } else if (type.kind == ElementType::Kind::Fixed) {
+    if (!number.isFinite())
+      return "takes only finite numbers";
+    BigInt steps = meaning(cell, type).floor(type.fraction);
+    tensor.setBits(index, steps);
+    if (wraps ? abs(steps) >> (limits::width - 1) != 0
+              : tensor.integer(index) != steps)
+      return "takes numbers from " + fixedRange(type);
+  } else {
+    BigInt integer = number.floor();
+    BigInt half = BigInt(1) << (type.width - 1);
+    if (!number.isInteger() || integer < -half || integer >= 2 * half)
+      return "takes integers from " + integerRange(type.width);
+    tensor.setBits(index, integer);
+  }
+  return std::nullopt;
+}
+
+llvm::Error checkSize(const Cells &cells, const Port &port, unsigned width) {
+  if (cells.size() > limits::elements ||
+      cells.size() * storageBytes(width) > limits::memoryBytes)
+    return refuse({cells.location(0).file},
+                  port.name + " would be larger than the limit for one buffer");
+  return llvm::Error::success();
+}
+
+/// Calls `visit` with each cell once it is stored.
+llvm::Expected<Tensor>
+storeAll(const Cells &cells, const Port &port, bool wraps,
+         llvm::function_ref<void(const Cell &, const Tensor &, size_t)> visit) {
+  if (llvm::Error error = checkSize(cells, port, port.type.width))
+    return error;
+  Tensor tensor(port.type, cells.shape);
+  for (size_t index = 0; index < cells.size(); ++index) {
+    Cell cell = cells.at(index);
+    if (cell.form == Cell::Form::Missing)
+      return refuse(cells.location(index),
+                    cellName(port.name, cells.shape, index) + " has no value");
+    if (llvm::Error error = checkCell(cell, cells, index, port))
+      return error;
+    if (std::optional<std::string> limit = store(cell, tensor, index, wraps))
+      return refuseCell(cells, index, port,
+                        "but " + toString(port.type) + " " + *limit);
+    visit(cell, tensor, index);
+  }
+  return tensor;
+}
+
+} // namespace
+
+Number meaning(const Cell &cell, const ElementType &type) {
+  const Number &number = cell.number;
+  if (cell.form == Cell::Form::Bits && number.isNegative())
+    return Number::scaled(number.floor(), -type.fraction);
+  if (cell.form == Cell::Form::Bits) {
+    Tensor scalar(type, {});
+    scalar.setBits(0, number.floor());
+    return Number::of(scalar, 0);
+  }
+  if (type.isFloat()) {
+    Number rounded = Number::fromDouble(floatValue(number.toFloat(type), type));
+    return rounded.isFinite() ? rounded : number;
+  }
+  if (type.kind != ElementType::Kind::Fixed || cell.form == Cell::Form::Exact ||
+      (cell.form == Cell::Form::Short && isMultipleOfStep(number, type)))
+    return number;
+  // The digits that were cut off must not cost a step when the port floors.
+  Number nearest = Number::fromDouble(number.toDouble());
+  return isMultipleOfStep(nearest, type) ? nearest : number;
+}
+
+bool isUnsignedData(const Cells &cells, unsigned width) {
+  Number half(BigInt(1) << (width - 1)), zero;
+  bool needsTopBit = false;
+  for (size_t index = 0; index < cells.size(); ++index) {
+    Number number = cells.at(index).number;
+    if (number < zero)
+      return false;
+    needsTopBit |= number >= half;
+  }
+  return needsTopBit;
+}
+
+llvm::Error checkAnswers(const Cells &cells, const Port &port) {
+  for (size_t index = 0; index < cells.size(); ++index)
+    if (llvm::Error error = checkCell(cells.at(index), cells, index, port))
+      return error;
+  return llvm::Error::success();
+}
+
+llvm::Expected<Tensor> toArgument(const Cells &cells, const Port &port,
+                                  std::vector<Note> &warnings) {
+  size_t changed = 0, first = 0;
+  llvm::Expected<Tensor> tensor =
+      storeAll(cells, port, /*wraps=*/false,
+               [&](const Cell &cell, const Tensor &held, size_t index) {
+                 if (port.type.kind == ElementType::Kind::Fixed &&
+                     Number::of(held, index) != meaning(cell, port.type) &&
+                     changed++ == 0)
+                   first = index;
+               });
+  if (tensor && changed)
+    warnings.push_back(
+        {llvm::formatv("{0} is {1}, which {2} turns into {3}{4}",
+                       cellName(port.name, cells.shape, first),
+                       quote(cells.spelling(first)), toString(port.type),
+                       toString(Number::of(*tensor, first)),
+                       changed == 1
+                           ? ""
+                           : "; " + counted(changed - 1, "more value") +
+                                 " changed too"),
+         cells.location(first)});
+  return tensor;
+}
+
+llvm::Expected<FittedInput> toFitted(const Cells &cells, const Port &port,
+                                     bool hasSign) {
+  const ElementType &type = port.type;
+  FittedInput made;
+  unsigned width = type.width + 1;
+  bool hasWrapped = false;
+  auto measure = [&](const Cell &cell, const Tensor &held, size_t index) {
+    double error = 0;
+    if (type.isFloat() && cell.form != Cell::Form::Bits) {
+      if (cell.number.isFinite())
+        error = cell.number.toDouble() - floatValue(held.word(index), type);
+    } else if (!type.isFloat() && hasSign) {
+      constexpr int finer = 64;
+      BigInt fine = meaning(cell, type).floor(type.fraction + finer),
+             steps = fine >> finer;
+      error = std::ldexp(static_cast<double>(fine - (steps << finer)),
+                         -type.fraction - finer);
+      hasWrapped |= steps != held.integer(index);
+      width = std::max<unsigned>(width, msb(abs(steps) | 1) + 2);
+    }
+    made.largestError = std::max(made.largestError, std::abs(error));
+    made.totalError += std::abs(error);
+  };
+  if (llvm::Error error =
+          storeAll(cells, port, /*wraps=*/true, measure).moveInto(made.held))
+    return error;
+  if (!hasSign && isUnsignedData(cells, type.width))
+    made.held.reinterpret(ElementType::integer(type.width, false));
+  if (!hasWrapped)
+    return made;
+  if (llvm::Error error = checkSize(cells, port, width))
+    return error;
+  Tensor &unwrapped = made.unwrapped.emplace(
+      ElementType{type.kind, width, true, type.fraction}, cells.shape);
+  for (size_t index = 0; index < cells.size(); ++index)
+    unwrapped.setBits(index,
+                      meaning(cells.at(index), type).floor(type.fraction));
+  return made;
+}
+
+} // namespace bittrue

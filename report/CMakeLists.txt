@@ -1,0 +1,1 @@
+bittrue_library(report bittrue_sim)

@@ -1,0 +1,178 @@
+#include "report/ExplanationWriter.h"
+
+#include "report/Excerpt.h"
+
+namespace bittrue {
+namespace {
+
+using Color = llvm::raw_ostream::Colors;
+
+void writeBold(llvm::raw_ostream &out, const llvm::Twine &text,
+               Color color = Color::SAVEDCOLOR) {
+  out.changeColor(color, /*Bold=*/true) << printable(text.str());
+  out.resetColor();
+}
+
+std::string headOf(const Step &step) {
+  std::string head =
+      "line " + std::to_string(step.location.line) + ", " + step.op;
+  if (!step.label.empty())
+    head += " '" + step.label + "'";
+  return head;
+}
+
+/// In groups of eight bits from the lowest, or in hex if that would be long.
+std::string spelled(llvm::StringRef bits) {
+  bool isHex = bits.size() > 64;
+  std::string text;
+  for (size_t size = isHex ? 4 : 8; !bits.empty();
+       bits = bits.drop_back(std::min(size, bits.size()))) {
+    unsigned digit = 0;
+    bits.take_back(size).getAsInteger(2, digit);
+    text.insert(0,
+                isHex ? std::string(1, llvm::hexdigit(digit))
+                      : bits.take_back(size).str() + (text.empty() ? "" : "_"));
+  }
+  return text == "?" ? "poison" : (isHex ? "0x" : "0b") + text;
+}
+
+void writeDivergence(const Step &step, llvm::raw_ostream &out) {
+  writeBold(out, "  they part at ");
+  out << printable(headOf(step))
+      << (step.source ? ", from " + printable(toString(*step.source)) : "")
+      << '\n';
+  if (!step.context.empty())
+    out << "    with " << printable(llvm::join(step.context, ", ")) << '\n';
+  std::vector<Reading> rows = step.operands;
+  for (auto [index, row] : llvm::enumerate(rows))
+    row.name = "operand " + std::to_string(index);
+  llvm::append_range(rows, step.results);
+  size_t names = 0, numbers = 0;
+  for (const Reading &row : rows) {
+    names = std::max(names, row.name.size());
+    numbers = std::max(numbers, row.number.size());
+  }
+  for (const Reading &row : rows)
+    out.indent(4) << llvm::left_justify(row.name, names + 2)
+                  << llvm::right_justify(row.number, numbers) << "  "
+                  << spelled(row.bits) << '\n';
+}
+
+void writeSteps(const Explanation &explanation, llvm::raw_ostream &out) {
+  llvm::ArrayRef<Step> steps = explanation.steps;
+  // The first differing op of a TOSA graph is in the finding's own words.
+  if (steps.empty() ||
+      (explanation.diverges && steps[0].op.starts_with("tosa.")))
+    return;
+  if (explanation.diverges)
+    writeDivergence(steps.consume_front(), out);
+  if (!steps.empty())
+    writeBold(out, explanation.diverges ? "  and from there\n"
+                                        : "  interp has it from\n");
+  for (const Step &step : steps) {
+    std::vector<std::string> values;
+    for (const Reading &result : step.results)
+      values.push_back(result.number);
+    out.indent(4) << printable(headOf(step)) << (values.empty() ? "" : ": ")
+                  << llvm::join(values, " against ") << '\n';
+    if (&step == steps.data() && explanation.omitted)
+      out << "    ... " << explanation.omitted << " more\n";
+  }
+}
+
+/// The lines that differ, with two more on each side.
+void writeChange(const Explanation &explanation, llvm::raw_ostream &out) {
+  constexpr size_t margin = 2, mostLines = 30;
+  llvm::SmallVector<llvm::StringRef, 0> before(
+      llvm::split(llvm::StringRef(explanation.before).rtrim(), '\n')),
+      after(llvm::split(llvm::StringRef(explanation.after).rtrim(), '\n'));
+  size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
+  size_t tail = std::mismatch(before.rbegin(), before.rend() - head,
+                              after.rbegin(), after.rend() - head)
+                    .first -
+                before.rbegin();
+  for (auto [side, lines] :
+       {std::pair("before", llvm::ArrayRef(before)), {"after", after}}) {
+    writeBold(out, llvm::Twine("  ") + side + " the pass\n");
+    lines = lines.drop_front(head - std::min(head, margin))
+                .drop_back(tail - std::min(tail, margin));
+    for (llvm::StringRef line : lines.take_front(mostLines))
+      out.indent(4) << excerpt(line, 0).line << '\n';
+    if (lines.size() > mostLines)
+      out << "    ... " << lines.size() - mostLines << " more lines\n";
+  }
+}
+
+using llvm::json::Array;
+using llvm::json::Object;
+
+std::string validText(const std::string &text) {
+  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+}
+
+Object placeToJson(const Location &place) {
+  return Object{{"file", validText(place.file)},
+                {"line", place.line},
+                {"column", place.column}};
+}
+
+Array readingsToJson(llvm::ArrayRef<Reading> readings) {
+  Array list;
+  for (const Reading &reading : readings) {
+    Object object{{"number", reading.number}, {"bits", reading.bits}};
+    if (!reading.name.empty())
+      object["engine"] = reading.name;
+    list.push_back(std::move(object));
+  }
+  return list;
+}
+
+} // namespace
+
+void writeExplanation(const Explanation &explanation, llvm::raw_ostream &out) {
+  if (const auto &map = explanation.map; map && map->differing > 1)
+    out << "  " << map->differing << " of its "
+        << llvm::product_of(map->shape, int64_t{1}) << " cells differ\n";
+  writeSteps(explanation, out);
+  for (auto [name, text] : {std::pair("  note: ", &explanation.remark),
+                            {"  cause: ", &explanation.cause}})
+    if (!text->empty()) {
+      writeBold(out, name, Color::CYAN);
+      out << printable(*text) << '\n';
+    }
+  if (!explanation.before.empty())
+    writeChange(explanation, out);
+}
+
+llvm::json::Value toJson(const Explanation &explanation) {
+  Array steps, mends;
+  for (const Step &step : explanation.steps) {
+    Object object{{"location", placeToJson(step.location)},
+                  {"op", step.op},
+                  {"name", validText(step.label)},
+                  {"context", Array(llvm::map_range(step.context, validText))},
+                  {"operands", readingsToJson(step.operands)},
+                  {"results", readingsToJson(step.results)}};
+    if (step.source)
+      object["source"] = placeToJson(*step.source);
+    steps.push_back(std::move(object));
+  }
+  for (const Mend &mend : explanation.mends)
+    mends.push_back(Object{{"description", mend.description},
+                           {"line", mend.line},
+                           {"text", mend.text}});
+  Object object{{"steps", std::move(steps)},
+                {"diverges", explanation.diverges},
+                {"mends", std::move(mends)}};
+  for (auto [key, text] : {std::pair("cause", &explanation.cause),
+                           {"remark", &explanation.remark},
+                           {"before", &explanation.before},
+                           {"after", &explanation.after}})
+    if (!text->empty())
+      object[key] = validText(*text);
+  if (explanation.map)
+    object["differingCells"] = explanation.map->differing;
+  return object;
+}
+
+} // namespace bittrue

@@ -1,0 +1,158 @@
+#include "report/ProfileWriter.h"
+
+#include "data/Json.h"
+#include "report/Excerpt.h"
+
+#include "llvm/Support/Format.h"
+
+namespace bittrue {
+namespace {
+
+using Row = std::vector<std::string>;
+
+void writeTable(llvm::ArrayRef<Row> rows, llvm::raw_ostream &out) {
+  if (rows.size() < 2)
+    return;
+  std::vector<size_t> widths(rows.front().size());
+  for (const Row &row : rows)
+    for (auto [width, cell] : llvm::zip(widths, row))
+      width = std::max(width, cell.size());
+  for (const Row &row : rows) {
+    std::string line;
+    for (auto [width, cell] : llvm::zip(widths, row))
+      line += cell + std::string(width + 2 - cell.size(), ' ');
+    if (&row == rows.data())
+      out.changeColor(llvm::raw_ostream::SAVEDCOLOR, /*Bold=*/true);
+    out << printable(llvm::StringRef(line).rtrim());
+    out.resetColor() << '\n';
+  }
+  out << '\n';
+}
+
+std::string shortly(const Interval &interval) {
+  auto show = [](const Number &number) {
+    std::string exact = toString(number);
+    return exact.size() <= (number.isInteger() ? 20 : 8)
+               ? exact
+               : roughly(number.toDouble());
+  };
+  return show(interval.low) + " .. " + show(interval.high);
+}
+
+Row rowOf(const ValueProfile &value) {
+  return {value.name,
+          std::to_string(value.location.line),
+          toString(value.type),
+          shortly(value.range),
+          value.narrowest        ? toString(*value.narrowest)
+          : value.type.isFloat() ? ""
+                                 : "unknown",
+          value.wrapped
+              ? llvm::formatv("{0} {1}", value.wrapped,
+                              value.saturates ? "saturated" : "wrapped")
+                    .str()
+              : "",
+          value.rounding && value.rounding->largest > 0
+              ? roughly(value.rounding->largest) + ", mean " +
+                    roughly(value.rounding->mean)
+              : ""};
+}
+
+llvm::json::Value realToJson(double value) {
+  return toJson(Number::fromDouble(value));
+}
+
+} // namespace
+
+std::string roughly(double value) {
+  return llvm::formatv("{0}", llvm::format("%.4g", value));
+}
+
+void writeProfile(const Profile &profile, llvm::raw_ostream &out) {
+  for (llvm::StringRef kind : {"buffer", "layer", "op"}) {
+    std::vector<Row> rows = {{kind.str(), "line", "type", "seen", "would fit",
+                              "overflow", "rounding error"}};
+    for (const ValueProfile &value : profile.values)
+      if (value.kind == kind)
+        rows.push_back(rowOf(value));
+    writeTable(rows, out);
+  }
+  std::vector<Row> rows = {{"lost most", "line", "in all"}};
+  for (size_t index : llvm::ArrayRef(profile.ranking).take_front(10)) {
+    const ValueProfile &value = profile.values[index];
+    rows.push_back(
+        {value.name, std::to_string(value.location.line), roughly(value.lost)});
+  }
+  writeTable(rows, out);
+  rows = {{"output", "largest error", "at", "mean", "largest relative"}};
+  for (const OutputError &error : profile.outputs)
+    rows.push_back({error.name, roughly(error.largest), error.worstCell,
+                    roughly(error.mean), roughly(error.largestRelative)});
+  writeTable(rows, out);
+
+  Row missed;
+  for (auto [line, count] : profile.coverage.lines)
+    if (count == 0)
+      missed.push_back(std::to_string(line));
+  size_t all = profile.coverage.lines.size();
+  out << "reached " << all - missed.size() << " of " << all << " lines"
+      << (missed.empty() ? "" : ", not ")
+      << llvm::join(llvm::ArrayRef(missed).take_front(20), ", ")
+      << (missed.size() > 20 ? ", ...\n" : "\n");
+}
+
+void addProfile(const Profile &profile, llvm::json::Object &report) {
+  using llvm::json::Array, llvm::json::Object;
+  auto valid = [](const std::string &text) {
+    return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
+  };
+  Array values, outputs, missed;
+  for (const ValueProfile &value : profile.values) {
+    Object object{{"name", valid(value.name)},
+                  {"kind", value.kind},
+                  {"type", toString(value.type)},
+                  {"location", Object{{"file", valid(value.location.file)},
+                                      {"line", value.location.line},
+                                      {"column", value.location.column}}},
+                  {"count", value.count},
+                  {"min", toJson(value.range.low)},
+                  {"max", toJson(value.range.high)},
+                  {"typeMin", toJson(value.typeRange.low)},
+                  {"typeMax", toJson(value.typeRange.high)},
+                  {"exactMin", toJson(value.exactRange.low)},
+                  {"exactMax", toJson(value.exactRange.high)},
+                  {"wrapped", value.wrapped},
+                  {"saturates", value.saturates},
+                  {"lost", realToJson(value.lost)}};
+    if (value.narrowest) {
+      object["narrowest"] = toString(*value.narrowest);
+      object["bits"] = value.narrowest->width;
+    }
+    if (value.rounding) {
+      object["largestError"] = realToJson(value.rounding->largest);
+      object["meanError"] = realToJson(value.rounding->mean);
+    }
+    if (value.scale)
+      object["scale"] = *value.scale;
+    values.push_back(std::move(object));
+  }
+  for (const OutputError &error : profile.outputs)
+    outputs.push_back(
+        Object{{"name", error.name},
+               {"cells", error.cells},
+               {"worstCell", error.worstCell},
+               {"largest", realToJson(error.largest)},
+               {"mean", realToJson(error.mean)},
+               {"largestRelative", realToJson(error.largestRelative)},
+               {"outside", error.outside}});
+  for (auto [line, count] : profile.coverage.lines)
+    if (count == 0)
+      missed.push_back(line);
+  report["values"] = std::move(values);
+  report["ranking"] = Array(profile.ranking);
+  report["errors"] = std::move(outputs);
+  report["coverage"] = Object{{"lines", profile.coverage.lines.size()},
+                              {"missed", std::move(missed)}};
+}
+
+} // namespace bittrue

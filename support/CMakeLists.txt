@@ -1,0 +1,1 @@
+bittrue_library(support LLVM Threads::Threads)

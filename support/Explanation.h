@@ -1,0 +1,101 @@
+// Why a finding came about, and how to mend it. docs/explaining.md describes
+// it.
+#pragma once
+
+#include "support/Finding.h"
+
+#include <map>
+
+namespace bittrue {
+
+/// A value as a number and as bits, the highest first. Both are `?` for poison.
+struct Reading {
+  /// Whose it is: an engine's name, or empty for an operand.
+  std::string name = {};
+  std::string number = {}, bits = {};
+};
+
+/// One execution of an op.
+struct Step {
+  Location location = {};
+  /// The frontend's source, where the op has a `loc`.
+  std::optional<Location> source = {};
+  /// The op, and the user's name for its buffer or value if there is one.
+  std::string op = {}, label = {};
+  /// The loop counters and the calls around it, the innermost first: `i = 2`,
+  /// `@stage called from k.mlir:9:5`.
+  std::vector<std::string> context = {};
+  std::vector<Reading> operands = {};
+  /// The interpreter's first.
+  std::vector<Reading> results = {};
+};
+
+/// Where two engines differ in a tensor, seen as a matrix of its last axis by
+/// all the others.
+struct DifferenceMap {
+  std::vector<int64_t> shape = {};
+  uint64_t differing = 0;
+  /// At most 64 rows of 64 digits. Each stands for a block of cells: 0 if none
+  /// of them differs, up to 9 if all do.
+  std::vector<std::string> rows = {};
+};
+
+/// A change to the user's text.
+struct Mend {
+  /// In the imperative: `use arith.extui`.
+  std::string description = {};
+  unsigned line = 0;
+  /// The whole of that line as it should be, without its ending.
+  std::string text = {};
+};
+
+/// How one engine's fault shows in one output, over all trials. A wrong value
+/// is that of the first cell that differs: `127 for -128`.
+struct Spread {
+  static constexpr size_t fewValues = 16;
+
+  /// The file of the kernel.
+  std::string kernel = {};
+  std::string engine = {}, output = {};
+  uint64_t failing = 0, trials = 0;
+  bool isExhaustive = false;
+  /// How many trials gave each wrong value. More than `fewValues` of them are
+  /// only the first.
+  std::map<std::string, uint64_t> values = {};
+  /// The wrong value of each of the first trials, by a hash of its input.
+  std::map<std::string, std::string> samples = {};
+};
+
+struct Explanation {
+  /// Where the engines part, then the way to the output; or, unless `diverges`,
+  /// only how the interpreter computed that output.
+  std::vector<Step> steps = {};
+  bool diverges = false;
+  /// How many steps are left out after the second.
+  uint64_t omitted = 0;
+  /// A hypothesis that a rerun has borne out, as a sentence without its full
+  /// stop.
+  std::string cause = {};
+  /// Why there are no steps.
+  std::string remark = {};
+  /// Each engine's value of the example's cell.
+  std::vector<Reading> output = {};
+  std::optional<DifferenceMap> map = {};
+  /// The IR on each side of the guilty pass.
+  std::string before = {}, after = {};
+  /// Alternatives, the likeliest first.
+  std::vector<Mend> mends = {};
+  /// One for each engine and output that the finding stands for.
+  std::vector<Spread> spreads = {};
+};
+
+/// The finding's own explanation, to be added to.
+inline Explanation &explanationOf(Finding &finding) {
+  auto own = finding.explanation
+                 ? std::make_shared<Explanation>(*finding.explanation)
+                 : std::make_shared<Explanation>();
+  finding.explanation = own;
+  return *own;
+}
+
+} // namespace bittrue

@@ -14,9 +14,18 @@ gtest_discover_tests(bittrue-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
 # The program as users call it: each file under cli/ says what to run and what
 # must come of it.
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-add_test(NAME Cli COMMAND ${LIT} --succinct --verbose
-         -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}
-         ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli
+     cli/*.test cli/*.mlir)
+list(FILTER files EXCLUDE REGEX "^reproducers/")
+foreach(file ${files})
+  add_test(NAME Cli.${file} COMMAND ${LIT} --succinct --verbose
+           --skip-test-time-recording
+           -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}
+           ${CMAKE_CURRENT_SOURCE_DIR}/cli/${file})
+endforeach()
+
+add_test(NAME Layout
+         COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/layout/includes.py)
 
 add_subdirectory(install)
 add_subdirectory(readers)

@@ -284,6 +284,11 @@ private:
     auto found = firstError(experiment);
     if (!found && std::exchange(experiment.modelsCsim, false))
       found = firstError(experiment);
+    // The source calls the interpreter's libm, which a user's answer need not.
+    if (!found && failure->engine == "interp" && failure->isWrongAnswer) {
+      experiment.options.tolerance = Tolerance{0, 0};
+      found = firstError(experiment);
+    }
     if (!found)
       return keep(
           {experiment,

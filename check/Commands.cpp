@@ -159,7 +159,7 @@ runOnce(const Kernel &kernel, const RunRequest &request, Report &report) {
   return std::move(outcomes->front());
 }
 
-llvm::Expected<Report> runFile(const RunRequest &request) {
+llvm::Expected<Report> runFile(const RunRequest &request, bool showsWritten) {
   llvm::Expected<Kernel> kernel = loadKernel(request.kernel);
   if (!kernel)
     return kernel.takeError();
@@ -190,8 +190,11 @@ llvm::Expected<Report> runFile(const RunRequest &request) {
 
   report.engines = {engine.str()};
   report.outputs.emplace();
-  for (auto [port, tensor] : llvm::zip(ports, outcome->outputs))
-    report.outputs->push_back(showTensor(port, tensor));
+  for (auto [index, port, tensor] : llvm::enumerate(ports, outcome->outputs))
+    if (showsWritten || llvm::none_of(files, [&](const PortFlag &file) {
+          return file.port == index;
+        }))
+      report.outputs->push_back(showTensor(port, tensor));
   for (const Printed &printed : outcome->printed)
     report.printed += formatPrinted(printed);
   for (const PortFlag &file : files)

@@ -60,7 +60,9 @@ struct RunRequest {
   /// The values of `--input` and `--output`.
   std::vector<std::string> inputs = {}, outputs = {};
 };
-llvm::Expected<Report> runFile(const RunRequest &request);
+/// An output that goes to a file is in the report only with `showsWritten`.
+llvm::Expected<Report> runFile(const RunRequest &request,
+                               bool showsWritten = true);
 
 llvm::Expected<Report> lintFile(llvm::StringRef path);
 

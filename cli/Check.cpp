@@ -30,7 +30,9 @@ struct CheckCall {
 void addFileFlags(CLI::App &command, CheckCall &call) {
   command
       .add_option("kernels", call.paths,
-                  "The IR: files, or folders to search for .mlir files")
+                  "The IR: files, folders to search for .mlir files, or - for "
+                  "standard input")
+      ->transform(inputPath())
       ->required()
       ->type_name("K.mlir");
   CLI::Option *known =
@@ -51,6 +53,7 @@ llvm::Expected<Report> checkAll(const CLI::App &command,
   if (!files)
     return files.takeError();
   CheckRequest request = call.request;
+  request.options.progress = &call.output.progress();
   prestart(request.options);
   if (files->size() == 1) {
     request.kernel.path = files->front();

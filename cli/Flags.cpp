@@ -26,6 +26,7 @@ int Output::finish(llvm::Expected<Report> report) const {
   if (!report)
     return fail(report.takeError());
   report->strict = strict;
+  report->quiet = quiet;
   return printReport(exitStatus(*report), [&](llvm::raw_ostream &out) {
     writers.at(format)(*report, out);
   });
@@ -80,6 +81,15 @@ CLI::Validator notNegative() {
           ""};
 }
 
+CLI::Validator inputPath() {
+  return {[](std::string &path) -> std::string {
+            if (path == "-")
+              path = "/dev/stdin";
+            return {};
+          },
+          ""};
+}
+
 void addOutputFlags(CLI::App &command, Output &output) {
   command
       .add_option("--format", output.format,
@@ -87,10 +97,13 @@ void addOutputFlags(CLI::App &command, Output &output) {
       ->check(CLI::IsMember(writers).description(""))
       ->type_name("F");
   command.add_flag("--strict", output.strict, "Count warnings as errors");
+  command.add_flag("-q,--quiet", output.quiet,
+                   "Show no progress, and in text no warnings and no \"ok\"");
 }
 
 void addKernelFlags(CLI::App &command, KernelFile &file) {
-  command.add_option("kernel", file.path, "The IR")
+  command.add_option("kernel", file.path, "The IR; - for standard input")
+      ->transform(inputPath())
       ->required()
       ->type_name("K.mlir");
   addTopFlag(command, file);
@@ -98,7 +111,7 @@ void addKernelFlags(CLI::App &command, KernelFile &file) {
 
 void addJobsFlag(CLI::App &command, unsigned &jobs) {
   jobs = llvm::hardware_concurrency().compute_thread_count();
-  command.add_option("--jobs", jobs, "Threads; all cores by default")
+  command.add_option("-j,--jobs", jobs, "Threads; all cores by default")
       ->transform(atLeast(1))
       ->type_name("N");
 }
@@ -182,7 +195,6 @@ CLI::Option *addEnginesFlag(CLI::App &command,
 
 void addCheckFlags(CLI::App &command, CheckRequest &request) {
   CheckOptions &options = request.options;
-  options.progress = &llvm::errs();
   addEnginesFlag(command, options.engines)->each([&](const std::string &) {
     request.choseEngines = true;
   });

@@ -13,8 +13,12 @@ constexpr int wrongCall = 2;
 
 struct Output {
   std::string format = "text";
-  bool strict = false;
+  bool strict = false, quiet = false;
 
+  /// Where to say how far the work is.
+  llvm::raw_ostream &progress() const {
+    return quiet ? llvm::nulls() : llvm::errs();
+  }
   /// Writes the report, or the errors, and gives the exit status.
   int finish(llvm::Expected<Report> report) const;
 };
@@ -32,6 +36,9 @@ CLI::Validator engineName();
 CLI::Validator atLeast(uint64_t least);
 /// A finite number from 0 up.
 CLI::Validator notNegative();
+
+/// Reads `-` as standard input.
+CLI::Validator inputPath();
 
 void addOutputFlags(CLI::App &command, Output &output);
 void addTopFlag(CLI::App &command, KernelFile &file);

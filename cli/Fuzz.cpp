@@ -98,7 +98,7 @@ void addFuzzFlags(CLI::App &command, FuzzRequest &request) {
 int runFuzz(const FuzzRequest &request, const Output &output) {
   for (int signal : {SIGINT, SIGTERM})
     std::signal(signal, [](int caught) { interrupt = caught; });
-  int status = output.finish(fuzz(request, llvm::errs(), interrupt));
+  int status = output.finish(fuzz(request, output.progress(), interrupt));
   // Whoever started bittrue must see that it did not run to its end.
   if (interrupt) {
     std::signal(interrupt, SIG_DFL);
@@ -136,7 +136,7 @@ void addFuzzCommands(CLI::App &app, int &status) {
           [](const Arguments &all) {
             prestart(all.check.options);
             return all.output.finish(reduceFile(
-                all.check, all.out, all.output.strict, llvm::errs()));
+                all.check, all.out, all.output.strict, all.output.progress()));
           });
   addKernelFlags(reduce, given->check.kernel);
   addOutFlag(reduce, given->out, "F.mlir", "The reproducer to write");

@@ -6,6 +6,7 @@
 #include "cli/Surroundings.h"
 #include "data/Inputs.h"
 #include "report/PortList.h"
+#include "report/Rules.h"
 #include "sim/OpTable.h"
 #include "support/Installation.h"
 
@@ -51,9 +52,9 @@ void setUpRun(CLI::App &command, RunRequest &request) {
       ->type_name("E");
   addInputFlag(command, request.inputs);
   command
-      .add_option(
-          "--output", request.outputs,
-          "Also write an output to a file, in the format of its extension")
+      .add_option("--output", request.outputs,
+                  "Write an output to a file and not to the terminal, in the "
+                  "format of its extension")
       ->allow_extra_args(false)
       ->type_name("OUT=FILE");
   command
@@ -66,7 +67,8 @@ void setUpRun(CLI::App &command, RunRequest &request) {
 
 int runRun(const RunRequest &request, const Output &output) {
   prestart({.engines = {request.engine}});
-  return output.finish(runFile(request));
+  return output.finish(
+      runFile(request, /*showsWritten=*/output.format == "json"));
 }
 
 struct PortsRequest {
@@ -115,8 +117,9 @@ int runCommand(int argc, char **argv) {
   app.set_version_flag("--version", "bittrue " BITTRUE_VERSION
                                     " (LLVM " LLVM_VERSION_STRING ")");
   app.require_subcommand(0, 1);
-  app.footer("Exit status: 0 no error, 1 a finding is an error, 2 the call or "
-             "its input is wrong or unsupported, 3 an engine could not run.");
+  app.footer(
+      "Exit status: 0 no error, 1 a finding is an error, 2 the call or "
+      "its input is wrong or unsupported, 3 something could not be compared.");
   int status = 0;
   addCheckCommands(app, status);
   addCommand(app, status, "run", "Run one engine and print the outputs",
@@ -133,6 +136,8 @@ int runCommand(int argc, char **argv) {
       ->callback([] { std::cout << bundledHlsInclude() << "\n"; });
   app.add_subcommand("ops", "Print the ops that each engine runs")
       ->callback([] { std::cout << opTable(); });
+  app.add_subcommand("rules", "Print the rules that findings go by")
+      ->callback([] { std::cout << ruleTable(); });
 
   try {
     app.parse(argc, argv);

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/Unicode.h"
 
 namespace bittrue {
@@ -99,6 +100,18 @@ std::optional<llvm::StringRef> Sources::line(const Location &location) {
   if (location.line > file->second.lines.size())
     return std::nullopt;
   return file->second.lines[location.line - 1];
+}
+
+std::string withoutNames(llvm::StringRef line) {
+  static const llvm::Regex unstable(
+      "%[A-Za-z0-9_$.#-]+|#(map|set)[0-9]*|loc[(].*|//.*|[[:space:]]+");
+  std::string code;
+  llvm::StringRef rest = line.take_front(1000);
+  for (llvm::SmallVector<llvm::StringRef> parts; unstable.match(rest, &parts);
+       rest = {parts[0].end(), size_t(rest.end() - parts[0].end())})
+    code.append(rest.begin(), parts[0].begin())
+        .append(code.ends_with(' ') ? "" : " ");
+  return code += rest;
 }
 
 } // namespace bittrue

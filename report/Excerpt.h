@@ -23,6 +23,10 @@ struct Excerpt {
 /// counts bytes from 1. With column 0 there is no caret, and `length` is 0.
 Excerpt excerpt(llvm::StringRef line, unsigned column);
 
+/// A line without the names of its values and maps, its `loc`, its comment and
+/// its spacing: what stays when a compiler prints it again.
+std::string withoutNames(llvm::StringRef line);
+
 /// The lines of the files that locations name. Each file is read once.
 class Sources {
 public:

@@ -38,6 +38,8 @@ struct Report {
   std::vector<Note> warnings = {};
   /// `--strict`: a finding that is a warning counts, and shows, as an error.
   bool strict = false;
+  /// `--quiet`: text only counts the warnings, and says nothing if all is well.
+  bool quiet = false;
 
   /// Of `check`.
   std::optional<TrialCounts> trials = {};

@@ -185,8 +185,9 @@ private:
 
 void writeText(const Report &report, llvm::raw_ostream &out) {
   TextWriter writer(out, Sources(report.sources));
-  for (const Note &warning : report.warnings)
-    writer.message(warning.location, warningLabel, warning.message);
+  if (!report.quiet)
+    for (const Note &warning : report.warnings)
+      writer.message(warning.location, warningLabel, warning.message);
   out << printable(report.printed);
   if (!report.printed.empty() && report.printed.back() != '\n')
     out << '\n';
@@ -195,7 +196,8 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
   if (report.profile)
     writeProfile(*report.profile, out);
   for (const Finding &finding : report.findings)
-    writer.finding(finding, report.isError(finding));
+    if (!report.quiet || report.isError(finding))
+      writer.finding(finding, report.isError(finding));
   for (const SkippedEngine &engine : report.skipped)
     if (engine.isRefusal)
       writer.message(engine.location, errorLabel, engine.reason);
@@ -206,7 +208,9 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
     writer.message(note.location, mendedLabel, note.message, "",
                    /*showsLine=*/false);
   // The outputs of a clean run need no comment.
-  if (!report.outputs || !report.findings.empty() || !report.skipped.empty())
+  if (report.quiet ? exitStatus(report) != 0
+                   : !report.outputs || !report.findings.empty() ||
+                         !report.skipped.empty())
     writer.summary(report);
 }
 

@@ -24,8 +24,10 @@ foreach(file ${files})
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/${file})
 endforeach()
 
-add_test(NAME Layout
-         COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/layout/includes.py)
+foreach(name includes rules)
+  add_test(NAME Layout.${name}
+           COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/layout/${name}.py)
+endforeach()
 
 add_subdirectory(install)
 add_subdirectory(readers)

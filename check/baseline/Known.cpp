@@ -4,7 +4,6 @@
 #include "support/Stored.h"
 
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Regex.h"
 
 #include <cmath>
 #include <filesystem>
@@ -12,18 +11,6 @@
 namespace bittrue {
 
 using llvm::StringRef;
-
-static std::string withoutNames(StringRef line) {
-  static const llvm::Regex unstable(
-      "%[A-Za-z0-9_$.#-]+|#(map|set)[0-9]*|loc[(].*|//.*|[[:space:]]+");
-  std::string code;
-  StringRef rest = line.take_front(1000);
-  for (llvm::SmallVector<StringRef> parts; unstable.match(rest, &parts);
-       rest = {parts[0].end(), size_t(rest.end() - parts[0].end())})
-    code.append(rest.begin(), parts[0].begin())
-        .append(code.ends_with(' ') ? "" : " ");
-  return code += rest;
-}
 
 llvm::ArrayRef<Spread> spreadsOf(const Finding &finding) {
   if (!finding.explanation)

@@ -57,20 +57,19 @@ std::string asText(const Report &report) {
 
 void writeJunit(const Report &report, llvm::raw_ostream &out) {
   Markup cases;
-  size_t tests = 0, failures = 0, errors = 0, skipped = 0;
+  size_t tests = 0, failures = 0, errors = 0;
   auto addCase = [&](llvm::StringRef name, const Markup &content) {
     ++tests;
     cases += markup(
         "    <testcase classname=\"bittrue\" name=\"{}\">{}</testcase>\n", name,
         content);
   };
-  auto skip = [&](llvm::StringRef reason) {
-    ++skipped;
-    return markup("<skipped message=\"{}\"/>", reason);
+  // Most viewers show a run with skipped cases as one that passed.
+  auto unfinished = [&](llvm::StringRef reason) {
+    ++errors;
+    return markup(R"(<error type="incomplete" message="{}"/>)", reason);
   };
-  // A file on which no trial ran to its end has not passed.
-  bool isUntested =
-      exitStatus(report) == 3 && report.trials && !report.trials->compared;
+  bool isUntested = exitStatus(report) == 3 && report.skipped.empty();
 
   for (const auto &[name, part] : splitByFile(report)) {
     auto error = llvm::find_if(part.findings, [&](const Finding &finding) {
@@ -82,7 +81,7 @@ void writeJunit(const Report &report, llvm::raw_ostream &out) {
                            ruleName(*error), error->message, asText(part)));
       continue;
     }
-    Markup content = isUntested ? skip(describeWork(report)) : Markup();
+    Markup content = isUntested ? unfinished(describeWork(report)) : Markup();
     if (!part.findings.empty())
       content += markup("<system-out>{}</system-out>", asText(part));
     addCase(name, content);
@@ -94,7 +93,7 @@ void writeJunit(const Report &report, llvm::raw_ostream &out) {
                              toString(location), reason));
     else
       addCase(location.file.empty() ? engine : engine + " on " + location.file,
-              skip(reason));
+              unfinished(reason));
   }
 
   std::string closing, work = describeWork(report);
@@ -105,13 +104,13 @@ void writeJunit(const Report &report, llvm::raw_ostream &out) {
   closing += verdict(report) + (work.empty() ? "" : ": " + work);
   out << markup(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="bittrue" tests="{}" failures="{}" errors="{}">
-  <testsuite name="bittrue" tests="{}" failures="{}" errors="{}" skipped="{}">
+  <testsuite name="bittrue" tests="{}" failures="{}" errors="{}" skipped="0">
 {}    <system-out>{}</system-out>
   </testsuite>
 </testsuites>
 )",
-                tests, failures, errors, tests, failures, errors, skipped,
-                cases, closing)
+                tests, failures, errors, tests, failures, errors, cases,
+                closing)
              .str();
 }
 

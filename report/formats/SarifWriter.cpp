@@ -1,9 +1,11 @@
 // The report as SARIF 2.1.0, for code scanning and editors.
+#include "report/Rules.h"
 #include "report/formats/Annotations.h"
 #include "report/formats/Formats.h"
 #include "support/Explanation.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 namespace bittrue {
 namespace {
@@ -41,7 +43,9 @@ public:
   /// Results are written one by one, as a tree of them all would be large.
   void writeRun(llvm::json::OStream &out) {
     out.attributeObject("tool", [&] {
-      out.attribute("driver", Object{{"name", "bittrue"}, {"rules", rules()}});
+      out.attribute("driver", Object{{"name", "bittrue"},
+                                     {"version", BITTRUE_VERSION},
+                                     {"rules", rules()}});
     });
     out.attribute("columnKind", "unicodeCodePoints");
     out.attribute("invocations", Array{invocation()});
@@ -60,6 +64,7 @@ private:
     for (auto [id, kind] : kinds)
       list.push_back(
           Object{{"id", printable(id)},
+                 {"shortDescription", sarifMessage(meaningOf(id))},
                  {"properties", Object{{"tags", Array{toString(kind)}}}}});
     return list;
   }
@@ -128,12 +133,24 @@ private:
                   {"artifactChanges", Array{std::move(change)}}};
   }
 
+  /// It outlasts moved lines and renumbered values. Equal ones are counted.
+  std::string fingerprint(const Finding &finding) {
+    std::string hash = llvm::utohexstr(llvm::xxh3_64bits(llvm::join_items(
+        '\n', finding.location.file, ruleName(finding), finding.pass,
+        llvm::StringRef(
+            withoutNames(sources.line(finding.location).value_or("")))
+            .trim())));
+    return hash + ":" + std::to_string(++occurrences[hash]);
+  }
+
   Object result(const Finding &finding) {
     Object object =
         located(report.isError(finding) ? llvm::StringLiteral("error")
                                         : llvm::StringLiteral("warning"),
                 {describeFinding(finding), finding.location});
     object["ruleId"] = printable(ruleName(finding));
+    object["partialFingerprints"] =
+        Object{{"lineWithoutNames/v1", fingerprint(finding)}};
     Array related, fixes;
     for (const Note &note : finding.notes)
       if (!note.location.file.empty()) {
@@ -158,6 +175,7 @@ private:
 
   const Report &report;
   Sources sources;
+  std::map<std::string, unsigned> occurrences;
 };
 
 } // namespace

@@ -109,6 +109,7 @@ TEST(JitFailure, AHangBelongsToItsTrial) {
   EXPECT_TRUE(outcomes[0].finished());
   ASSERT_EQ(outcomes[1].status, Status::Failed);
   EXPECT_EQ(outcomes[1].finding->kind, Finding::Kind::Timeout);
+  EXPECT_EQ(outcomes[1].finding->rule, "jit-timeout");
 }
 
 TEST(JitFailure, ASlowCompileStepsDownAndIsNoFinding) {

@@ -4,6 +4,7 @@
 #include "check/compare/Spread.h"
 #include "check/explain/Cause.h"
 #include "check/explain/CppFaults.h"
+#include "check/sequence/Sequences.h"
 #include "data/Cells.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -65,6 +66,10 @@ public:
                        explain(session, std::move(suspicions), counts));
     report.findings.insert(report.findings.begin(), explained.begin(),
                            explained.end());
+    if (source || options.calls || session.kernel.declared.arguments.empty())
+      if (llvm::Error error =
+              sequences.run(session, options.calls, counts, report))
+        return error;
     groupByCause(report.findings);
     report.trials = counts;
     report.engines = {toString(EngineKind::Interp).str()};
@@ -249,6 +254,7 @@ private:
         break;
       ++counts.compared;
       coverage.add(reference);
+      sequences.offer(trial);
       for (auto [rival, own] : llvm::zip(session.rivals, theirs))
         if (!own.empty() && own[index].status != Outcome::Status::Skipped)
           compare(rival, trial, reference, own[index]);
@@ -302,6 +308,7 @@ private:
   TrialDemand demand;
   Coverage coverage;
   CppFaults cppFaults;
+  Sequences sequences;
   bool isCutShort = false;
   bool hasComparedAnswers = false;
   /// The user's C++ was not compared unless it gave an answer.

@@ -17,6 +17,8 @@ struct CheckOptions {
   std::optional<Tolerance> tolerance = {};
   /// For each trial. By default it follows from the kernel's size.
   std::optional<uint64_t> maxSteps = {};
+  /// In a sequence of calls. By default as many as the state needs.
+  std::optional<uint64_t> calls = {};
   /// Whether a failing input is made as small as it can be.
   bool shrinks = true;
   /// Whether a mismatch is followed to its op and its cause.

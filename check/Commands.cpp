@@ -112,7 +112,8 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
   if (inputs.trials.value_or(!inputs.given))
     report->trials->seed = request.seed;
   report->trials->isBounded = !request.ranges.empty();
-  report->warnings = std::move(warnings);
+  report->warnings.insert(report->warnings.begin(), warnings.begin(),
+                          warnings.end());
   keepSource(*kernel.module, *report);
   return report;
 }

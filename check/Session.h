@@ -59,6 +59,14 @@ std::optional<Trial> smallest(const Session &session,
                               llvm::ArrayRef<Trial> trials,
                               const TrialTest &symptom);
 
+/// That the rival differs in the port or, without one, in what is printed.
+Finding mismatchIn(const Session &session, const Rival &rival,
+                   const Port *port);
+/// What an example calls the place of a difference, and an answer there.
+std::string cellOf(const Port *port, const Outcome &reference,
+                   const Difference &at);
+llvm::json::Value answerAt(const Outcome &outcome, const Difference &at);
+
 /// The trial's inputs and, with `at`, every engine's answer there.
 Example makeExample(const Session &session, const Trial &trial,
                     const std::optional<Difference> &at = {});

@@ -176,6 +176,13 @@ static void addInputFlags(CLI::App &command, CheckRequest &request) {
       ->transform(atLeast(0))
       ->type_name("N");
   command
+      .add_option_function<uint64_t>(
+          "--calls", [&](uint64_t calls) { request.options.calls = calls; },
+          "Consecutive calls on one state; by default as many as the state "
+          "needs")
+      ->transform(atLeast(1))
+      ->type_name("N");
+  command
       .add_option("--seed", request.seed,
                   "Equal seeds give equal runs (default 1)")
       ->transform(atLeast(0))

@@ -3,6 +3,8 @@
 
 #include "data/Tensor.h"
 
+#include <map>
+
 namespace bittrue {
 
 /// One tensor per argument. Engines take the bits and ignore the sign.
@@ -37,6 +39,8 @@ struct Outcome {
   std::optional<Finding> finding = {};
   /// Ops that the interpreter executed; 0 from other engines.
   uint64_t steps = 0;
+  /// Of a call in a sequence on the interpreter: the public globals after it.
+  std::map<std::string, Tensor> globals = {};
 
   bool finished() const { return status == Status::Finished; }
 };

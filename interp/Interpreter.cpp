@@ -100,4 +100,24 @@ std::vector<Outcome> Interpreter::run(llvm::ArrayRef<Trial> trials) const {
   return outcomes;
 }
 
+std::vector<Outcome> Interpreter::runCalls(llvm::ArrayRef<Trial> calls) const {
+  Machine machine(programs->single);
+  machine.growsWithSizes = options.growsWithSizes;
+  std::vector<Outcome> outcomes;
+  for (const Trial &call : calls) {
+    Outcome &outcome = outcomes.emplace_back();
+    machine.run(call, outcome, options.maxSteps);
+    if (!outcome.finished())
+      break;
+    outcome.globals = machine.publicGlobals();
+    machine.keepsState = true;
+  }
+  outcomes.resize(calls.size(), {Outcome::Status::Skipped});
+  return outcomes;
+}
+
+std::map<std::string, Tensor> Interpreter::publicGlobals() const {
+  return Machine(programs->single).publicGlobals();
+}
+
 } // namespace bittrue

@@ -33,6 +33,12 @@ public:
   /// trials must fit the kernel's arguments.
   std::vector<Outcome> run(llvm::ArrayRef<Trial> trials) const;
 
+  /// The same as consecutive calls on one state. Those after the first that
+  /// does not finish are Skipped.
+  std::vector<Outcome> runCalls(llvm::ArrayRef<Trial> calls) const;
+  /// What the public globals that the kernel uses hold before its first call.
+  std::map<std::string, Tensor> publicGlobals() const;
+
   /// About how many ops one trial executes, with small dynamic sizes and one
   /// pass of each loop whose length depends on data.
   uint64_t estimatedSteps() const;

@@ -65,6 +65,8 @@ Object example(const Example &example) {
     inputs.push_back(input.value);
   Object object{{"inputs", std::move(inputs)}};
   addText(object, "cell", example.cell);
+  if (example.sample)
+    object["sample"] = *example.sample;
   if (!example.answers.empty())
     object["answers"] = byName(example.answers);
   addReals(object, "realInputs", example.inputs);

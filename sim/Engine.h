@@ -26,6 +26,16 @@ public:
   virtual llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) = 0;
 
+  /// The same as consecutive calls on one state, which starts fresh. What
+  /// follows a call that does not finish means nothing.
+  virtual llvm::Expected<std::vector<Outcome>> runCalls(llvm::ArrayRef<Trial>) {
+    return unsupported({}, name() + " keeps no state between calls");
+  }
+
+  /// After a run of the user's C++: 0 if no call changed its globals or
+  /// statics, and else how many bytes those may have.
+  virtual uint64_t hiddenState() const { return 0; }
+
   /// After a run of C++: what its compiled code calls and does not define.
   virtual std::set<std::string> externalFunctions() const { return {}; }
 };

@@ -13,6 +13,10 @@ public:
   run(llvm::ArrayRef<Trial> trials) override {
     return interpreter.run(trials);
   }
+  llvm::Expected<std::vector<Outcome>>
+  runCalls(llvm::ArrayRef<Trial> calls) override {
+    return interpreter.runCalls(calls);
+  }
 
 private:
   Interpreter interpreter;

@@ -44,6 +44,8 @@ struct Example {
   std::string cell = {};
   /// What each engine gave for that cell, under the engine's name.
   std::vector<NamedValue> answers = {};
+  /// In a sequence, how many calls went before this one.
+  std::optional<uint64_t> sample = {};
 };
 
 /// Where the engines part, and the way from there to the output. The report

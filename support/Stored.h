@@ -34,6 +34,7 @@ void fields(Example &example, auto &&field) {
   field("inputs", example.inputs);
   field("cell", example.cell);
   field("answers", example.answers);
+  field("sample", example.sample);
 }
 void fields(Reading &reading, auto &&field) {
   field("name", reading.name);

@@ -17,6 +17,10 @@ public:
   run(llvm::ArrayRef<Trial> trials) override {
     return engine->run(trials);
   }
+  llvm::Expected<std::vector<Outcome>>
+  runCalls(llvm::ArrayRef<Trial> calls) override {
+    return engine->runCalls(calls);
+  }
 
 private:
   std::shared_ptr<Engine> engine;

@@ -29,6 +29,8 @@ struct Rival {
   /// The program that it runs in the kernel's place, if it is a transformed
   /// one: `the program after the pipeline`.
   std::string transformed = {};
+  /// The cells of state that this program has.
+  uint64_t stateCells = 0;
   struct Blame {
     std::string pass = {}, before = {}, after = {};
   };

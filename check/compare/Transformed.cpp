@@ -1,5 +1,6 @@
 #include "check/compare/Transformed.h"
 
+#include "ir/analysis/State.h"
 #include "sim/jit/Dirty.h"
 #include "sim/transform/Adapter.h"
 #include "sim/transform/Transform.h"
@@ -95,7 +96,8 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
                   kind == Way::File       ? text
                   : kind == Way::Text     ? "the stored transformed program"
                   : kind == Way::Pipeline ? "the program after the pipeline"
-                                          : "the compiler's output"};
+                                          : "the compiler's output",
+              .stateCells = stateCells(*module)};
   if (kind == Way::Pipeline)
     rival.blame = [=, text = text](llvm::function_ref<bool(Engine &)> isWrong) {
       return blamePass(kernel, text, options, isWrong);

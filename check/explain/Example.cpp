@@ -67,8 +67,28 @@ std::optional<Trial> smallest(const Session &session,
       std::min<uint64_t>(shrinkSteps / session.stepsPerTrial, 4000));
 }
 
-static llvm::json::Value answerAt(const Outcome &outcome,
-                                  const Difference &at) {
+Finding mismatchIn(const Session &session, const Rival &rival,
+                   const Port *port) {
+  std::string what = port ? portName(*port) : "what is printed";
+  bool isEngine = rival.transformed.empty();
+  return {.kind = Finding::Kind::Mismatch,
+          .rule = isEngine ? "engines-differ" : "transformation-differs",
+          .message = isEngine ? rival.name + " and interp differ in " + what
+                              : rival.transformed + " changes " + what,
+          .location = port ? port->location : session.kernel.location};
+}
+
+std::string cellOf(const Port *port, const Outcome &reference,
+                   const Difference &at) {
+  if (!port)
+    return "print " + std::to_string(at.cell + 1);
+  return at.kind == Kind::Shape
+             ? "the shape of " + port->name
+             : cellName(port->name, reference.outputs[at.output].shape(),
+                        at.cell);
+}
+
+llvm::json::Value answerAt(const Outcome &outcome, const Difference &at) {
   if (!outcome.finished())
     return outcome.finding ? toString(outcome.finding->kind) : "not run";
   if (at.output == outcome.outputs.size())
@@ -94,21 +114,14 @@ Example makeExample(const Session &session, const Trial &trial,
 
   Outcome reference = std::move(session.interpreter.run(trial).front());
   bool isPrint = at->output == reference.outputs.size();
-  if (isPrint) {
-    example.cell = "print " + std::to_string(at->cell + 1);
-  } else {
-    std::string name = session.kernel.declared.outputs()[at->output].name;
-    example.cell =
-        at->kind == Kind::Shape
-            ? "the shape of " + name
-            : cellName(name, reference.outputs[at->output].shape(), at->cell);
-  }
+  std::vector<Port> outputs = session.kernel.declared.outputs();
+  example.cell =
+      cellOf(isPrint ? nullptr : &outputs[at->output], reference, *at);
   auto addAnswer = [&](llvm::StringRef engine, const Outcome &outcome) {
     example.answers.push_back({engine.str(), answerAt(outcome, *at)});
     if (outcome.finished() && !isPrint && at->kind != Kind::Shape)
       example.answers.back().real =
-          realAt(session.kernel.declared.outputs()[at->output],
-                 outcome.outputs[at->output], at->cell);
+          realAt(outputs[at->output], outcome.outputs[at->output], at->cell);
   };
   addAnswer(toString(EngineKind::Interp), reference);
   for (const Rival &rival : session.rivals)

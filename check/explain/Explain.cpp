@@ -226,22 +226,10 @@ private:
                           rival.transformed, finding.message);
       return finding;
     }
-    bool isPrint = difference.output == outputs.size();
-    std::string what =
-        isPrint ? "what is printed" : portName(outputs[difference.output]);
-    Finding finding{
-        .kind = Finding::Kind::Mismatch,
-        .rule = rival.transformed.empty() ? "engines-differ"
-                                          : "transformation-differs",
-        .message =
-            rival.transformed.empty()
-                ? llvm::formatv("{0} and interp differ in {1}", rival.name,
-                                what)
-                      .str()
-                : llvm::formatv("{0} changes {1}", rival.transformed, what)
-                      .str(),
-        .location = isPrint ? session.kernel.location
-                            : outputs[difference.output].location};
+    Finding finding = mismatchIn(session, rival,
+                                 difference.output < outputs.size()
+                                     ? &outputs[difference.output]
+                                     : nullptr);
     if (rival.compared > 1)
       finding.message += llvm::formatv(
           " on {0} of {1} inputs", disagreement.evidence.count, rival.compared);

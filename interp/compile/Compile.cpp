@@ -105,6 +105,7 @@ static void makeGlobalStreams(Compiler &compiler, ModuleOp module) {
          .k = {cast<allo::StreamType>(global.getElementType()).getDepth(),
                count}});
   }
+  compiler.unit.program.globalStreams = first;
 }
 
 /// The function that reads the trials, calls the kernel and writes outcomes.

@@ -38,13 +38,15 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
   task = tasks.empty() ? &newTask() : tasks.front().get();
   task->depth = task->children = 0;
   task->parallel.clear();
-  streams.clear();
-  partials.clear();
-  partialIds.clear();
+  streams.resize(keepsState ? program.globalStreams : 0);
   globals.resize(program.globals.size());
-  for (auto [buffer, global] : llvm::zip(globals, program.globals))
-    if (!global.isConstant)
-      buffer = nullptr;
+  if (!keepsState) {
+    partials.clear();
+    partialIds.clear();
+    for (auto [buffer, global] : llvm::zip(globals, program.globals))
+      if (!global.isConstant)
+        buffer = nullptr;
+  }
   collect();
 
   const Function &entry = program.functions.front();
@@ -234,7 +236,7 @@ bool Machine::chargePrint(uint32_t site, uint64_t bytes) {
 Buffer *Machine::global(uint32_t site, size_t index) {
   if (globals[index])
     return globals[index];
-  const auto &[contents, isConstant] = program.globals[index];
+  const auto &[contents, isConstant, name] = program.globals[index];
   Buffer *buffer = allocate(site, contents.size(), contents.type().width,
                             isConstant ? 1 : trials.size());
   if (!buffer)
@@ -244,6 +246,25 @@ Buffer *Machine::global(uint32_t site, size_t index) {
   if (isConstant)
     buffer->writable = 0;
   return globals[index] = buffer;
+}
+
+std::map<std::string, Tensor> Machine::publicGlobals() const {
+  std::map<std::string, Tensor> held;
+  for (auto [index, global] : llvm::enumerate(program.globals)) {
+    if (global.publicName.empty())
+      continue;
+    const Buffer *buffer = index < globals.size() ? globals[index] : nullptr;
+    Tensor &tensor = held[global.publicName] =
+        buffer ? Tensor(global.contents.type(), global.contents.shape())
+               : global.contents;
+    for (size_t cell = 0; buffer && cell < tensor.size(); ++cell)
+      if (buffer->shadow[cell])
+        tensor.markUnwritten(cell);
+      else
+        std::memcpy(&tensor.bytes()[cell * tensor.stride()], buffer->at(cell),
+                    tensor.stride());
+  }
+  return held;
 }
 
 Frame Machine::push(Task &onto, const Function &function, const Instr *caller) {

@@ -78,6 +78,10 @@ public:
   /// Runs a trial in each lane.
   Result run(llvm::ArrayRef<Trial> batch,
              llvm::MutableArrayRef<Outcome> results, uint64_t maxSteps);
+  /// Whether a run finds globals and global streams as the last one left them.
+  bool keepsState = false;
+  /// What they hold now, on one lane. A cell of poison counts as unwritten.
+  std::map<std::string, Tensor> publicGlobals() const;
 
   // Ways to stop. Each returns whether the machine goes on.
 

@@ -104,6 +104,8 @@ struct Global {
   /// The first contents; unwritten where there are none.
   Tensor contents;
   bool isConstant;
+  /// Empty unless others may read what a call leaves in it.
+  std::string publicName = {};
 };
 
 /// What a new buffer and a print count for, toward the limit of steps.
@@ -124,6 +126,8 @@ struct Program {
   std::vector<std::vector<Slot>> lists;
   std::vector<Layout> layouts;
   std::vector<Global> globals;
+  /// The streams up to this number are global ones.
+  size_t globalStreams = 0;
   std::vector<std::vector<uint64_t>> constants;
   std::vector<std::string> formats;
   std::vector<Action> actions;

@@ -158,7 +158,9 @@ std::optional<size_t> addGlobal(Compiler &c, Operation *user, StringRef name,
                             "uninitialized or written as dense<...>");
     return std::nullopt;
   }
-  c.unit.program.globals.push_back({std::move(*contents), isConstant});
+  c.unit.program.globals.push_back(
+      {std::move(*contents), isConstant,
+       global.isPublic() && !isConstant ? name.str() : ""});
   return c.unit.program.globals.size() - 1;
 }
 

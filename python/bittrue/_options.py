@@ -54,6 +54,7 @@ class CheckOptions(_NativeOptions, _TrialOptions, total=False):
     against: Ir | None
     pipeline: str | None
     compiler: str | None
+    calls: int | None
 
 
 class ProfileOptions(_TrialOptions, total=False):

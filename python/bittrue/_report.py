@@ -33,6 +33,8 @@ class Example:
     inputs: list[Any]
     cell: str = ""
     answers: dict[str, Any] = field(default_factory=dict)
+    #: In a sequence, how many calls went before this one.
+    sample: int | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Finding:
                 [from_json(value) for value in shown["inputs"]],
                 shown.get("cell", ""),
                 {name: from_json(value) for name, value in shown.get("answers", {}).items()},
+                shown.get("sample"),
             )
         return Finding(
             data["kind"],

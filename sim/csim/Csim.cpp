@@ -62,6 +62,21 @@ public:
 
   llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) override {
+    return runAll(trials, csim::runTrial);
+  }
+  llvm::Expected<std::vector<Outcome>>
+  runCalls(llvm::ArrayRef<Trial> calls) override {
+    return runAll(calls, csim::runCall);
+  }
+
+  uint64_t hiddenState() const override { return stateBytes; }
+  std::set<std::string> externalFunctions() const override {
+    return compiled->build.undefinedSymbols();
+  }
+
+private:
+  llvm::Expected<std::vector<Outcome>> runAll(llvm::ArrayRef<Trial> trials,
+                                              csim::Order order) {
     if (!host)
       if (llvm::Error error = startHost())
         return error;
@@ -73,30 +88,40 @@ public:
       if (runs.size() == outcomes.size()) {
         std::string request;
         while (runs.size() < trials.size() && request.size() < batchBytes)
-          runs.push_back(encodeRuns(trials[runs.size()], runs.size(), request));
+          runs.push_back(
+              encodeRuns(trials[runs.size()], runs.size(), order, request));
         host->send(request);
       }
       outcomes.push_back(receiveRuns(runs[outcomes.size()]));
     }
     outcomes.resize(trials.size(), {Outcome::Status::Skipped});
+    if (host && (order == csim::runCall || (interface.isUsers && !stateBytes)))
+      endCalls();
     return outcomes;
   }
 
-  std::set<std::string> externalFunctions() const override {
-    return compiled->build.undefinedSymbols();
+  void endCalls() {
+    std::string request;
+    appendOrder(csim::endCalls, request);
+    host->send(request);
+    Allowance allowance(options.trialLimit);
+    std::optional<llvm::StringRef> reply = receive(allowance);
+    if (!reply || reply->size() != sizeof stateBytes)
+      host.reset();
+    else if (interface.isUsers && !stateBytes)
+      std::memcpy(&stateBytes, reply->data(), sizeof stateBytes);
   }
 
-private:
   /// Gives the number of runs. bittrue's own C++ writes what the IR writes, so
   /// any garbage will do for it.
-  size_t encodeRuns(const Trial &trial, size_t position,
+  size_t encodeRuns(const Trial &trial, size_t position, csim::Order order,
                     std::string &request) const {
     llvm::SmallVector<Garbage, 3> runs =
-        interface.isUsers && !options.elapsed
+        interface.isUsers && !options.elapsed && order == csim::runTrial
             ? garbageOfRuns(trial, position)
             : llvm::SmallVector<Garbage, 3>{garbageFor(trial)};
     for (const Garbage &garbage : runs) {
-      appendOrder(csim::runTrial, request);
+      appendOrder(order, request);
       ports->encode(trial, garbage, request);
     }
     return runs.size();
@@ -254,6 +279,7 @@ private:
   std::optional<EmittedKernel> alone;
   std::optional<Ports> ports;
   std::unique_ptr<Process> host;
+  uint64_t stateBytes = 0;
 };
 
 /// Stands for a kernel that could not be emitted.

@@ -22,6 +22,11 @@ constexpr int couldNotLoad = 85, deadlocked = 86;
 
 using Order = int32_t;
 constexpr Order runTrial = -1;
+/// As `runTrial`, but the state that the call leaves stays for the next.
+constexpr Order runCall = -2;
+/// Makes the state fresh. The answer is a uint64_t: the bytes of the library's
+/// writable data if any trial has changed them, else 0.
+constexpr Order endCalls = -3;
 
 /// Followed by `rank` sizes and, if `isGiven`, by the elements.
 struct PortRequest {

@@ -150,7 +150,8 @@ std::vector<Tensor> readOutputs(const Signature &signature,
 } // namespace
 
 llvm::Expected<Outcome> callOnce(const Callee &callee, const Trial &trial,
-                                 std::chrono::nanoseconds *elapsed) {
+                                 std::chrono::nanoseconds *elapsed,
+                                 bool keepsState) {
   llvm::scope_exit cleanUp([] { host::freeEverything(); });
   Frame arguments, results;
   if (llvm::Error error = pushArguments(arguments, callee, trial))
@@ -158,9 +159,10 @@ llvm::Expected<Outcome> callOnce(const Callee &callee, const Trial &trial,
   for (const Port &port : callee.signature.results)
     results.append(wordsOf(port), 0);
 
-  runtime::TrialRecord record = runtime::runTrial([&] {
+  runtime::TrialRecord record = runtime::runTrial(keepsState, [&] {
     auto start = std::chrono::steady_clock::now();
-    host::callCompiled(callee.entry, arguments.data(), results.data());
+    host::callCompiled(callee.entry, arguments.data(), results.data(),
+                       int64_t{keepsState});
     if (elapsed)
       *elapsed += std::chrono::steady_clock::now() - start;
   });

@@ -8,8 +8,9 @@
 namespace bittrue {
 
 /// Each frame holds the ports in order: a buffer as its descriptor, a scalar in
-/// `frameWords` words.
-using EntryFunction = void (*)(const int64_t *arguments, int64_t *results);
+/// `frameWords` words. Unless `keepsState`, the globals are reset first.
+using EntryFunction = void (*)(const int64_t *arguments, int64_t *results,
+                               int64_t keepsState);
 
 constexpr unsigned frameWords(unsigned width) { return (width + 63) / 64; }
 
@@ -29,6 +30,7 @@ struct Callee {
 /// Frees all that the code allocated, and adds its running time to `elapsed`. A
 /// trial that does not fit the signature is a Refusal.
 llvm::Expected<Outcome> callOnce(const Callee &callee, const Trial &trial,
-                                 std::chrono::nanoseconds *elapsed = nullptr);
+                                 std::chrono::nanoseconds *elapsed = nullptr,
+                                 bool keepsState = false);
 
 } // namespace bittrue

@@ -53,12 +53,15 @@ private:
   unsigned used = 0;
 };
 
-void resetGlobals(llvm::Module &code, IRBuilder<> &builder) {
+void resetGlobals(llvm::Module &code, IRBuilder<> &builder, Value *keepsState) {
   for (GlobalVariable *global : to_vector(make_pointer_range(code.globals()))) {
     if (global->isConstant() || global->isDeclaration())
       continue;
     Constant *initial = global->getInitializer();
-    uint64_t bytes = code.getDataLayout().getTypeAllocSize(initial->getType());
+    Value *bytes = builder.CreateSelect(
+        builder.CreateIsNotNull(keepsState), builder.getInt64(0),
+        builder.getInt64(
+            code.getDataLayout().getTypeAllocSize(initial->getType())));
     if (isa<UndefValue>(initial) || initial->isNullValue()) {
       builder.CreateMemSet(global, builder.getInt8(0), bytes, MaybeAlign());
       continue;
@@ -155,10 +158,11 @@ void addEntry(Function &top, bool merges) {
   IRBuilder<> builder(code.getContext());
   Type *pointer = builder.getPtrTy();
   Function *entry = Function::Create(
-      FunctionType::get(builder.getVoidTy(), {pointer, pointer}, false),
+      FunctionType::get(builder.getVoidTy(),
+                        {pointer, pointer, builder.getInt64Ty()}, false),
       GlobalValue::ExternalLinkage, entryName, code);
   builder.SetInsertPoint(BasicBlock::Create(code.getContext(), "", entry));
-  resetGlobals(code, builder);
+  resetGlobals(code, builder, entry->getArg(2));
   // A kernel that calls its top again may pass it one buffer twice.
   if (top.use_empty())
     separateBuffers(top);

@@ -11,10 +11,11 @@ namespace bittrue {
 
 constexpr llvm::StringLiteral entryName = "bittrue.entry";
 
-/// Adds the EntryFunction of Call.h, which resets every global and calls `top`.
-/// All else becomes private and nameless, so that no name of the user's means
-/// anything to LLVM, and calls of libm become opaque to it. With `merges`, for
-/// code that no optimiser will see, the entry may take the place of `top`.
+/// Adds the EntryFunction of Call.h, which may reset the globals and calls
+/// `top`. All else becomes private and nameless, so that no name of the user's
+/// means anything to LLVM, and calls of libm become opaque to it. With
+/// `merges`, for code that no optimiser will see, the entry may take the place
+/// of `top`.
 void addEntry(llvm::Function &top, bool merges);
 
 } // namespace bittrue

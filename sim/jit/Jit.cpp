@@ -27,24 +27,11 @@ public:
 
   llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) override {
-    std::vector<Outcome> outcomes;
-    outcomes.reserve(trials.size());
-    // Outcomes come in batches, so a death tells only roughly where it was. The
-    // fresh worker that confirms it reports each trial as it ends.
-    std::optional<Ending> death;
-    for (bool oneByOne : {false, true}) {
-      if (llvm::Error error = awaitCode())
-        return error;
-      if (llvm::Error error =
-              runRest(trials, oneByOne, outcomes).moveInto(death))
-        return error;
-      if (!death || outcomes.size() >= trials.size())
-        return outcomes;
-    }
-    outcomes.push_back(
-        {.status = Outcome::Status::Failed, .finding = failure(*death)});
-    outcomes.resize(trials.size(), {.status = Outcome::Status::Skipped});
-    return outcomes;
+    return runAll(trials, /*isSequence=*/false);
+  }
+  llvm::Expected<std::vector<Outcome>>
+  runCalls(llvm::ArrayRef<Trial> calls) override {
+    return runAll(calls, /*isSequence=*/true);
   }
 
   llvm::Expected<CompileTimes> compileTimes() override {
@@ -98,14 +85,38 @@ private:
                                 : wire::decodeError(compileError);
   }
 
+  llvm::Expected<std::vector<Outcome>> runAll(llvm::ArrayRef<Trial> trials,
+                                              bool isSequence) {
+    std::vector<Outcome> outcomes;
+    outcomes.reserve(trials.size());
+    // Outcomes come in batches, so a death tells only roughly where it was. The
+    // fresh worker that confirms it reports each trial as it ends.
+    std::optional<Ending> death;
+    for (bool oneByOne : {false, true}) {
+      if (isSequence)
+        outcomes.clear();
+      if (llvm::Error error = awaitCode())
+        return error;
+      if (llvm::Error error =
+              runRest(trials, oneByOne, isSequence, outcomes).moveInto(death))
+        return error;
+      if (!death || outcomes.size() >= trials.size())
+        return outcomes;
+    }
+    outcomes.push_back(
+        {.status = Outcome::Status::Failed, .finding = failure(*death)});
+    outcomes.resize(trials.size(), {.status = Outcome::Status::Skipped});
+    return outcomes;
+  }
+
   /// Runs the trials that have no outcome yet. Gives the worker's end if it
   /// does not get through them.
   llvm::Expected<std::optional<Ending>>
-  runRest(llvm::ArrayRef<Trial> trials, bool oneByOne,
+  runRest(llvm::ArrayRef<Trial> trials, bool oneByOne, bool isSequence,
           std::vector<Outcome> &outcomes) {
     Worker &worker = job.worker();
-    worker.send(Kind::Run,
-                wire::encode(oneByOne, trials.drop_front(outcomes.size())));
+    worker.send(Kind::Run, wire::encode(oneByOne, isSequence,
+                                        trials.drop_front(outcomes.size())));
     for (auto message = worker.receive(options.compileLimit); message;
          message = worker.receive(trialLimit())) {
       if (message->kind == Kind::Error)

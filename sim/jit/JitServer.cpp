@@ -125,14 +125,18 @@ llvm::Expected<Outcome> JitServer::runOnGarbage(const Trial &trial,
 }
 
 llvm::Expected<std::string> JitServer::run(wire::Reader &request) {
-  bool oneByOne = false;
+  bool oneByOne = false, isSequence = false;
   uint32_t count = 0;
-  request.read(oneByOne, count);
+  request.read(oneByOne, isSequence, count);
   Reporter reporter;
   Trial trial;
   for (uint32_t at = 0; at < count && request.read(trial); ++at) {
+    if (isSequence && dirtiesBuffers)
+      host::setGarbage(garbageFor(trial));
     llvm::Expected<Outcome> outcome =
-        dirtiesBuffers ? runOnGarbage(trial, at) : callOnce(callee, trial);
+        dirtiesBuffers && !isSequence
+            ? runOnGarbage(trial, at)
+            : callOnce(callee, trial, nullptr, isSequence && at > 0);
     if (!outcome)
       return outcome.takeError();
     reporter.add(*outcome);

@@ -46,6 +46,19 @@ public:
     return outcomes;
   }
 
+  llvm::Expected<std::vector<Outcome>>
+  runCalls(llvm::ArrayRef<Trial> calls) override {
+    std::vector<Trial> converted;
+    for (const Trial &call : calls)
+      converted.push_back(forward(call, garbageFor(call)));
+    llvm::Expected<std::vector<Outcome>> runs = engine->runCalls(converted);
+    if (runs)
+      for (Outcome &run : *runs)
+        if (!run.outputs.empty() || run.finished())
+          run.outputs = backward(run.outputs);
+    return runs;
+  }
+
 private:
   Trial forward(const Trial &trial, const Garbage &garbage) const {
     Trial converted;

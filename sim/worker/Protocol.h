@@ -19,7 +19,8 @@ enum class Kind : uint64_t {
   /// as garbage, the level of optimisation. Done: CompileTimes. It replaces the
   /// worker's kernel.
   Compile,
-  /// Request: whether to report each trial as it ends, and the trials.
+  /// Request: whether to report each trial as it ends, whether they are calls
+  /// on one state, and the trials.
   Run,
   /// Request: a trial and a number of calls. Done: nanoseconds.
   Time,

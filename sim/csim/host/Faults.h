@@ -19,8 +19,9 @@ void reportDeaths(void (*report)(const Fault &));
 /// code computes an undefined value, as it may for the arm of a select that is
 /// not taken, it is run again with other values there. The result is what
 /// stopped the trial, else an undefined value on which an output depends, else
-/// the first Overflow.
+/// the first Overflow. What cannot be repeated is run once.
 std::optional<Fault> findFault(const bittrue::Garbage &garbage,
+                               bool isRepeatable,
                                const std::function<std::string()> &run);
 
 } // namespace csim::host

@@ -76,6 +76,13 @@ void Library::saveWritableSegments() {
   dl_iterate_phdr(visit, this);
 }
 
+uint64_t Library::stateBytes() const {
+  uint64_t bytes = 0;
+  for (const Segment &segment : saved)
+    bytes += segment.bytes.size();
+  return hasChanged || mustReload ? bytes : 0;
+}
+
 void Library::reset() {
   if (mustReload) {
     dlclose(handle);
@@ -84,7 +91,11 @@ void Library::reset() {
     return;
   }
   for (const Segment &segment : saved)
-    std::ranges::copy(segment.bytes, segment.address);
+    if (std::memcmp(segment.address, segment.bytes.data(),
+                    segment.bytes.size()) != 0) {
+      std::ranges::copy(segment.bytes, segment.address);
+      hasChanged = true;
+    }
 }
 
 } // namespace csim::host

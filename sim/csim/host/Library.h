@@ -23,6 +23,8 @@ public:
 
   /// Puts every global and static back as it was before the first trial.
   void reset();
+  /// The size of that data if a call may have changed it, else 0.
+  uint64_t stateBytes() const;
 
 private:
   void load();
@@ -42,6 +44,7 @@ private:
   /// Copying bytes back takes under a microsecond, but restores neither what
   /// constructors put on the heap nor thread-local variables.
   bool mustReload = false;
+  bool hasChanged = false;
 };
 
 } // namespace csim::host

@@ -115,9 +115,9 @@ public:
       readPort(index);
   }
 
-  void run() {
+  void run(bool isRepeatable) {
     if (library.globals())
-      runWithChecks();
+      runWithChecks(isRepeatable);
     else
       runOnce();
     if (isTimed)
@@ -135,9 +135,9 @@ private:
     return printed;
   }
 
-  void runWithChecks() {
+  void runWithChecks(bool isRepeatable) {
     std::optional<std::string> first;
-    std::optional<Fault> fault = findFault(garbage, [&] {
+    std::optional<Fault> fault = findFault(garbage, isRepeatable, [&] {
       if (first) {
         library.reset();
         for (int index = 0; index < bench.count; ++index)
@@ -255,10 +255,20 @@ int main(int count, char **arguments) {
     read(&order, sizeof order);
     if (order == csim::runTrial && trials) {
       trials->readNext();
-      trials->run();
+      trials->run(/*isRepeatable=*/true);
       sendReply();
       releaseAll();
       library.reset();
+    } else if (order == csim::runCall && trials) {
+      trials->readNext();
+      trials->run(/*isRepeatable=*/false);
+      sendReply();
+    } else if (order == csim::endCalls) {
+      releaseAll();
+      library.reset();
+      uint64_t bytes = library.stateBytes();
+      append(&bytes, sizeof bytes);
+      sendReply();
     } else {
       library.select(order);
       trials.emplace(library, count == 3);

@@ -195,15 +195,17 @@ llvm::ArrayRef<Symbol> symbols() {
   return table;
 }
 
-TrialRecord runTrial(llvm::function_ref<void()> entry) {
+TrialRecord runTrial(bool keepsStreams, llvm::function_ref<void()> entry) {
+  if (!keepsStreams) {
+    state().streams.clear();
+    state().globalStreams.clear();
+  }
   if (setjmp(state().abandon) == 0) // NOLINT(modernize-avoid-setjmp-longjmp)
     entry();
   State &all = state();
   if (all.tasks.isStopped() && !all.record.finding)
     all.record.finding = deadlock(all.waits);
   all.tasks.reset();
-  all.streams.clear();
-  all.globalStreams.clear();
   all.waits.clear();
   all.held.clear();
   return std::exchange(all.record, {});

@@ -23,9 +23,9 @@ struct TrialRecord {
   std::optional<Finding> finding = {};
 };
 
-/// Calls `entry`, which runs lowered code, with no stream and nothing printed
-/// yet. When the trial is abandoned `entry` does not return, so it must own
-/// nothing that has a destructor.
-TrialRecord runTrial(llvm::function_ref<void()> entry);
+/// Calls `entry`, which runs lowered code, with nothing printed yet, and with
+/// no stream unless `keepsStreams`. When the trial is abandoned `entry` does
+/// not return, so it must own nothing that has a destructor.
+TrialRecord runTrial(bool keepsStreams, llvm::function_ref<void()> entry);
 
 } // namespace bittrue::runtime

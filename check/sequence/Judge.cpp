@@ -1,0 +1,119 @@
+#include "check/sequence/Judge.h"
+
+#include "ir/Repeat.h"
+
+namespace bittrue {
+
+SequenceJudge::SequenceJudge(const Session &session)
+    : outputs(session.kernel.declared.outputs()), session(session),
+      firstGlobals(session.interpreter.publicGlobals()),
+      results(session.kernel.declared.results.size() + firstGlobals.size()) {
+  for (const auto &[name, tensor] : firstGlobals)
+    globals.push_back({.name = "@" + name,
+                       .form = Port::Form::Memref,
+                       .type = tensor.type(),
+                       .shape = tensor.shape(),
+                       .location = session.kernel.location});
+  outputs.insert(outputs.begin() + (results - globals.size()), globals.begin(),
+                 globals.end());
+}
+
+/// A program that does not use a global leaves it as it was. Native code does
+/// not show its globals, so there they tell nothing.
+void SequenceJudge::addGlobals(Outcome &outcome, const Outcome &reference,
+                               bool knowsGlobals) const {
+  if (!outcome.finished())
+    return;
+  auto place = outcome.outputs.begin() + (results - globals.size());
+  for (const auto &[name, first] : firstGlobals) {
+    auto own = outcome.globals.find(name);
+    Tensor held = !knowsGlobals                  ? reference.globals.at(name)
+                  : own == outcome.globals.end() ? first
+                                                 : own->second;
+    if (held.type().width == first.type().width)
+      held.reinterpret(first.type());
+    place = outcome.outputs.insert(place, std::move(held)) + 1;
+  }
+}
+
+Outcome SequenceJudge::joined(llvm::ArrayRef<Outcome> outcomes) const {
+  Outcome all;
+  for (const Outcome &call : outcomes) {
+    llvm::append_range(all.outputs,
+                       llvm::ArrayRef(call.outputs).take_front(results));
+    llvm::append_range(all.printed, call.printed);
+  }
+  for (const Outcome &call : outcomes)
+    llvm::append_range(all.outputs, llvm::drop_begin(call.outputs, results));
+  return all;
+}
+
+size_t SequenceJudge::split(Difference &difference,
+                            llvm::ArrayRef<Outcome> expected) const {
+  size_t calls = expected.size(), &output = difference.output;
+  if (output < calls * results)
+    return std::exchange(output, output % results) / results;
+  if (output < calls * outputs.size()) {
+    size_t arguments = outputs.size() - results;
+    size_t argument = output - calls * results;
+    output = results + argument % arguments;
+    return argument / arguments;
+  }
+  output = outputs.size();
+  size_t call = 0;
+  while (call + 1 < calls && difference.cell >= expected[call].printed.size())
+    difference.cell -= expected[call++].printed.size();
+  return call;
+}
+
+std::optional<SequenceJudge::Parting>
+SequenceJudge::judge(const Sequence &calls, std::vector<Outcome> expected,
+                     std::vector<Outcome> outcomes, const Rival &rival) const {
+  using Kind = Difference::Kind;
+  bool knowsGlobals = rival.engine->name() == toString(EngineKind::Interp);
+  bool isSame = true;
+  size_t finished = 0;
+  for (auto [reference, outcome] : llvm::zip(expected, outcomes)) {
+    // Poison may stand in a cell that has no value in the reference either.
+    if (!outcome.finished() &&
+        session.comparer.differences(reference, outcome).empty())
+      outcome.finding.reset();
+    addGlobals(outcome, reference, knowsGlobals);
+    addGlobals(reference, reference, /*knowsGlobals=*/true);
+    if (!outcome.finished())
+      break;
+    ++finished;
+    isSame = isSame && session.comparer.differences(reference, outcome).empty();
+  }
+
+  std::optional<Parting> first;
+  auto consider = [&](size_t call, const Difference &difference) {
+    if (!first ||
+        std::pair(difference.kind == Kind::Excused, call) <
+            std::pair(first->difference.kind == Kind::Excused, first->call))
+      first = {call, difference, expected[call], outcomes[call]};
+  };
+  if (finished < calls.size() && outcomes[finished].finding)
+    consider(finished, {Kind::Failure});
+  if (isSame)
+    return first;
+
+  // Rounding in one call may excuse a difference in a later one, so the bounds
+  // are those of all calls as one program.
+  Comparer comparer(repeatCalls(session.kernel, finished, globals),
+                    session.comparer.tolerance);
+  Trial arguments;
+  for (const Trial &call : llvm::ArrayRef(calls).take_front(finished))
+    llvm::append_range(arguments, call);
+  auto ours = llvm::ArrayRef(expected).take_front(finished);
+  for (Difference &difference :
+       comparer.compare(arguments, joined(ours),
+                        joined(llvm::ArrayRef(outcomes).take_front(finished)),
+                        rival.leeway)) {
+    size_t call = split(difference, ours);
+    consider(call, difference);
+  }
+  return first;
+}
+
+} // namespace bittrue

@@ -1,0 +1,244 @@
+#include "check/sequence/Sequences.h"
+
+#include "check/sequence/Describe.h"
+#include "check/sequence/ShortenCalls.h"
+#include "ir/analysis/State.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <random>
+
+namespace bittrue {
+namespace {
+
+/// What the calls of one sequence may take, in steps and in bytes.
+constexpr uint64_t sequenceSteps = 1 << 28, sequenceBytes = 64 << 20;
+/// A counter of one byte comes round several times in the least of them.
+constexpr uint64_t leastCalls = 1024, mostCalls = 1 << 16;
+/// Short sequences see more of the states that only the first calls have.
+constexpr uint64_t shortCalls = 8, shortSequences = 32;
+
+bool isInError(const Rival &rival) {
+  return rival.hasFailed || !rival.compared ||
+         llvm::any_of(rival.disagreements, [](const auto &each) {
+           return each.difference.kind != Difference::Kind::Excused;
+         });
+}
+
+class SequenceRunner {
+public:
+  SequenceRunner(const Session &session, TrialCounts &counts, Report &report)
+      : session(session), judge(session), counts(counts), report(report) {}
+
+  /// A call that is undefined is left out, for which all before it run again.
+  /// Once that has cost too much, the sequence ends there.
+  llvm::Error run(Sequence calls) {
+    std::vector<Outcome> expected = session.interpreter.runCalls(calls);
+    size_t finished = finishedOf(expected);
+    while (finished < calls.size()) {
+      setAside(llvm::ArrayRef(calls).take_front(finished + 1),
+               expected[finished]);
+      callsRepeated += finished + calls.size() / 16;
+      if (expected[finished].status == Outcome::Status::Undefined &&
+          callsRepeated <
+              std::min(sequenceSteps / session.stepsPerTrial, 4 * mostCalls))
+        calls.erase(calls.begin() + finished);
+      else
+        calls.resize(finished);
+      expected = session.interpreter.runCalls(calls);
+      finished = finishedOf(expected);
+    }
+    counts.compared += finished;
+    for (const Rival &rival : session.rivals)
+      if (!isInError(rival) && !erring.contains(&rival))
+        if (llvm::Error error = compare(rival, calls, expected))
+          return error;
+    return llvm::Error::success();
+  }
+
+  void finish() {
+    for (const Rival &rival : session.rivals)
+      if (auto finding = findings.find(&rival); finding != findings.end())
+        add(std::move(finding->second));
+  }
+
+private:
+  using Parting = SequenceJudge::Parting;
+
+  static size_t finishedOf(llvm::ArrayRef<Outcome> outcomes) {
+    return llvm::find_if_not(outcomes, std::mem_fn(&Outcome::finished)) -
+           outcomes.begin();
+  }
+
+  bool isKnown(const Finding &finding) const {
+    return llvm::any_of(report.findings, [&](const Finding &known) {
+      return known.rule == finding.rule && known.location == finding.location &&
+             (known.isError() || !finding.isError());
+    });
+  }
+
+  void add(Finding finding) {
+    if ((finding.kind == Finding::Kind::Mismatch && finding.isError()) ||
+        !isKnown(finding))
+      report.findings.push_back(std::move(finding));
+  }
+
+  void setAside(llvm::ArrayRef<Trial> calls, const Outcome &stopped) {
+    bool isUndefined = stopped.status == Outcome::Status::Undefined;
+    ++(isUndefined ? counts.undefined : counts.overBudget);
+    Finding finding = *stopped.finding;
+    finding.severity = Finding::Severity::Warning;
+    if (isKnown(finding))
+      return;
+    auto stops = [&](const Sequence &other) -> std::optional<size_t> {
+      std::vector<Outcome> outcomes = session.interpreter.runCalls(other);
+      size_t call = finishedOf(outcomes);
+      if (call == other.size() || call == 0 ||
+          outcomes[call].finding->rule != finding.rule ||
+          outcomes[call].finding->location != finding.location)
+        return std::nullopt;
+      return call + 1;
+    };
+    Sequence least =
+        isUndefined ? shortenSequence(session, calls, stops) : calls.vec();
+    if (isUndefined) {
+      finding = *session.interpreter.runCalls(least).back().finding;
+      // No precondition on the inputs can be meant, if the plainest ones fail.
+      if (!isInevitable(least.size(), calls.front()))
+        finding.severity = Finding::Severity::Warning;
+    }
+    addCalls(session, least, finding);
+    report.findings.push_back(std::move(finding));
+  }
+
+  /// Whether that many calls fail when all their bytes are 0, and when all
+  /// are 1.
+  bool isInevitable(size_t length, Trial call) const {
+    for (uint8_t byte : {0, 1}) {
+      for (Tensor &argument : call) {
+        llvm::fill(argument.bytes(), byte);
+        argument.clearPadding();
+      }
+      size_t finished =
+          finishedOf(session.interpreter.runCalls(Sequence(length, call)));
+      if (finished == length || finished == 0)
+        return false;
+    }
+    return true;
+  }
+
+  std::optional<Parting> partingOn(const Rival &rival,
+                                   const Sequence &calls) const {
+    std::vector<Outcome> expected = session.interpreter.runCalls(calls);
+    if (finishedOf(expected) < calls.size())
+      return std::nullopt;
+    auto outcomes = llvm::expectedToOptional(rival.engine->runCalls(calls));
+    return outcomes ? judge.judge(calls, std::move(expected),
+                                  std::move(*outcomes), rival)
+                    : std::nullopt;
+  }
+
+  llvm::Error compare(const Rival &rival, Sequence calls,
+                      const std::vector<Outcome> &expected) {
+    auto outcomes = rival.engine->runCalls(calls);
+    if (!outcomes) {
+      erring.insert(&rival);
+      return recordFailure(outcomes.takeError(), rival.name, report);
+    }
+    std::optional<Parting> parting =
+        judge.judge(calls, expected, std::move(*outcomes), rival);
+    if (!parting)
+      return llvm::Error::success();
+    Difference::Kind kind = parting->difference.kind;
+    bool isExcused = kind == Difference::Kind::Excused;
+    if (isExcused && findings.contains(&rival))
+      return llvm::Error::success();
+    if (!isExcused)
+      erring.insert(&rival);
+    calls.resize(parting->call + 1);
+    // Code that died or hung is not run again.
+    if (!isExcused && parting->outcome.status != Outcome::Status::Failed)
+      calls =
+          shortenSequence(session, std::move(calls),
+                          [&](const Sequence &other) -> std::optional<size_t> {
+                            std::optional<Parting> again =
+                                partingOn(rival, other);
+                            if (!again || again->difference.kind != kind)
+                              return std::nullopt;
+                            parting = std::move(again);
+                            return parting->call + 1;
+                          });
+    findings.insert_or_assign(
+        &rival, describeParting(session, judge, rival, calls, *parting));
+    return llvm::Error::success();
+  }
+
+  const Session &session;
+  SequenceJudge judge;
+  TrialCounts &counts;
+  Report &report;
+  uint64_t callsRepeated = 0;
+  std::set<const Rival *> erring;
+  /// For each rival its first error, or else its first warning.
+  std::map<const Rival *, Finding> findings;
+};
+
+} // namespace
+
+void Sequences::offer(const Trial &trial) {
+  if (pool.size() == leastCalls * 4 || poolBytes > sequenceBytes / 8)
+    return;
+  pool.push_back(trial);
+  for (const Tensor &argument : trial)
+    poolBytes += argument.bytes().size();
+}
+
+llvm::Error Sequences::run(Session &session, std::optional<uint64_t> calls,
+                           TrialCounts &counts, Report &report) const {
+  uint64_t cells = stateCells(session.kernel), state = cells;
+  for (const Rival &rival : session.rivals)
+    state = std::max({state, rival.stateCells, rival.engine->hiddenState()});
+  counts.exhaustive &= state == 0;
+  if (pool.empty() || (!state && !calls))
+    return llvm::Error::success();
+
+  uint64_t bytes = trialBytes(session.kernel.declared) + sizeof(Outcome) +
+                   poolBytes / pool.size();
+  for (const auto &[name, tensor] : session.interpreter.publicGlobals())
+    bytes += 2 * tensor.bytes().size();
+  uint64_t fitting = std::max<uint64_t>(sequenceBytes / bytes, 3);
+  if (calls > 8 * fitting)
+    return refuse({}, llvm::formatv("--calls can be at most {0} for this "
+                                    "kernel, since a sequence is held whole",
+                                    8 * fitting));
+  uint64_t affordable = std::clamp<uint64_t>(
+      sequenceSteps / session.stepsPerTrial, 3, std::min(fitting, mostCalls));
+  uint64_t length = calls.value_or(
+      std::min(std::max(2 * state + shortCalls, leastCalls), affordable));
+  if (!calls && length <= cells && !session.rivals.empty())
+    report.warnings.push_back(
+        {llvm::formatv(
+             "the globals have {0} cells, and {1} calls were made; if "
+             "they are a delay line, ask for more with --calls",
+             cells, length),
+         session.kernel.location});
+
+  std::vector<uint64_t> lengths(
+      std::min(shortSequences, affordable / 4 / shortCalls),
+      std::min(length, shortCalls));
+  lengths.push_back(length);
+  // The inputs already follow from the user's seed.
+  std::mt19937_64 random(pool.size());
+  SequenceRunner runner(session, counts, report);
+  for (uint64_t each : lengths) {
+    Sequence sequence;
+    while (sequence.size() < each)
+      sequence.push_back(pool[random() % pool.size()]);
+    if (llvm::Error error = runner.run(std::move(sequence)))
+      return error;
+  }
+  runner.finish();
+  return llvm::Error::success();
+}
+
+} // namespace bittrue

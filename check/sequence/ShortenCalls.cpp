@@ -1,0 +1,74 @@
+#include "check/sequence/ShortenCalls.h"
+
+namespace bittrue {
+
+static Trial zeroed(Trial call) {
+  for (Tensor &argument : call)
+    llvm::fill(argument.bytes(), 0);
+  return call;
+}
+
+Sequence shortenSequence(const Session &session, Sequence calls,
+                         SequenceTest test) {
+  // In calls. One that differs costs far more to judge than to run.
+  uint64_t budget =
+      std::min<uint64_t>((uint64_t{1} << 28) / session.stepsPerTrial, 1 << 16);
+  auto accept = [&](Sequence candidate) {
+    if (candidate.empty() || candidate.size() > budget || candidate == calls)
+      return false;
+    budget -= candidate.size();
+    std::optional<size_t> length = test(candidate);
+    if (!length)
+      return false;
+    candidate.resize(*length);
+    calls = std::move(candidate);
+    return true;
+  };
+  // Tries to change runs of calls, from long ones down to single calls.
+  auto eachRun = [&](auto change) {
+    for (size_t size = calls.size(); size > 0 && budget; size /= 2)
+      for (size_t start = 0; start < calls.size() && calls.size() <= budget;) {
+        size_t before = calls.size();
+        Sequence candidate = calls;
+        change(candidate, start, std::min(start + size, before));
+        if (!accept(std::move(candidate)) || calls.size() == before)
+          start += size;
+      }
+  };
+  uint64_t forValues = budget / 2;
+  budget -= forValues;
+  eachRun([](Sequence &all, size_t start, size_t end) {
+    all.erase(all.begin() + start, all.begin() + end);
+  });
+  budget += forValues;
+  if (!session.shrinker)
+    return calls;
+  eachRun([](Sequence &all, size_t start, size_t end) {
+    for (; start < end; ++start)
+      all[start] = zeroed(std::move(all[start]));
+  });
+
+  size_t shrunk = 0;
+  for (size_t call = 0; call < calls.size() && shrunk < 4; ++call) {
+    if (calls[call] == zeroed(calls[call]))
+      continue;
+    ++shrunk;
+    session.shrinker->shrink(
+        calls[call],
+        [&](llvm::ArrayRef<Trial> inputs) -> std::optional<size_t> {
+          for (auto [index, input] : llvm::enumerate(inputs)) {
+            if (call >= calls.size())
+              break;
+            Sequence candidate = calls;
+            candidate[call] = input;
+            if (accept(std::move(candidate)))
+              return index;
+          }
+          return std::nullopt;
+        },
+        256);
+  }
+  return calls;
+}
+
+} // namespace bittrue

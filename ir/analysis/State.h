@@ -1,0 +1,13 @@
+// What one call of a kernel can leave for the next.
+#pragma once
+
+#include "ir/Kernel.h"
+
+namespace bittrue {
+
+/// The cells of the globals that the kernel, or what it calls, may write.
+uint64_t stateCells(const Kernel &kernel);
+/// The same for all functions, in any dialect that keeps globals.
+uint64_t stateCells(const Module &module);
+
+} // namespace bittrue

@@ -68,7 +68,7 @@ public:
                            explained.end());
     if (source || options.calls || session.kernel.declared.arguments.empty())
       if (llvm::Error error =
-              sequences.run(session, options.calls, counts, report))
+              runSequences(session, pool, options.calls, counts, report))
         return error;
     groupByCause(report.findings);
     report.trials = counts;
@@ -254,7 +254,7 @@ private:
         break;
       ++counts.compared;
       coverage.add(reference);
-      sequences.offer(trial);
+      pool.offer(trial, /*isDefined=*/true);
       for (auto [rival, own] : llvm::zip(session.rivals, theirs))
         if (!own.empty() && own[index].status != Outcome::Status::Skipped)
           compare(rival, trial, reference, own[index]);
@@ -288,6 +288,8 @@ private:
   }
 
   void setAside(const Trial &trial, const Outcome &outcome) {
+    if (outcome.status == Outcome::Status::Undefined)
+      pool.offer(trial, /*isDefined=*/false);
     ++(outcome.status == Outcome::Status::Undefined ? counts.undefined
                                                     : counts.overBudget);
     auto known =
@@ -308,7 +310,7 @@ private:
   TrialDemand demand;
   Coverage coverage;
   CppFaults cppFaults;
-  Sequences sequences;
+  CallPool pool;
   bool isCutShort = false;
   bool hasComparedAnswers = false;
   /// The user's C++ was not compared unless it gave an answer.

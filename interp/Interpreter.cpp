@@ -107,7 +107,8 @@ std::vector<Outcome> Interpreter::runCalls(llvm::ArrayRef<Trial> calls) const {
   for (const Trial &call : calls) {
     Outcome &outcome = outcomes.emplace_back();
     machine.run(call, outcome, options.maxSteps);
-    if (!outcome.finished())
+    // One that only gave poison has still run to its end.
+    if (!outcome.finished() && outcome.outputs.empty())
       break;
     outcome.globals = machine.publicGlobals();
     machine.keepsState = true;

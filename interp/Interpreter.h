@@ -34,7 +34,7 @@ public:
   std::vector<Outcome> run(llvm::ArrayRef<Trial> trials) const;
 
   /// The same as consecutive calls on one state. Those after the first that
-  /// does not finish are Skipped.
+  /// does not come to its end are Skipped.
   std::vector<Outcome> runCalls(llvm::ArrayRef<Trial> calls) const;
   /// What the public globals that the kernel uses hold before its first call.
   std::map<std::string, Tensor> publicGlobals() const;

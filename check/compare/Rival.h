@@ -29,8 +29,9 @@ struct Rival {
   /// The program that it runs in the kernel's place, if it is a transformed
   /// one: `the program after the pipeline`.
   std::string transformed = {};
-  /// The cells of state that this program has.
+  /// The cells of state that this program has, and the globals that it shows.
   uint64_t stateCells = 0;
+  std::set<std::string> publicGlobals = {};
   struct Blame {
     std::string pass = {}, before = {}, after = {};
   };

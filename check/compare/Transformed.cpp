@@ -97,7 +97,8 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
                   : kind == Way::Text     ? "the stored transformed program"
                   : kind == Way::Pipeline ? "the program after the pipeline"
                                           : "the compiler's output",
-              .stateCells = stateCells(*module)};
+              .stateCells = stateCells(*module),
+              .publicGlobals = publicGlobals(*module)};
   if (kind == Way::Pipeline)
     rival.blame = [=, text = text](llvm::function_ref<bool(Engine &)> isWrong) {
       return blamePass(kernel, text, options, isWrong);

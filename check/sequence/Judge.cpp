@@ -18,20 +18,29 @@ SequenceJudge::SequenceJudge(const Session &session)
                  globals.end());
 }
 
-/// A program that does not use a global leaves it as it was. Native code does
-/// not show its globals, so there they tell nothing.
+/// A program that does not use a global leaves it as it was. One that it does
+/// not show tells nothing, and takes the reference's value.
 void SequenceJudge::addGlobals(Outcome &outcome, const Outcome &reference,
-                               bool knowsGlobals) const {
+                               const Rival *rival) const {
   if (!outcome.finished())
     return;
   auto place = outcome.outputs.begin() + (results - globals.size());
   for (const auto &[name, first] : firstGlobals) {
+    bool isShown = rival && rival->publicGlobals.contains(name) &&
+                   rival->engine->name() == toString(EngineKind::Interp);
     auto own = outcome.globals.find(name);
-    Tensor held = !knowsGlobals                  ? reference.globals.at(name)
+    Tensor held = !isShown                       ? reference.globals.at(name)
                   : own == outcome.globals.end() ? first
                                                  : own->second;
-    if (held.type().width == first.type().width)
-      held.reinterpret(first.type());
+    if (held.type().width == first.type().width &&
+        held.size() == first.size()) {
+      Tensor alike(first.type(), first.shape());
+      llvm::copy(held.bytes(), alike.bytes().begin());
+      for (size_t cell = 0; cell < held.size(); ++cell)
+        if (!held.isWritten(cell))
+          alike.markUnwritten(cell);
+      held = std::move(alike);
+    }
     place = outcome.outputs.insert(place, std::move(held)) + 1;
   }
 }
@@ -42,6 +51,10 @@ Outcome SequenceJudge::joined(llvm::ArrayRef<Outcome> outcomes) const {
     llvm::append_range(all.outputs,
                        llvm::ArrayRef(call.outputs).take_front(results));
     llvm::append_range(all.printed, call.printed);
+    all.steps += call.steps + call.outputs.size();
+    for (const Tensor &output :
+         llvm::ArrayRef(call.outputs).take_front(results))
+      all.steps += output.size();
   }
   for (const Outcome &call : outcomes)
     llvm::append_range(all.outputs, llvm::drop_begin(call.outputs, results));
@@ -70,16 +83,15 @@ std::optional<SequenceJudge::Parting>
 SequenceJudge::judge(const Sequence &calls, std::vector<Outcome> expected,
                      std::vector<Outcome> outcomes, const Rival &rival) const {
   using Kind = Difference::Kind;
-  bool knowsGlobals = rival.engine->name() == toString(EngineKind::Interp);
   bool isSame = true;
   size_t finished = 0;
   for (auto [reference, outcome] : llvm::zip(expected, outcomes)) {
     // Poison may stand in a cell that has no value in the reference either.
     if (!outcome.finished() &&
         session.comparer.differences(reference, outcome).empty())
-      outcome.finding.reset();
-    addGlobals(outcome, reference, knowsGlobals);
-    addGlobals(reference, reference, /*knowsGlobals=*/true);
+      outcome.status = Outcome::Status::Finished;
+    addGlobals(outcome, reference, &rival);
+    addGlobals(reference, reference, nullptr);
     if (!outcome.finished())
       break;
     ++finished;

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "check/Session.h"
+#include "check/sequence/CallPool.h"
 
 namespace bittrue {
-
-using Sequence = std::vector<Trial>;
 
 class SequenceJudge {
 public:
@@ -29,7 +28,7 @@ public:
 
 private:
   void addGlobals(Outcome &outcome, const Outcome &reference,
-                  bool knowsGlobals) const;
+                  const Rival *rival) const;
   Outcome joined(llvm::ArrayRef<Outcome> outcomes) const;
   /// The call of a difference between joined outcomes, which it makes one of
   /// that call.

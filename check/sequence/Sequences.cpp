@@ -6,8 +6,6 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
-#include <random>
-
 namespace bittrue {
 namespace {
 
@@ -27,26 +25,30 @@ bool isInError(const Rival &rival) {
 
 class SequenceRunner {
 public:
-  SequenceRunner(const Session &session, TrialCounts &counts, Report &report)
-      : session(session), judge(session), counts(counts), report(report) {}
+  SequenceRunner(const Session &session, const CallPool &pool,
+                 TrialCounts &counts, Report &report)
+      : session(session), pool(pool), judge(session), counts(counts),
+        report(report) {}
 
   /// A call that is undefined is left out, for which all before it run again.
   /// Once that has cost too much, the sequence ends there.
   llvm::Error run(Sequence calls) {
     std::vector<Outcome> expected = session.interpreter.runCalls(calls);
     size_t finished = finishedOf(expected);
-    while (finished < calls.size()) {
+    for (size_t stuck = 0; finished < calls.size();) {
       setAside(llvm::ArrayRef(calls).take_front(finished + 1),
                expected[finished]);
       callsRepeated += finished + calls.size() / 16;
       if (expected[finished].status == Outcome::Status::Undefined &&
+          ++stuck < 64 &&
           callsRepeated <
               std::min(sequenceSteps / session.stepsPerTrial, 4 * mostCalls))
         calls.erase(calls.begin() + finished);
       else
         calls.resize(finished);
       expected = session.interpreter.runCalls(calls);
-      finished = finishedOf(expected);
+      if (std::exchange(finished, finishedOf(expected)) != finishedOf(expected))
+        stuck = 0;
     }
     counts.compared += finished;
     for (const Rival &rival : session.rivals)
@@ -88,7 +90,7 @@ private:
     ++(isUndefined ? counts.undefined : counts.overBudget);
     Finding finding = *stopped.finding;
     finding.severity = Finding::Severity::Warning;
-    if (isKnown(finding))
+    if (calls.size() == 1 || isKnown(finding))
       return;
     auto stops = [&](const Sequence &other) -> std::optional<size_t> {
       std::vector<Outcome> outcomes = session.interpreter.runCalls(other);
@@ -102,29 +104,38 @@ private:
     Sequence least =
         isUndefined ? shortenSequence(session, calls, stops) : calls.vec();
     if (isUndefined) {
-      finding = *session.interpreter.runCalls(least).back().finding;
-      // No precondition on the inputs can be meant, if the plainest ones fail.
-      if (!isInevitable(least.size(), calls.front()))
+      finding =
+          session.interpreter.runCalls(least).back().finding.value_or(finding);
+      if (!isInevitable(least.size()))
         finding.severity = Finding::Severity::Warning;
     }
     addCalls(session, least, finding);
     report.findings.push_back(std::move(finding));
   }
 
-  /// Whether that many calls fail when all their bytes are 0, and when all
-  /// are 1.
-  bool isInevitable(size_t length, Trial call) const {
-    for (uint8_t byte : {0, 1}) {
-      for (Tensor &argument : call) {
-        llvm::fill(argument.bytes(), byte);
-        argument.clearPadding();
+  /// Whether that many calls fail whichever input they repeat, so that no
+  /// precondition on the inputs can be meant.
+  bool isInevitable(size_t length) const {
+    llvm::ArrayRef<Trial> all = pool.defined();
+    std::vector<Trial> inputs = {plainest(session, all.front())};
+    for (size_t at = 0; at < all.size(); at += all.size() / 16 | 1)
+      inputs.push_back(all[at]);
+    return !pool.hasUndefined() &&
+           llvm::none_of(inputs, [&](const Trial &call) {
+             return session.interpreter.runCalls(Sequence(length, call))
+                 .back()
+                 .finished();
+           });
+  }
+
+  /// The user's C++ may overflow and still give the right numbers.
+  void noteOverflow(const Sequence &calls, llvm::ArrayRef<Outcome> outcomes) {
+    for (auto [call, outcome] :
+         llvm::enumerate(outcomes.take_front(finishedOf(outcomes))))
+      if (outcome.finding && !isKnown(*outcome.finding)) {
+        Finding &finding = report.findings.emplace_back(*outcome.finding);
+        addCalls(session, llvm::ArrayRef(calls).take_front(call + 1), finding);
       }
-      size_t finished =
-          finishedOf(session.interpreter.runCalls(Sequence(length, call)));
-      if (finished == length || finished == 0)
-        return false;
-    }
-    return true;
   }
 
   std::optional<Parting> partingOn(const Rival &rival,
@@ -145,6 +156,8 @@ private:
       erring.insert(&rival);
       return recordFailure(outcomes.takeError(), rival.name, report);
     }
+    if (rival.usersCpp)
+      noteOverflow(calls, *outcomes);
     std::optional<Parting> parting =
         judge.judge(calls, expected, std::move(*outcomes), rival);
     if (!parting)
@@ -158,22 +171,25 @@ private:
     calls.resize(parting->call + 1);
     // Code that died or hung is not run again.
     if (!isExcused && parting->outcome.status != Outcome::Status::Failed)
-      calls =
-          shortenSequence(session, std::move(calls),
-                          [&](const Sequence &other) -> std::optional<size_t> {
-                            std::optional<Parting> again =
-                                partingOn(rival, other);
-                            if (!again || again->difference.kind != kind)
-                              return std::nullopt;
-                            parting = std::move(again);
-                            return parting->call + 1;
-                          });
+      calls = shortenSequence(
+          session, std::move(calls),
+          [&](const Sequence &other) -> std::optional<size_t> {
+            std::optional<Parting> again = partingOn(rival, other);
+            // Undefined behaviour says more than the wrong number that it gave.
+            if (again && again->outcome.status == Outcome::Status::Undefined)
+              kind = Difference::Kind::Failure;
+            if (!again || again->difference.kind != kind)
+              return std::nullopt;
+            parting = std::move(again);
+            return parting->call + 1;
+          });
     findings.insert_or_assign(
         &rival, describeParting(session, judge, rival, calls, *parting));
     return llvm::Error::success();
   }
 
   const Session &session;
+  const CallPool &pool;
   SequenceJudge judge;
   TrialCounts &counts;
   Report &report;
@@ -185,25 +201,18 @@ private:
 
 } // namespace
 
-void Sequences::offer(const Trial &trial) {
-  if (pool.size() == leastCalls * 4 || poolBytes > sequenceBytes / 8)
-    return;
-  pool.push_back(trial);
-  for (const Tensor &argument : trial)
-    poolBytes += argument.bytes().size();
-}
-
-llvm::Error Sequences::run(Session &session, std::optional<uint64_t> calls,
-                           TrialCounts &counts, Report &report) const {
+llvm::Error runSequences(const Session &session, CallPool &pool,
+                         std::optional<uint64_t> calls, TrialCounts &counts,
+                         Report &report) {
   uint64_t cells = stateCells(session.kernel), state = cells;
   for (const Rival &rival : session.rivals)
     state = std::max({state, rival.stateCells, rival.engine->hiddenState()});
   counts.exhaustive &= state == 0;
-  if (pool.empty() || (!state && !calls))
+  if (pool.defined().empty() || (!state && !calls))
     return llvm::Error::success();
 
-  uint64_t bytes = trialBytes(session.kernel.declared) + sizeof(Outcome) +
-                   poolBytes / pool.size();
+  uint64_t bytes =
+      trialBytes(session.kernel.declared) + sizeof(Outcome) + pool.meanBytes();
   for (const auto &[name, tensor] : session.interpreter.publicGlobals())
     bytes += 2 * tensor.bytes().size();
   uint64_t fitting = std::max<uint64_t>(sequenceBytes / bytes, 3);
@@ -223,20 +232,24 @@ llvm::Error Sequences::run(Session &session, std::optional<uint64_t> calls,
              cells, length),
          session.kernel.location});
 
-  std::vector<uint64_t> lengths(
-      std::min(shortSequences, affordable / 4 / shortCalls),
-      std::min(length, shortCalls));
-  lengths.push_back(length);
-  // The inputs already follow from the user's seed.
-  std::mt19937_64 random(pool.size());
-  SequenceRunner runner(session, counts, report);
-  for (uint64_t each : lengths) {
-    Sequence sequence;
-    while (sequence.size() < each)
-      sequence.push_back(pool[random() % pool.size()]);
-    if (llvm::Error error = runner.run(std::move(sequence)))
+  using Plan = std::pair<uint64_t, CallPool::Style>;
+  std::vector<Plan> plans(std::min(shortSequences, affordable / 4 / shortCalls),
+                          {std::min(length, shortCalls), {}});
+  plans.push_back({length, {.isModerate = true}});
+  uint64_t share = std::min({length, leastCalls, affordable / 6});
+  for (bool isModerate : {false, true, false, true})
+    plans.push_back({share, {.holds = true, .isModerate = isModerate}});
+  uint64_t part = std::min(length, leastCalls);
+  for (uint64_t from = 0;
+       from < std::min<uint64_t>(pool.defined().size(), affordable);
+       from += part - part / 16)
+    plans.push_back({part, {.from = from}});
+  if (pool.hasUndefined())
+    plans.push_back({share, {.takesUndefined = true}});
+  SequenceRunner runner(session, pool, counts, report);
+  for (const auto &[count, style] : plans)
+    if (llvm::Error error = runner.run(pool.draw(count, style)))
       return error;
-  }
   runner.finish();
   return llvm::Error::success();
 }

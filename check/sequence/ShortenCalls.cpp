@@ -2,10 +2,15 @@
 
 namespace bittrue {
 
-static Trial zeroed(Trial call) {
-  for (Tensor &argument : call)
-    llvm::fill(argument.bytes(), 0);
-  return call;
+Trial plainest(const Session &session, const Trial &call) {
+  if (!session.shrinker)
+    return call;
+  return session.shrinker->shrink(
+      call,
+      [](llvm::ArrayRef<Trial> inputs) {
+        return inputs.empty() ? std::nullopt : std::optional<size_t>(0);
+      },
+      256);
 }
 
 Sequence shortenSequence(const Session &session, Sequence calls,
@@ -43,14 +48,14 @@ Sequence shortenSequence(const Session &session, Sequence calls,
   budget += forValues;
   if (!session.shrinker)
     return calls;
-  eachRun([](Sequence &all, size_t start, size_t end) {
-    for (; start < end; ++start)
-      all[start] = zeroed(std::move(all[start]));
+  Trial plain = plainest(session, calls.back());
+  eachRun([&](Sequence &all, size_t start, size_t end) {
+    std::fill(all.begin() + start, all.begin() + end, plain);
   });
 
   size_t shrunk = 0;
   for (size_t call = 0; call < calls.size() && shrunk < 4; ++call) {
-    if (calls[call] == zeroed(calls[call]))
+    if (calls[call] == plain)
       continue;
     ++shrunk;
     session.shrinker->shrink(

@@ -9,8 +9,11 @@ namespace bittrue {
 using SequenceTest =
     llvm::function_ref<std::optional<size_t>(const Sequence &)>;
 
-/// Drops calls, then zeroes them, then shrinks the inputs of the few that are
-/// left. The calls must show it.
+/// The input that shrinking would end at, within the user's ranges.
+Trial plainest(const Session &session, const Trial &call);
+
+/// Drops calls, then makes them plain, then shrinks the inputs of the few that
+/// are left. The calls must show it.
 Sequence shortenSequence(const Session &session, Sequence calls,
                          SequenceTest test);
 

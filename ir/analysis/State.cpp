@@ -28,6 +28,7 @@ static bool mayBeWritten(Value buffer, SymbolTable &symbols) {
       }
       if (!isa<MemoryEffectOpInterface>(user) ||
           user->hasTrait<OpTrait::IsTerminator>() ||
+          user->hasAttr("writable") ||
           hasEffect<MemoryEffects::Write>(user, use.get()))
         return true;
       for (Value result : user->getResults())
@@ -59,6 +60,14 @@ static uint64_t cellsWrittenFrom(Operation *root, const Module &module) {
 
 uint64_t stateCells(const Kernel &kernel) {
   return cellsWrittenFrom(topFunction(kernel), *kernel.module);
+}
+
+std::set<std::string> publicGlobals(const Module &module) {
+  std::set<std::string> names;
+  for (auto global : module.op().getOps<memref::GlobalOp>())
+    if (global.isPublic())
+      names.insert(global.getSymName().str());
+  return names;
 }
 
 uint64_t stateCells(const Module &module) {

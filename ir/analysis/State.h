@@ -3,11 +3,15 @@
 
 #include "ir/Kernel.h"
 
+#include <set>
+
 namespace bittrue {
 
 /// The cells of the globals that the kernel, or what it calls, may write.
 uint64_t stateCells(const Kernel &kernel);
 /// The same for all functions, in any dialect that keeps globals.
 uint64_t stateCells(const Module &module);
+
+std::set<std::string> publicGlobals(const Module &module);
 
 } // namespace bittrue

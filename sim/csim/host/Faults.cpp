@@ -97,12 +97,18 @@ void reportDeaths(void (*report)(const Fault &)) {
     sigaction(number, &action, nullptr);
 }
 
-std::optional<Fault> findFault(const Garbage &garbage, bool isRepeatable,
+static bool hasSeenDoubt = false;
+
+bool hasDoubted() { return hasSeenDoubt; }
+
+std::optional<Fault> findFault(const Garbage &garbage,
+                               const std::function<bool()> &isRepeatable,
                                const std::function<std::string()> &run) {
   auto start = std::chrono::steady_clock::now();
   std::string outputs, others;
   Run first = observe(garbage, run, outputs);
-  if (first.stop || first.doubts.empty() || !isRepeatable)
+  hasSeenDoubt |= !first.doubts.empty();
+  if (first.stop || first.doubts.empty() || !isRepeatable())
     return first.stop ? first.stop : first.overflow;
 
   // A substitute may become the bound of a loop.

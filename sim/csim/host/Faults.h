@@ -15,13 +15,16 @@ namespace csim::host {
 /// before the process does.
 void reportDeaths(void (*report)(const Fault &));
 
+/// Whether any run so far has computed an undefined value.
+bool hasDoubted();
+
 /// Runs one trial through `run`, which gives the bytes of the outputs. If the
 /// code computes an undefined value, as it may for the arm of a select that is
 /// not taken, it is run again with other values there. The result is what
 /// stopped the trial, else an undefined value on which an output depends, else
 /// the first Overflow. What cannot be repeated is run once.
 std::optional<Fault> findFault(const bittrue::Garbage &garbage,
-                               bool isRepeatable,
+                               const std::function<bool()> &isRepeatable,
                                const std::function<std::string()> &run);
 
 } // namespace csim::host

@@ -83,7 +83,44 @@ uint64_t Library::stateBytes() const {
   return hasChanged || mustReload ? bytes : 0;
 }
 
+/// Whether a word that has changed is near an address of the heap or a mapping.
+bool Library::mayReachHeap() {
+  auto isNear = [](uintptr_t word, const void *place) {
+    constexpr uintptr_t reach = uintptr_t{1} << 36;
+    return word - std::bit_cast<uintptr_t>(place) + reach < 2 * reach &&
+           word >> 16;
+  };
+  for (const auto &[address, bytes] : saved) {
+    copiedBytes += bytes.size();
+    for (size_t at = -std::bit_cast<uintptr_t>(address) % 8;
+         at + 8 <= bytes.size(); at += 8) {
+      uintptr_t word = 0;
+      std::memcpy(&word, address + at, 8);
+      if (std::memcmp(&word, &bytes[at], 8) != 0 &&
+          (isNear(word, address) || isNear(word, bytes.data())))
+        return true;
+    }
+  }
+  return false;
+}
+
+std::optional<Library::State> Library::copyState() {
+  if (mustReload || copiedBytes > uint64_t{1} << 30 || mayReachHeap())
+    return std::nullopt;
+  State state;
+  for (const Segment &segment : saved)
+    copiedBytes +=
+        state.emplace_back(segment.address, segment.bytes.size()).size();
+  return state;
+}
+
+void Library::restore(const State &state) {
+  for (size_t index = 0; index < saved.size(); ++index)
+    std::ranges::copy(state[index], saved[index].address);
+}
+
 void Library::reset() {
+  copiedBytes = 0;
   if (mustReload) {
     dlclose(handle);
     load();

@@ -4,6 +4,7 @@
 #include "sim/csim/Checks.h"
 #include "sim/csim/runtime/abi.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,8 +27,15 @@ public:
   /// The size of that data if a call may have changed it, else 0.
   uint64_t stateBytes() const;
 
+  using State = std::vector<std::string>;
+  /// None if the state reaches into the heap, or once the copies since the last
+  /// `reset` have cost too much.
+  std::optional<State> copyState();
+  void restore(const State &state);
+
 private:
   void load();
+  bool mayReachHeap();
   void findTestbench();
   void saveWritableSegments();
 
@@ -45,6 +53,7 @@ private:
   /// constructors put on the heap nor thread-local variables.
   bool mustReload = false;
   bool hasChanged = false;
+  uint64_t copiedBytes = 0;
 };
 
 } // namespace csim::host

@@ -115,9 +115,9 @@ public:
       readPort(index);
   }
 
-  void run(bool isRepeatable) {
+  void run(bool isFresh) {
     if (library.globals())
-      runWithChecks(isRepeatable);
+      runWithChecks(isFresh);
     else
       runOnce();
     if (isTimed)
@@ -135,24 +135,38 @@ private:
     return printed;
   }
 
-  void runWithChecks(bool isRepeatable) {
+  /// Running a call of a sequence again takes a copy of the state before it,
+  /// which is only made for code that has shown a need.
+  void runWithChecks(bool isFresh) {
+    std::optional<Library::State> before, after;
+    if (!isFresh && hasDoubted())
+      before = library.copyState();
     std::optional<std::string> first;
-    std::optional<Fault> fault = findFault(garbage, isRepeatable, [&] {
-      if (first) {
-        library.reset();
-        for (int index = 0; index < bench.count; ++index)
-          std::ranges::copy(contents[index],
-                            static_cast<char *>(ports[index].base));
-      }
-      setRegions(regions, library.globals());
-      size_t printed = runOnce();
-      std::string outputs = reply.substr(printed);
-      setRegions({}, nullptr);
-      if (!first)
-        first = reply;
-      reply.clear();
-      return outputs;
-    });
+    std::optional<Fault> fault = findFault(
+        garbage, [&] { return isFresh || after; },
+        [&] {
+          if (first) {
+            if (before)
+              library.restore(*before);
+            else
+              library.reset();
+            for (int index = 0; index < bench.count; ++index)
+              std::ranges::copy(contents[index],
+                                static_cast<char *>(ports[index].base));
+          }
+          setRegions(regions, library.globals());
+          size_t printed = runOnce();
+          std::string outputs = reply.substr(printed);
+          setRegions({}, nullptr);
+          if (!first && before)
+            after = library.copyState();
+          if (!first)
+            first = reply;
+          reply.clear();
+          return outputs;
+        });
+    if (after)
+      library.restore(*after);
     if (fault)
       append(*fault);
     if (!fault || fault->rule == Fault::Overflow)
@@ -255,16 +269,18 @@ int main(int count, char **arguments) {
     read(&order, sizeof order);
     if (order == csim::runTrial && trials) {
       trials->readNext();
-      trials->run(/*isRepeatable=*/true);
+      trials->run(/*isFresh=*/true);
       sendReply();
       releaseAll();
+      releaseFifos();
       library.reset();
     } else if (order == csim::runCall && trials) {
       trials->readNext();
-      trials->run(/*isRepeatable=*/false);
+      trials->run(/*isFresh=*/false);
       sendReply();
     } else if (order == csim::endCalls) {
       releaseAll();
+      releaseFifos();
       library.reset();
       uint64_t bytes = library.stateBytes();
       append(&bytes, sizeof bytes);

@@ -97,8 +97,9 @@ void join(const int *running) {
 void runTasks(void (*body)(void *), void *argument) {
   static int running = 0;
   spawn(body, argument, &running);
-  fifos.clear();
 }
+
+void releaseFifos() { fifos.clear(); }
 
 void abandonTasks() {
   spare.splice(spare.begin(), live);

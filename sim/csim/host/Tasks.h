@@ -8,6 +8,9 @@ namespace csim::host {
 /// returns when it and the tasks that it spawned have ended.
 void runTasks(void (*body)(void *), void *argument);
 
+/// Ends the streams, which a global may keep from call to call.
+void releaseFifos();
+
 /// From within a task: drops them all, so that `runTasks` returns.
 [[noreturn]] void abandonTasks();
 

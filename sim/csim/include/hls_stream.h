@@ -60,15 +60,14 @@ public:
 
   /// Hardware would wait on an empty stream; C-sim warns and reads a zero.
   Type read() {
-    // `Type()` would leave an ap_int unset.
-    static Type zero;
-    Type value = zero;
-    if (read_nb(value))
+    if (Type value; read_nb(value))
       return value;
     if (csim_read_empty_stream)
       csim_read_empty_stream();
     warn("is read while empty");
-    return value;
+    // `Type()` would leave an ap_int unset.
+    static Type zero;
+    return zero;
   }
 
   bool read_nb(Type &value) {

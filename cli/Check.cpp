@@ -114,7 +114,7 @@ void addCheckCommands(CLI::App &app, int &status) {
   // Only the interpreter runs.
   for (const char *flag :
        {"--engines", "--against", "--pipeline", "--compiler", "--opt",
-        "--hls-source", "--hls-include", "--timeout"})
+        "--hls-source", "--hls-include", "--timeout", "--calls"})
     profile.remove_option(profile.get_option(flag));
   profile.add_option("--lcov", call->lcov, "Write line coverage to this file")
       ->type_name("F.info");

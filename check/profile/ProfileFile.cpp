@@ -2,6 +2,7 @@
 #include "check/Commands.h"
 #include "check/profile/Profiler.h"
 #include "data/Signless.h"
+#include "ir/analysis/State.h"
 #include "report/ProfileWriter.h"
 #include "support/ReplaceFile.h"
 
@@ -138,6 +139,12 @@ llvm::Expected<Report> profileFile(const ProfileRequest &whole) {
   if (llvm::Error error = runGenerated(interpreter, kernel->declared, request,
                                        *inputs, report, replay))
     return error;
+  if (stateCells(*kernel)) {
+    report.trials->exhaustive = false;
+    report.warnings.push_back({"the kernel writes globals, and this is the "
+                               "profile of its first call alone",
+                               kernel->location});
+  }
   if (report.trials->compared == 0 && report.trials->overBudget == 0)
     report.findings.front().severity = Finding::Severity::Error;
 

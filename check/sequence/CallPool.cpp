@@ -35,6 +35,16 @@ static bool hasModerateFloats(const Trial &trial) {
 }
 
 Sequence CallPool::draw(uint64_t length, Style style) {
+  Sequence calls;
+  if (style.from) {
+    // A prime above the size of the pool.
+    constexpr uint64_t stride = 1'000'003;
+    while (calls.size() < length)
+      calls.push_back(
+          defined()[(*style.from + calls.size()) * stride % defined().size()]);
+    return calls;
+  }
+
   std::vector<const Trial *> all;
   for (const Trial &trial : defined())
     if (!style.isModerate || hasModerateFloats(trial))
@@ -45,11 +55,6 @@ Sequence CallPool::draw(uint64_t length, Style style) {
     return list[random() % list.size()];
   };
 
-  Sequence calls;
-  // A prime above the size of the pool.
-  constexpr uint64_t stride = 1'000'003;
-  while (style.from && calls.size() < length)
-    calls.push_back(*all[(*style.from + calls.size()) * stride % all.size()]);
   while (calls.size() < length) {
     const Trial &first =
         style.takesUndefined && hasUndefined() && random() % 3 == 0

@@ -116,16 +116,17 @@ private:
   /// Whether that many calls fail whichever input they repeat, so that no
   /// precondition on the inputs can be meant.
   bool isInevitable(size_t length) const {
+    if (pool.hasUndefined())
+      return false;
     llvm::ArrayRef<Trial> all = pool.defined();
     std::vector<Trial> inputs = {plainest(session, all.front())};
     for (size_t at = 0; at < all.size(); at += all.size() / 16 | 1)
       inputs.push_back(all[at]);
-    return !pool.hasUndefined() &&
-           llvm::none_of(inputs, [&](const Trial &call) {
-             return session.interpreter.runCalls(Sequence(length, call))
-                 .back()
-                 .finished();
-           });
+    return llvm::none_of(inputs, [&](const Trial &call) {
+      return session.interpreter.runCalls(Sequence(length, call))
+          .back()
+          .finished();
+    });
   }
 
   /// The user's C++ may overflow and still give the right numbers.

@@ -150,10 +150,7 @@ private:
     std::optional<Kernel> ours = kernelWith(choice), theirs = kernelWith(other);
     if (!ours || !theirs || !choice.finding.example)
       return words;
-    llvm::json::Array inputs;
-    for (const NamedValue &input : choice.finding.example->inputs)
-      inputs.push_back(input.value);
-    std::string data = "{\"inputs\": " + formatJson(std::move(inputs)) + "}";
+    std::string data = inputFileOf(*choice.finding.example);
     std::vector<Note> ignored;
     Trial trial = llvm::cantFail(
         parseInputs({data, name}, task.kernel.declared, ignored));

@@ -244,6 +244,13 @@ std::string writeReproducer(const CheckTask &task, StringRef remarks) {
       .str();
 }
 
+std::string inputFileOf(const Example &example) {
+  json::Array inputs;
+  for (const NamedValue &input : example.inputs)
+    inputs.push_back(input.value);
+  return "{\"inputs\": " + formatJson(std::move(inputs)) + "}";
+}
+
 std::string withoutRecord(StringRef text) {
   std::optional<StringRef> record = findRecord(text);
   if (!record)

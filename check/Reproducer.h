@@ -15,6 +15,9 @@ llvm::Expected<CheckTask> loadTask(CheckRequest request);
 /// are for people.
 std::string writeReproducer(const CheckTask &task, llvm::StringRef remarks);
 
+/// The example's input as a file for `--input`.
+std::string inputFileOf(const Example &example);
+
 /// The text of a file without the comment that makes it a reproducer.
 std::string withoutRecord(llvm::StringRef text);
 

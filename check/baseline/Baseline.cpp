@@ -1,5 +1,6 @@
 #include "check/baseline/Baseline.h"
 
+#include "check/Reproducer.h"
 #include "check/baseline/Gaps.h"
 #include "check/baseline/Known.h"
 #include "support/ReplaceFile.h"
@@ -140,13 +141,10 @@ private:
                                  const std::string &kernel) const {
     if (!request || !known.example)
       return {};
-    llvm::json::Array inputs;
-    for (const NamedValue &input : known.example->inputs)
-      inputs.push_back(input.value);
     CheckRequest again = *request;
     again.inputs.clear();
     again.expected.clear();
-    again.data = "{\"inputs\": " + formatJson(std::move(inputs)) + "}";
+    again.data = inputFileOf(*known.example);
     return checkAgain(std::move(again), known, kernel);
   }
 

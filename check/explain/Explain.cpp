@@ -6,6 +6,7 @@
 #include "check/explain/FirstTosaOp.h"
 #include "check/explain/Rounding.h"
 #include "data/PortFlag.h"
+#include "interp/Misuse.h"
 #include "support/Explanation.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -355,9 +356,7 @@ private:
     llvm::StringRef rule = group.finding.rule;
     if (rule == "data-race")
       return true;
-    if (!llvm::is_contained({"unwritten-read", "use-after-free", "bad-free",
-                             "constant-written", "clone-written"},
-                            rule) ||
+    if (!misusesMemory(rule) ||
         session.definedShapes.contains(shapesOf(group.evidence.trials.front())))
       return false;
     std::vector<Trial> others(2, trial);

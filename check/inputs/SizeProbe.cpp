@@ -1,5 +1,6 @@
 #include "check/inputs/SizeProbe.h"
 
+#include "interp/Misuse.h"
 #include "ir/analysis/InputUse.h"
 
 namespace bittrue {
@@ -116,10 +117,8 @@ SizeProbe::Answer SizeProbe::run(const Sizes &sizes, size_t kind,
     answer.kind = Answer::TooLarge;
   else if (outcome.finding && outcome.finding->rule == "out-of-bounds")
     answer.kind = Answer::OutOfBounds;
-  else if (outcome.finding &&
-           llvm::is_contained({"data-race", "unwritten-read", "use-after-free",
-                               "bad-free", "constant-written", "clone-written"},
-                              llvm::StringRef(outcome.finding->rule)))
+  else if (outcome.finding && (outcome.finding->rule == "data-race" ||
+                               misusesMemory(outcome.finding->rule)))
     answer.kind = Answer::Faulty;
   return answer;
 }

@@ -41,9 +41,7 @@ llvm::Error runGenerated(Interpreter &interpreter, const Signature &signature,
   interpreter.options.growsWithSizes = !request.options.maxSteps;
   interpreter.options.maxSteps =
       request.options.maxSteps.value_or(trialSteps(estimate, 1 << 23));
-  size_t chunk = std::clamp<size_t>(
-      (uint64_t{64} << 20) / trialBytes(signature), 1,
-      size_t{Interpreter::batchSize} * interpreter.options.threads);
+  size_t chunk = trialsAtOnce(signature, interpreter.options.threads);
   std::vector<bool> finished;
   for (std::vector<Trial> trials; !(trials = (*source)->next(chunk)).empty();) {
     std::vector<Outcome> outcomes = interpreter.run(trials);

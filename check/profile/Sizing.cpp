@@ -37,9 +37,7 @@ Outcome::Status replayOn(Interpreter &interpreter, const Signature &signature,
   // A loop that waits for a wrap no longer ends. Each op has gained a few.
   interpreter.options.maxSteps = llvm::SaturatingMultiplyAdd<uint64_t>(
       32, std::max(replay.steps, interpreter.estimatedSteps() / 4), 1 << 22);
-  size_t chunk = std::clamp<size_t>(
-      (uint64_t{64} << 20) / trialBytes(signature), 1,
-      size_t{Interpreter::batchSize} * interpreter.options.threads);
+  size_t chunk = trialsAtOnce(signature, interpreter.options.threads);
   Outcome::Status status = Outcome::Status::Finished;
   auto run = [&](llvm::ArrayRef<Trial> trials) {
     for (; !trials.empty();
@@ -96,6 +94,11 @@ Outcome::Status sizeWidened(const Kernel &kernel, const Widening &widening,
 }
 
 } // namespace
+
+size_t trialsAtOnce(const Signature &signature, unsigned threads) {
+  return std::clamp<size_t>((uint64_t{64} << 20) / trialBytes(signature), 1,
+                            size_t{Interpreter::batchSize} * threads);
+}
 
 Seen neededBy(const Metered &value) {
   // Of an op, the wrapped numbers would not have been there.

@@ -7,6 +7,9 @@
 
 namespace bittrue {
 
+/// A batch for each thread, as far as memory allows.
+size_t trialsAtOnce(const Signature &signature, unsigned threads);
+
 /// The trials that a meter has finished.
 struct Replay {
   /// Of the user's own trial, if that is among them.

@@ -27,10 +27,7 @@ llvm::Expected<Trial> trialFor(const Finding &finding, const CheckTask &task) {
   const CheckRequest &request = task.request;
   std::vector<Note> warnings;
   if (finding.example) {
-    llvm::json::Array inputs;
-    for (const NamedValue &input : finding.example->inputs)
-      inputs.push_back(input.value);
-    std::string text = "{\"inputs\": " + formatJson(std::move(inputs)) + "}";
+    std::string text = inputFileOf(*finding.example);
     return parseInputs({text, "<example>"}, signature, warnings);
   }
   if (!request.data.empty())

@@ -1,5 +1,6 @@
 #include "fuzz/reduce/Reducer.h"
 
+#include "interp/compile/Forecast.h"
 #include "sim/transform/Transform.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -296,12 +297,9 @@ std::optional<Reduction> confirm(Experiment reduced, const Experiment &original,
 
 llvm::Expected<std::unique_ptr<TrialSource>>
 inputsOfCase(const Kernel &kernel, const InputOptions &options) {
-  bool isDynamic =
-      llvm::any_of(kernel.declared.arguments, [](const Port &port) {
-        return llvm::is_contained(port.shape, dynamicSize);
-      });
-  return isDynamic ? generateInputs(kernel, options)
-                   : generateInputs(kernel.declared, options);
+  return interp::hasDynamicSizes(kernel)
+             ? generateInputs(kernel, options)
+             : generateInputs(kernel.declared, options);
 }
 
 Reduction reduce(Reduction start, const Symptom &symptom, size_t effort,

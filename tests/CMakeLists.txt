@@ -24,7 +24,7 @@ foreach(file ${files})
            ${CMAKE_CURRENT_SOURCE_DIR}/cli/${file})
 endforeach()
 
-foreach(name includes links rules)
+foreach(name includes links ops rules)
   add_test(NAME Layout.${name}
            COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/layout/${name}.py)
 endforeach()

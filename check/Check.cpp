@@ -130,7 +130,8 @@ private:
         8);
 
     // C-sim starts first, since its compile takes longest.
-    for (EngineKind kind : {EngineKind::Csim, EngineKind::Jit}) {
+    std::vector<EngineKind> kinds = allEngines();
+    for (EngineKind kind : llvm::reverse(llvm::drop_begin(kinds))) {
       if (!llvm::is_contained(options.engines, kind))
         continue;
       Rival rival = nativeRival(kind, engineOptions);
@@ -325,11 +326,11 @@ Rival nativeRival(EngineKind kind, const EngineOptions &options) {
   const CsimOptions &csim = options.csim;
   Rival rival{.name = toString(kind).str(),
               .engine = nullptr,
-              .readsByTypes = kind == EngineKind::Csim};
-  if (rival.readsByTypes &&
-      !(csim.hlsSource.empty() && csim.hlsInclude.empty()))
+              .readsByTypes = entryOf(kind).readsByTypes};
+  bool isCsim = kind == EngineKind::Csim;
+  if (isCsim && !(csim.hlsSource.empty() && csim.hlsInclude.empty()))
     rival.leeway = Leeway::unknown();
-  if (rival.readsByTypes && !csim.hlsSource.empty())
+  if (isCsim && !csim.hlsSource.empty())
     rival.usersCpp = csim;
   else
     rival.remake = [=](const Kernel &kernel) {

@@ -10,8 +10,7 @@ namespace bittrue {
 
 struct CheckOptions {
   /// The interpreter runs whether it is listed or not: it screens every trial.
-  std::vector<EngineKind> engines = {std::begin(allEngines),
-                                     std::end(allEngines)};
+  std::vector<EngineKind> engines = defaultEngines();
   EngineOptions engineOptions = {};
   std::vector<Transformation> transformations = {};
   std::optional<Tolerance> tolerance = {};
@@ -66,7 +65,7 @@ uint64_t trialSteps(uint64_t estimate, uint64_t spare);
 /// About what the input and the outputs of one trial take.
 uint64_t trialBytes(const Signature &signature);
 
-/// How the JIT or C-sim is held against the interpreter. It has no engine yet.
+/// How an engine is held against the interpreter. It has no engine yet.
 Rival nativeRival(EngineKind kind, const EngineOptions &options);
 
 /// Lints the kernel's module and compares the engines, and `others` with them.

@@ -76,10 +76,12 @@ llvm::Expected<Report> runTask(const CheckTask &task, bool modelsCsim) {
   skipWhatLacksFlags(task, options, early);
 
   std::vector<Rival> others;
-  for (EngineKind kind : {EngineKind::Jit, EngineKind::Csim}) {
+  Versions versions = task.versions;
+  if (modelsCsim)
+    versions.try_emplace(EngineKind::Csim);
+  for (const auto &[kind, text] : versions) {
     bool isCsim = kind == EngineKind::Csim, isModel = isCsim && modelsCsim;
-    StringRef text = isCsim ? task.csimVersion : task.jitVersion;
-    if ((text.empty() && !isModel) || !std::erase(options.engines, kind))
+    if (!std::erase(options.engines, kind))
       continue;
     llvm::Expected<Kernel> kernel = versionOf(task.kernel, text, kind, early);
     if (!kernel)
@@ -95,7 +97,7 @@ llvm::Expected<Report> runTask(const CheckTask &task, bool modelsCsim) {
     if (engine)
       others.push_back({.name = toString(kind).str(),
                         .engine = std::move(*engine),
-                        .readsByTypes = isCsim,
+                        .readsByTypes = entryOf(kind).readsByTypes,
                         .remake = remake,
                         .version = *kernel});
     else if (llvm::Error refusal =

@@ -8,8 +8,7 @@ namespace bittrue {
 struct CheckTask {
   Kernel kernel;
   CheckRequest request;
-  /// IR that one engine runs in the kernel's place; empty for none.
-  std::string jitVersion = {}, csimVersion = {};
+  Versions versions = {};
   /// Flags that the failure takes, and that no file may supply.
   std::vector<std::string> needs = {};
 };

@@ -114,7 +114,7 @@ private:
     std::vector<EngineKind> engines;
     if (!get(value, names))
       return false;
-    for (EngineKind kind : allEngines)
+    for (EngineKind kind : allEngines())
       if (llvm::is_contained(names, toString(kind)))
         engines.push_back(kind);
     if (!request.choseEngines)
@@ -128,8 +128,9 @@ private:
     uint64_t number = 0;
     if (key == "engines")
       return readEngines(value);
-    if (key == "jit" || key == "csim")
-      return getLines(value, key == "jit" ? task.jitVersion : task.csimVersion);
+    if (std::optional<EngineKind> kind = findEngine(key))
+      return kind != EngineKind::Interp &&
+             getLines(value, task.versions[*kind]);
     if (key == "needs")
       return get(value, task.needs);
     if (key == "top" && get(value, text)) {
@@ -212,7 +213,7 @@ std::string writeReproducer(const CheckTask &task, StringRef remarks) {
   };
   add("top", formatJson(task.kernel.top));
   json::Array engines;
-  for (EngineKind kind : allEngines)
+  for (EngineKind kind : allEngines())
     if (kind == EngineKind::Interp || llvm::is_contained(options.engines, kind))
       engines.push_back(toString(kind));
   add("engines", formatJson(std::move(engines)));
@@ -232,10 +233,8 @@ std::string writeReproducer(const CheckTask &task, StringRef remarks) {
       add("pipeline", formatJson(text));
     else
       add("against", asLines(text));
-  if (!task.jitVersion.empty())
-    add("jit", asLines(task.jitVersion));
-  if (!task.csimVersion.empty())
-    add("csim", asLines(task.csimVersion));
+  for (const auto &[kind, text] : task.versions)
+    add(toString(kind), asLines(text));
 
   // The IR comes first, so that its lines keep their numbers.
   return (task.kernel.module->source().rtrim() + "\n\n" +

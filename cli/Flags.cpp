@@ -46,14 +46,19 @@ int printReport(int status,
   return status;
 }
 
+static std::string namesOf(llvm::ArrayRef<EngineKind> kinds) {
+  return llvm::join(
+      llvm::map_range(kinds, [](EngineKind kind) { return toString(kind); }),
+      ", ");
+}
+
 CLI::Validator engineName() {
   return {[](std::string &name) -> std::string {
-            for (EngineKind kind : allEngines)
-              if (name == toString(kind)) {
-                name = std::to_string(static_cast<int>(kind));
-                return {};
-              }
-            return "'" + name + "' is not one of interp, jit, csim";
+            std::optional<EngineKind> kind = findEngine(name);
+            if (!kind)
+              return "'" + name + "' is not one of " + namesOf(allEngines());
+            name = std::to_string(static_cast<int>(*kind));
+            return {};
           },
           ""};
 }
@@ -193,7 +198,8 @@ CLI::Option *addEnginesFlag(CLI::App &command,
                             std::vector<EngineKind> &engines) {
   return command
       .add_option("--engines", engines,
-                  "Any of interp, jit, csim; all by default")
+                  "Any of " + namesOf(allEngines()) + "; by default " +
+                      namesOf(defaultEngines()))
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(engineName())

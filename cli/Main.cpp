@@ -7,7 +7,7 @@
 #include "data/Inputs.h"
 #include "report/PortList.h"
 #include "report/Rules.h"
-#include "sim/OpTable.h"
+#include "sim/OpList.h"
 #include "support/Installation.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -47,7 +47,7 @@ void setUpRun(CLI::App &command, RunRequest &request) {
   addKernelFlags(command, request.kernel);
   command
       .add_option("--engine", request.engine,
-                  "interp (the default), jit or csim")
+                  "One of those of --engines; interp by default")
       ->transform(engineName())
       ->type_name("E");
   addInputFlag(command, request.inputs);
@@ -135,7 +135,7 @@ int runCommand(int argc, char **argv) {
                      "Print the folder of the bundled HLS headers")
       ->callback([] { std::cout << bundledHlsInclude() << "\n"; });
   app.add_subcommand("ops", "Print the ops that each engine runs")
-      ->callback([] { std::cout << opTable(); });
+      ->callback([] { std::cout << opList(); });
   app.add_subcommand("rules", "Print the rules that findings go by")
       ->callback([] { std::cout << ruleTable(); });
 

@@ -39,7 +39,10 @@ struct Outcome {
   std::optional<Finding> finding = {};
   /// Ops that the interpreter executed; 0 from other engines.
   uint64_t steps = 0;
-  /// Of a call in a sequence on the interpreter: the public globals after it.
+  /// From the interpreter: the depths of the global streams that hold items.
+  uint64_t streamState = 0;
+  /// Of a call in a sequence: the public globals after it. Native code gives
+  /// the `bytesOf` each.
   std::map<std::string, Tensor> globals = {};
 
   bool finished() const { return status == Status::Finished; }

@@ -63,4 +63,10 @@ void Tensor::markUnwritten(size_t index) {
   std::memset(&storage[index * stride()], 0, stride());
 }
 
+Tensor bytesOf(llvm::StringRef memory) {
+  Tensor tensor(ElementType::integer(8, false), {std::ssize(memory)});
+  llvm::copy(memory.bytes(), tensor.bytes().begin());
+  return tensor;
+}
+
 } // namespace bittrue

@@ -65,4 +65,7 @@ private:
   std::vector<bool> unwritten;
 };
 
+/// Memory whose type is not known, as a row of unsigned bytes.
+Tensor bytesOf(llvm::StringRef memory);
+
 } // namespace bittrue

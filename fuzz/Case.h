@@ -14,8 +14,6 @@ namespace bittrue {
 /// right answers, trials that it finds undefined are set aside, and a failure
 /// is reduced by editing the IR.
 struct Case {
-  /// The IR for each engine. `jit` and `csim` may be left empty where they
-  /// equal `interp`.
   Subject subject;
   /// The user's `--range`, which holds for as long as the ports stay as they
   /// are.

@@ -100,13 +100,21 @@ std::vector<Outcome> Interpreter::run(llvm::ArrayRef<Trial> trials) const {
   return outcomes;
 }
 
-std::vector<Outcome> Interpreter::runCalls(llvm::ArrayRef<Trial> calls) const {
-  Machine machine(programs->single);
+std::vector<Outcome> Interpreter::runCalls(llvm::ArrayRef<Trial> calls,
+                                           State *state) const {
+  State own, &kept = state ? *state : own;
+  if (!kept)
+    kept = std::make_shared<Machine>(programs->single);
+  Machine &machine = *kept;
   machine.growsWithSizes = options.growsWithSizes;
   std::vector<Outcome> outcomes;
   for (const Trial &call : calls) {
     Outcome &outcome = outcomes.emplace_back();
+    if (observer)
+      observer->willRun(machine);
     machine.run(call, outcome, options.maxSteps);
+    if (observer)
+      observer->hasRun(machine, outcome.finished());
     // One that only gave poison has still run to its end.
     if (!outcome.finished() && outcome.outputs.empty())
       break;

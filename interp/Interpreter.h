@@ -7,6 +7,7 @@
 namespace bittrue {
 
 namespace interp {
+class Machine;
 class Observer;
 struct Programs;
 } // namespace interp
@@ -33,9 +34,12 @@ public:
   /// trials must fit the kernel's arguments.
   std::vector<Outcome> run(llvm::ArrayRef<Trial> trials) const;
 
+  /// What calls have left. It starts fresh, and belongs to one interpreter.
+  using State = std::shared_ptr<interp::Machine>;
   /// The same as consecutive calls on one state. Those after the first that
   /// does not come to its end are Skipped.
-  std::vector<Outcome> runCalls(llvm::ArrayRef<Trial> calls) const;
+  std::vector<Outcome> runCalls(llvm::ArrayRef<Trial> calls,
+                                State *state = nullptr) const;
   /// What the public globals that the kernel uses hold before its first call.
   std::map<std::string, Tensor> publicGlobals() const;
 

@@ -3,10 +3,12 @@
 #include "report/ExplanationWriter.h"
 #include "report/ProfileWriter.h"
 #include "report/Summary.h"
+#include "support/Stored.h"
 
 namespace bittrue {
 namespace {
 
+using bittrue::toJson;
 using llvm::json::Array;
 using llvm::json::Object;
 using llvm::json::Value;
@@ -15,7 +17,7 @@ std::string utf8(llvm::StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
-void addText(Object &object, llvm::StringLiteral key, llvm::StringRef text) {
+void addText(Object &object, llvm::StringRef key, llvm::StringRef text) {
   if (!text.empty())
     object[key] = utf8(text);
 }
@@ -59,7 +61,7 @@ void addReals(Object &object, llvm::StringRef key,
 }
 
 /// `inputs` is a list, so that the example is itself a file for `--input`.
-Object example(const Example &example) {
+Object toJson(const Example &example) {
   Array inputs;
   for (const NamedValue &input : example.inputs)
     inputs.push_back(input.value);
@@ -123,20 +125,24 @@ Array findings(const Report &report) {
 } // namespace
 
 Value toJson(const Finding &finding) {
-  Object object{{"kind", toString(finding.kind)},
-                {"severity", toString(finding.severity)},
-                {"message", utf8(finding.message)},
-                {"location", place(finding.location)}};
-  addText(object, "rule", finding.rule);
-  addText(object, "fix", finding.fix);
-  addText(object, "pass", finding.pass);
-  addText(object, "reproducer", finding.reproducer);
-  if (!finding.notes.empty())
-    object["notes"] = notes(finding.notes);
-  if (finding.example)
-    object["example"] = example(*finding.example);
-  if (finding.explanation)
-    object["explanation"] = toJson(*finding.explanation);
+  Object object;
+  stored::fields(
+      const_cast<Finding &>(finding),
+      llvm::makeVisitor(
+          [&](const char *key, const std::string &text) {
+            addText(object, key, text);
+          },
+          [&](const char *key, const Location &at) { object[key] = place(at); },
+          [&](const char *key, const std::vector<Note> &all) {
+            if (!all.empty())
+              object[key] = notes(all);
+          },
+          [&](const char *key, const auto &member) {
+            if constexpr (std::is_enum_v<std::decay_t<decltype(member)>>)
+              object[key] = toString(member);
+            else if (member)
+              object[key] = toJson(*member);
+          }));
   return object;
 }
 

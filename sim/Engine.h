@@ -18,18 +18,17 @@ class Engine {
 public:
   virtual ~Engine() = default;
 
-  /// `interp`, `jit`, `csim`, ...: the name that reports give its answers.
-  virtual llvm::StringRef name() const = 0;
-
   /// One outcome per trial. Every trial starts from fresh globals. An error
   /// (see support/Error.h) means that the kernel could not be run at all.
   virtual llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) = 0;
 
-  /// The same as consecutive calls on one state, which starts fresh. What
-  /// follows a call that does not finish means nothing.
-  virtual llvm::Expected<std::vector<Outcome>> runCalls(llvm::ArrayRef<Trial>) {
-    return unsupported({}, name() + " keeps no state between calls");
+  /// The same as consecutive calls on one state. That starts fresh, unless it
+  /// `goesOn` from the last `runCalls`, with no `run` between. What follows a
+  /// call that does not finish means nothing.
+  virtual llvm::Expected<std::vector<Outcome>> runCalls(llvm::ArrayRef<Trial>,
+                                                        bool /*goesOn*/) {
+    return unsupported({}, "it keeps no state between calls");
   }
 
   /// After a run of the user's C++: 0 if no call changed its globals or

@@ -1,5 +1,6 @@
 // The JSON form of records that are kept in a file or sent to a worker. A
 // record lists its members once, in a `fields`, for writing and for reading.
+// The JSON report has a finding's keys from here too.
 #pragma once
 
 #include "support/Explanation.h"
@@ -83,6 +84,7 @@ void fields(Finding &finding, auto &&field) {
   field("example", finding.example);
   field("explanation", finding.explanation);
   field("pass", finding.pass);
+  field("reproducer", finding.reproducer);
 }
 
 /// An enum is stored by name, and has a `lastOf` that gives its last value.

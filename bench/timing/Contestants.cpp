@@ -12,14 +12,13 @@ public:
   explicit LentEngine(std::shared_ptr<Engine> engine)
       : engine(std::move(engine)) {}
 
-  llvm::StringRef name() const override { return engine->name(); }
   llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) override {
     return engine->run(trials);
   }
-  llvm::Expected<std::vector<Outcome>>
-  runCalls(llvm::ArrayRef<Trial> calls) override {
-    return engine->runCalls(calls);
+  llvm::Expected<std::vector<Outcome>> runCalls(llvm::ArrayRef<Trial> calls,
+                                                bool goesOn) override {
+    return engine->runCalls(calls, goesOn);
   }
 
 private:
@@ -87,16 +86,14 @@ llvm::Expected<Contestants> Contestants::start(const Kernel &kernel,
     return Module::parse(kernel.module->source(), kernel.module->name())
         .takeError();
   }));
-  if (llvm::is_contained(options.engines, EngineKind::Interp))
-    if (llvm::Error error = all.addInterpreter())
-      return error;
-  if (llvm::is_contained(options.engines, EngineKind::Jit))
-    for (unsigned level : levels)
-      if (llvm::Error error = all.addJit(level))
+  for (EngineKind kind : allEngines())
+    if (llvm::is_contained(options.engines, kind))
+      if (llvm::Error error = kind == EngineKind::Interp ? all.addInterpreter()
+                              : kind == EngineKind::Jit  ? all.addJits(levels)
+                              : kind == EngineKind::Csim
+                                  ? all.addCsim()
+                                  : all.addWithoutClock(kind))
         return error;
-  if (llvm::is_contained(options.engines, EngineKind::Csim))
-    if (llvm::Error error = all.addCsim())
-      return error;
   return all;
 }
 
@@ -131,20 +128,40 @@ llvm::Error Contestants::addInterpreter() {
   return llvm::Error::success();
 }
 
+llvm::Error Contestants::addWithoutClock(EngineKind kind) {
+  std::shared_ptr<Engine> engine;
+  if (llvm::Error error =
+          makeEngine(kind, kernel, options.engineOptions).moveInto(engine))
+    return error;
+  natives.push_back(
+      {toString(kind).str(), kind, options.engineOptions, engine});
+  calls.push_back(byCpuTime(
+      (callGroup + toString(kind)).str(),
+      [engine, &trial = input.trial] { return runToEnd(*engine, trial); }));
+  return llvm::Error::success();
+}
+
+llvm::Error Contestants::addJits(llvm::ArrayRef<unsigned> levels) {
+  for (unsigned level : levels)
+    if (llvm::Error error = addJit(level))
+      return error;
+  return llvm::Error::success();
+}
+
 llvm::Error Contestants::addJit(unsigned level) {
   JitOptions chosen = options.engineOptions.jit;
   chosen.optLevel = level;
-  chosen.name = "jit-O" + std::to_string(level);
+  std::string name = "jit-O" + std::to_string(level);
   std::shared_ptr<TimedJit> jit;
   if (llvm::Error error = makeTimedJit(kernel, chosen).moveInto(jit))
     return error;
-  natives.push_back({chosen.name, EngineKind::Jit, {.jit = chosen}, jit});
-  compiles.push_back({(compileGroup + chosen.name).str(),
-                      [&kernel = kernel, chosen](uint64_t count) {
-                        return timeJitCompiles(kernel, chosen, count);
-                      }});
+  natives.push_back({name, EngineKind::Jit, {.jit = chosen}, jit});
+  compiles.push_back(
+      {(compileGroup + name).str(), [&kernel = kernel, chosen](uint64_t count) {
+         return timeJitCompiles(kernel, chosen, count);
+       }});
   calls.push_back(
-      {(callGroup + chosen.name).str(),
+      {(callGroup + name).str(),
        [jit, &trial = input.trial](uint64_t count) -> llvm::Expected<Sample> {
          auto time = jit->time(trial, count);
          if (!time)

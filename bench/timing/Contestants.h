@@ -40,6 +40,9 @@ private:
       : kernel(kernel), options(std::move(options)), input(input) {}
 
   llvm::Error addInterpreter();
+  /// An engine that does not time its own calls.
+  llvm::Error addWithoutClock(EngineKind kind);
+  llvm::Error addJits(llvm::ArrayRef<unsigned> levels);
   llvm::Error addJit(unsigned level);
   llvm::Error addCsim();
 

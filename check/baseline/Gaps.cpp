@@ -1,6 +1,7 @@
 #include "check/baseline/Gaps.h"
 
 #include "check/baseline/Known.h"
+#include "sim/Engines.h"
 
 namespace bittrue {
 
@@ -13,7 +14,7 @@ static std::optional<std::string> stoppedEngine(const Finding &finding,
     // Only a transformed program gets more trials after an undefined one.
     if (breaksDown ||
         (finding.kind == Undefined &&
-         (spread.engine == "jit" || spread.engine == "csim" ||
+         (findEngine(spread.engine) ||
           spread.failing >= std::min(spread.trials, report.trials->compared))))
       return spread.engine;
   if (finding.rule == "port-size" ||

@@ -22,8 +22,7 @@ struct Rival {
   /// What reports call its answers.
   std::string name;
   std::unique_ptr<Engine> engine;
-  /// Whether it follows the types of operands, as HLS C++ does, and not
-  /// opcodes.
+  /// As in its EngineEntry.
   bool readsByTypes = false;
   Leeway leeway = {};
   /// The program that it runs in the kernel's place, if it is a transformed

@@ -6,8 +6,7 @@
 #include "ir/tosa/Values.h"
 #include "support/Limits.h"
 
-#include "mlir/Interfaces/CastInterfaces.h"
-#include "llvm/ADT/StringMap.h"
+#include "mlir/IR/BuiltinTypes.h"
 
 #include <cmath>
 
@@ -18,46 +17,6 @@ namespace {
 
 /// Of the pairs of two lists, no more are computed.
 constexpr size_t mostPairs = 4096;
-
-/// Roles by the last part of an op's name.
-llvm::StringMap<OpRole> makeRoles() {
-  using enum OpRole;
-  const std::pair<OpRole, StringRef> rows[] = {
-      {Compare,
-       "cmpi cmpf cmp icmp fcmp cmp_fixed equal greater greater_equal minsi "
-       "minui maxsi maxui mins minu maxs maxu smin smax umin umax minimumf "
-       "maximumf minnumf maxnumf minnum maxnum minimum maximum min_fixed "
-       "max_fixed clamp clampf switch index_switch isnan isinf isfinite "
-       "isnormal reduce_max reduce_min argmax max_pool2d"},
-      {Choice, "select from_elements concat insert insert_slice"},
-      {Cast, "int_to_fixed fixed_to_float sext zext trunc fpext fptrunc sitofp "
-             "uitofp"},
-      {Floor, "fptosi fptoui fixed_to_int fixed_to_fixed float_to_fixed floor "
-              "ceil round roundeven"},
-      {Bitcast, "bitcast"},
-      {Negate, "negf fneg negate"},
-      {Absolute, "absf absi abs fabs"},
-      {Add, "addi addf add fadd add_fixed"},
-      {Subtract, "subi subf sub fsub sub_fixed"},
-      {Multiply, "muli mulf mul fmul mul_fixed"},
-      {Divide, "divsi divui divs divu sdiv udiv divf fdiv div_fixed intdiv "
-               "floordivsi floordivs ceildivsi ceildivui"},
-      {ShiftLeft, "shli shl shl_fixed logical_left_shift"},
-      {ShiftRight, "shrsi shrui shrs shru ashr lshr shr_fixed "
-                   "arithmetic_right_shift logical_right_shift"},
-      {Xor, "xori xor bitwise_xor"},
-      {Slice, "get_slice"},
-      {Quantize, "qcast"},
-      {Dequantize, "dcast"},
-      {Sqrt, "sqrt"},
-      {Exp, "exp"},
-      {Log, "log"}};
-  llvm::StringMap<OpRole> roles;
-  for (auto [role, names] : rows)
-    for (StringRef name : llvm::split(names, ' '))
-      roles[name] = role;
-  return roles;
-}
 
 ElementType readingOf(Value value) {
   return elementTypeOf(value.getType())
@@ -165,16 +124,6 @@ std::optional<Numbers> undoBinary(Operation *op, Value operand, Numbers results,
 }
 
 } // namespace
-
-OpRole roleOf(Operation *op) {
-  static const llvm::StringMap<OpRole> roles = makeRoles();
-  StringRef name = op->getName().getStringRef();
-  if (name == "math.trunc" || name == "tosa.cast")
-    return OpRole::Floor;
-  OpRole role = roles.lookup(name.rsplit('.').second);
-  return role == OpRole::Other && isa<CastOpInterface>(op) ? OpRole::Cast
-                                                           : role;
-}
 
 std::optional<KnownNumbers> foldOp(Operation *op, NumbersOf numbersOf) {
   OpRole role = roleOf(op);

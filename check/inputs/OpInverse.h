@@ -3,39 +3,11 @@
 #pragma once
 
 #include "check/inputs/Dyadic.h"
+#include "ir/OpTable.h"
 
 #include "mlir/IR/Operation.h"
 
 namespace bittrue {
-
-/// What an op does, in whichever dialect.
-enum class OpRole {
-  Other,
-  /// Also a minimum, a maximum, a clamp, a switch or a test of a float's class.
-  Compare,
-  /// Its result is one of its operands, or is made of their cells.
-  Choice,
-  Cast,
-  /// A cast or an op that drops a fraction.
-  Floor,
-  Bitcast,
-  Negate,
-  Absolute,
-  Add,
-  Subtract,
-  Multiply,
-  Divide,
-  ShiftLeft,
-  ShiftRight,
-  Xor,
-  Slice,
-  Quantize,
-  Dequantize,
-  Sqrt,
-  Exp,
-  Log
-};
-OpRole roleOf(mlir::Operation *op);
 
 using Numbers = std::vector<Dyadic>;
 

@@ -102,7 +102,7 @@ public:
         });
     if (op->getNumOperands() == 0)
       return;
-    if (roleOf(op) == OpRole::Compare)
+    if (roleOf(op) >= OpRole::Compare && roleOf(op) <= OpRole::Maximum)
       return compare(op);
     // The sign of a difference is a comparison too.
     if (roleOf(op) == OpRole::ShiftRight && op->getNumOperands() == 2)

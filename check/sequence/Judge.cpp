@@ -18,6 +18,33 @@ SequenceJudge::SequenceJudge(const Session &session)
                  globals.end());
 }
 
+/// What a program shows of a global, in the kernel's type if it has room for
+/// that. None for native memory that cannot be such a global.
+static std::optional<Tensor> readGlobal(const Tensor &shown,
+                                        const Tensor &like) {
+  Tensor alike(like.type(), like.shape());
+  bool isAlike =
+      shown.type().width == like.type().width && shown.size() == like.size();
+  bool isMemory = shown.type() == ElementType::integer(8, false) &&
+                  shown.shape().size() == 1;
+  if (!isAlike && !isMemory)
+    return shown;
+  size_t step = shown.bytes().size() / std::max<size_t>(like.size(), 1);
+  if (step * like.size() != shown.bytes().size() ||
+      8 * step < like.type().width ||
+      (like.type().isFloat() && step != like.stride()))
+    return std::nullopt;
+  for (size_t cell = 0; cell < like.size(); ++cell) {
+    std::copy_n(&shown.bytes()[cell * step],
+                std::min<size_t>(step, like.stride()),
+                &alike.bytes()[cell * like.stride()]);
+    if (isAlike && !shown.isWritten(cell))
+      alike.markUnwritten(cell);
+  }
+  alike.clearPadding();
+  return alike;
+}
+
 /// A program that does not use a global leaves it as it was. One that it does
 /// not show tells nothing, and takes the reference's value.
 void SequenceJudge::addGlobals(Outcome &outcome, const Outcome &reference,
@@ -26,22 +53,14 @@ void SequenceJudge::addGlobals(Outcome &outcome, const Outcome &reference,
     return;
   auto place = outcome.outputs.begin() + (results - globals.size());
   for (const auto &[name, first] : firstGlobals) {
-    bool isShown = rival && rival->publicGlobals.contains(name) &&
-                   rival->engine->name() == toString(EngineKind::Interp);
-    auto own = outcome.globals.find(name);
-    Tensor held = !isShown                       ? reference.globals.at(name)
-                  : own == outcome.globals.end() ? first
-                                                 : own->second;
-    if (held.type().width == first.type().width &&
-        held.size() == first.size()) {
-      Tensor alike(first.type(), first.shape());
-      llvm::copy(held.bytes(), alike.bytes().begin());
-      for (size_t cell = 0; cell < held.size(); ++cell)
-        if (!held.isWritten(cell))
-          alike.markUnwritten(cell);
-      held = std::move(alike);
-    }
-    place = outcome.outputs.insert(place, std::move(held)) + 1;
+    std::optional<Tensor> held;
+    if (auto own = outcome.globals.find(name); own != outcome.globals.end())
+      held = readGlobal(own->second, first);
+    else if (rival && rival->publicGlobals.contains(name))
+      held = first;
+    place = outcome.outputs.insert(place, held ? std::move(*held)
+                                               : reference.globals.at(name)) +
+            1;
   }
 }
 

@@ -144,7 +144,8 @@ private:
     std::vector<Outcome> expected = session.interpreter.runCalls(calls);
     if (finishedOf(expected) < calls.size())
       return std::nullopt;
-    auto outcomes = llvm::expectedToOptional(rival.engine->runCalls(calls));
+    auto outcomes = llvm::expectedToOptional(
+        rival.engine->runCalls(calls, /*goesOn=*/false));
     return outcomes ? judge.judge(calls, std::move(expected),
                                   std::move(*outcomes), rival)
                     : std::nullopt;
@@ -152,7 +153,7 @@ private:
 
   llvm::Error compare(const Rival &rival, Sequence calls,
                       const std::vector<Outcome> &expected) {
-    auto outcomes = rival.engine->runCalls(calls);
+    auto outcomes = rival.engine->runCalls(calls, /*goesOn=*/false);
     if (!outcomes) {
       erring.insert(&rival);
       return recordFailure(outcomes.takeError(), rival.name, report);

@@ -31,7 +31,7 @@ int main() {
     input.setWord(cell, cell);
 
   bool isRight = true;
-  for (auto kind : {EngineKind::Interp, EngineKind::Jit, EngineKind::Csim}) {
+  for (EngineKind kind : allEngines()) {
     Outcome outcome =
         must(must(makeEngine(kind, kernel, {}))->run(Trial{input})).front();
     isRight &= outcome.finished();

@@ -84,9 +84,8 @@ static void reportAttendance(const Tally &tally, Report &report) {
           {llvm::join_items("", name, " could not run ", gap)});
   }
   std::ranges::sort(report.engines, {}, [](const std::string &name) {
-    constexpr std::array order = {"source", "frontend", "interp", "jit",
-                                  "csim"};
-    return std::pair(llvm::find(order, name) - order.begin(), name);
+    return std::tuple(name != "source", name != "frontend", !findEngine(name),
+                      findEngine(name), name);
   });
   if (!tally.programs && report.skipped.empty())
     report.skipped.push_back({"the campaign", "no program was checked"});

@@ -44,7 +44,7 @@ llvm::Error readReply(llvm::StringRef reply, const Program &program,
   Signature wanted = signatureOf(program);
   if (!haveSamePorts(wanted, kernel->declared))
     return couldNotRun({}, "its IR has other ports than the source");
-  made.subject = {made.subject.top, ir->str(), {}, {}};
+  made.subject = {made.subject.top, ir->str()};
   made.hlsSource = object->getString("hls").value_or("");
   return llvm::Error::success();
 }
@@ -115,12 +115,10 @@ llvm::Expected<CaseSource> makeProgramSource(const Settings &settings) {
     if (!settings.frontend.empty())
       return refuse({}, "--fault is seeded into bittrue's own frontend, so it "
                         "cannot go with --frontend");
-    Fault::Stage stage = route.fault->stage;
-    EngineKind reached =
-        stage == Fault::Stage::Lowering ? EngineKind::Jit : EngineKind::Csim;
-    if (stage >= Fault::Stage::Lowering && !settings.runs(reached))
+    if (auto reached = route.fault->onlyEngine();
+        reached && !settings.runs(*reached))
       return refuse({}, "the fault '" + settings.fault + "' only reaches " +
-                            toString(reached) +
+                            toString(*reached) +
                             ", which --engines does not name");
   }
   GeneratorOptions options{.maxWidth = settings.maxWidth,

@@ -62,10 +62,11 @@ public:
   llvm::Error screen() {
     if (!kernel)
       return llvm::Error::success();
-    if (isOpen() && jit)
-      if (llvm::Error error = compare("jit", std::move(*jit)))
-        return error;
-    dropJit();
+    for (auto &[kind, engine] : started)
+      if (isOpen())
+        if (llvm::Error error = compare(toString(kind), std::move(engine)))
+          return error;
+    dropStarted();
     EngineOptions engineOptions = options.engineOptions;
     engineOptions.interp.maxSteps = *options.maxSteps * 8;
     std::vector<Transformation> all = options.transformations;
@@ -97,7 +98,7 @@ public:
         Leeway::unknown());
   }
 
-  ~Screening() { dropJit(); }
+  ~Screening() { dropStarted(); }
 
   bool isOpen() const { return !trials.empty() && !failure; }
 
@@ -132,10 +133,9 @@ private:
         llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true);
   }
 
-  void dropJit() {
-    if (jit)
-      llvm::consumeError(jit->takeError());
-    jit.reset();
+  void dropStarted() {
+    for (auto &[kind, engine] : std::exchange(started, {}))
+      llvm::consumeError(engine.takeError());
   }
 
   /// Notes that an engine could not run. Only a pipeline that does not parse
@@ -169,11 +169,15 @@ private:
   llvm::Error runReference() {
     const Subject &subject = program.subject;
 
-    // The JIT compiles meanwhile.
-    if (settings.runs(EngineKind::Jit) && !program.breakdown) {
-      auto version = kernelFor(EngineKind::Jit, subject, *kernel);
-      jit.emplace(version ? makeJit(*version, options.engineOptions.jit)
-                          : version.takeError());
+    // They compile meanwhile. C-sim does so for many programs at once.
+    for (EngineKind kind : settings.engines) {
+      if (kind == EngineKind::Interp || kind == EngineKind::Csim ||
+          program.breakdown)
+        continue;
+      auto version = kernelFor(kind, subject, *kernel);
+      started.emplace(
+          kind, version ? makeEngine(kind, *version, options.engineOptions)
+                        : version.takeError());
     }
     auto source = inputsOfCase(
         *kernel, {.seed = settings.seed * 0x9e3779b97f4a7c15 + verdict.index,
@@ -336,7 +340,7 @@ private:
   Case program;
   CheckOptions options;
   std::optional<Kernel> kernel;
-  std::optional<EngineOrError> jit;
+  std::map<EngineKind, EngineOrError> started;
   std::optional<Comparer> comparer;
   /// The defined trials, and the right answers to them.
   std::vector<Trial> trials;

@@ -55,18 +55,18 @@ llvm::Expected<Subject> prepare(const Program &program, const Fault *fault) {
       ast::compileToIr(program.source, program.manner);
   if (!sound)
     return sound.takeError();
-  Subject subject{program.source.top().name, *sound, *sound, *sound};
+  Subject subject{program.source.top().name, *sound};
   if (!fault)
     return subject;
   std::string faulty = faultyIr(program, *fault, std::move(*sound));
-  if (fault->stage == Fault::Stage::Optimizer)
-    subject.optimized = faulty == subject.interp ? "" : std::move(faulty);
-  else if (fault->stage == Fault::Stage::Lowering)
-    subject.jit = std::move(faulty);
-  else if (fault->stage == Fault::Stage::Emitter)
-    subject.csim = std::move(faulty);
+  if (faulty == subject.interp)
+    return subject;
+  if (std::optional<EngineKind> engine = fault->onlyEngine())
+    subject.versions[*engine] = std::move(faulty);
+  else if (fault->stage == Fault::Stage::Optimizer)
+    subject.optimized = std::move(faulty);
   else
-    subject.interp = subject.jit = subject.csim = std::move(faulty);
+    subject.interp = std::move(faulty);
   return subject;
 }
 

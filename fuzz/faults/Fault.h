@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fuzz/programs/Program.h"
+#include "sim/Engines.h"
 
 namespace bittrue {
 
@@ -20,6 +21,13 @@ struct Fault {
   /// Edits the lines of the IR that was built, if set.
   std::function<void(std::vector<std::string> &, const Program &)> editIr =
       nullptr;
+
+  /// The one engine that it reaches, if it is so.
+  std::optional<EngineKind> onlyEngine() const {
+    if (stage < Stage::Lowering)
+      return std::nullopt;
+    return stage == Stage::Lowering ? EngineKind::Jit : EngineKind::Csim;
+  }
 };
 
 llvm::StringRef toString(Fault::Stage stage);
@@ -28,15 +36,14 @@ llvm::ArrayRef<Fault> allFaults();
 /// Null for an unknown name.
 const Fault *findFault(llvm::StringRef name);
 
-/// The text of the IR for each engine, as `Module::parse` takes it. The three
-/// have the same ports, and are equal unless a fault parts them.
+/// The text of the IR, as `Module::parse` takes it.
 struct Subject {
   /// The function to run.
   std::string top;
   /// Also the text to lint.
   std::string interp;
-  std::string jit;
-  std::string csim;
+  /// Where a fault parts an engine from the others. They have the same ports.
+  Versions versions = {};
   /// What a faulty optimizer made of it; empty if that changed nothing.
   std::string optimized = {};
 };

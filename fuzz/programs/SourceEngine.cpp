@@ -23,8 +23,6 @@ public:
   SourceEngine(ast::Evaluator evaluator, std::vector<Port> outputs)
       : evaluator(std::move(evaluator)), outputs(std::move(outputs)) {}
 
-  llvm::StringRef name() const override { return "source"; }
-
   llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) override {
     std::vector<Outcome> outcomes;

@@ -7,7 +7,7 @@
 
 namespace bittrue {
 
-/// It is named `source`, and types its outputs by `signatureOf`.
+/// It types its outputs by `signatureOf`.
 llvm::Expected<std::unique_ptr<Engine>>
 makeSourceEngine(const Program &program);
 

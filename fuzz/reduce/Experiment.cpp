@@ -23,10 +23,6 @@ llvm::Error writeScratch(const ScratchFile &file, StringRef text) {
   return llvm::Error::success();
 }
 
-std::string versionOrNone(const std::string &version, const Subject &subject) {
-  return version == subject.interp ? "" : version;
-}
-
 /// A JSON object with every output that has a written cell; empty for none.
 std::string answersOf(const Outcome &outcome, const Signature &signature) {
   std::vector<std::string> members;
@@ -84,8 +80,7 @@ llvm::Expected<CheckTask> taskOf(const Experiment &experiment,
 
   CheckTask task{std::move(*kernel),
                  {.kernel = {}, .options = experiment.options},
-                 versionOrNone(subject.jit, subject),
-                 versionOrNone(subject.csim, subject)};
+                 subject.versions};
   // A reproducer has room for one transformed program.
   if (auto &all = task.request.options.transformations;
       all.empty() && !subject.optimized.empty())
@@ -142,9 +137,9 @@ llvm::Expected<Kernel> parseKernel(StringRef ir, StringRef top) {
 
 llvm::Expected<Kernel> kernelFor(EngineKind kind, const Subject &subject,
                                  const Kernel &kernel) {
-  std::string text = versionOrNone(
-      kind == EngineKind::Jit ? subject.jit : subject.csim, subject);
-  return text.empty() ? kernel : parseKernel(text, subject.top);
+  auto own = subject.versions.find(kind);
+  return own == subject.versions.end() ? kernel
+                                       : parseKernel(own->second, subject.top);
 }
 
 llvm::Expected<std::unique_ptr<Engine>>

@@ -82,7 +82,7 @@ llvm::Expected<std::pair<Reduction, Symptom>> isolate(const CheckTask &task,
   const CheckRequest &request = task.request;
   Experiment experiment{
       {.subject = {task.kernel.top, withoutRecord(task.kernel.module->source()),
-                   task.jitVersion, task.csimVersion},
+                   task.versions},
        .ranges = request.ranges},
       {},
       request.options};
@@ -131,8 +131,7 @@ StringRef whatHoldsIt(const Experiment &experiment) {
   if (llvm::is_contained(options.engines, EngineKind::Csim) &&
       !options.engineOptions.csim.hlsSource.empty())
     return "--hls-source";
-  return subject.jit.empty() && subject.csim.empty() ? ""
-                                                     : "an engine's version";
+  return subject.versions.empty() ? "" : "an engine's version";
 }
 
 } // namespace

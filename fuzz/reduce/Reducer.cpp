@@ -135,7 +135,8 @@ private:
     auto has = [&](EngineKind kind) {
       return llvm::is_contained(options.engines, kind);
     };
-    for (EngineKind kind : {EngineKind::Csim, EngineKind::Jit}) {
+    std::vector<EngineKind> kinds = allEngines();
+    for (EngineKind kind : llvm::reverse(llvm::drop_begin(kinds))) {
       if (has(kind))
         adjust(
             [&](Experiment &next) { std::erase(next.options.engines, kind); });
@@ -221,9 +222,8 @@ private:
 
   static void setIr(Experiment &experiment, const std::string &ir) {
     Case &program = experiment.program;
-    program = {.subject = program.reseed
-                              ? program.reseed(ir)
-                              : Subject{program.subject.top, ir, {}, {}},
+    program = {.subject = program.reseed ? program.reseed(ir)
+                                         : Subject{program.subject.top, ir},
                .ranges = program.ranges,
                .reseed = program.reseed};
   }

@@ -28,7 +28,8 @@ Subject withNarrowAverages(const std::string &ir) {
                "(\\6\\5>) -> \\6i32>",
                line) +
            "\n";
-  return {"graph", ir, jit == ir + "\n" ? "" : jit, {}};
+  return {"graph", ir,
+          jit == ir + "\n" ? Versions() : Versions{{EngineKind::Jit, jit}}};
 }
 
 Case makeGraph(uint64_t seed, uint64_t index, Bug bug) {
@@ -45,8 +46,7 @@ Case makeGraph(uint64_t seed, uint64_t index, Bug bug) {
   if (graph.isEmpty())
     makers.front().make(graph, bug);
 
-  Case made{.subject = {"graph", graph.finish(), {}, {}},
-            .likely = graph.bounds};
+  Case made{.subject = {"graph", graph.finish()}, .likely = graph.bounds};
   if (bug == Bug::AverageInputType) {
     made.reseed = withNarrowAverages;
     made.subject = made.reseed(made.subject.interp);

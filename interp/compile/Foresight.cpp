@@ -1,5 +1,6 @@
 #include "interp/compile/Foresight.h"
 
+#include "ir/OpTable.h"
 #include "ir/Signedness.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -32,36 +33,38 @@ Number divide(AffineExprKind kind, int64_t a, int64_t b) {
 
 /// Bounds of loops are seldom negative, so an op's sign is not heeded.
 Number combine(Operation *op, int64_t a, int64_t b) {
-  using namespace arith;
-  if (isa<AddIOp, index::AddOp>(op))
-    return llvm::checkedAdd(a, b);
-  if (isa<SubIOp, index::SubOp>(op))
-    return llvm::checkedSub(a, b);
-  if (isa<MulIOp, index::MulOp>(op))
-    return llvm::checkedMul(a, b);
-  if (isa<DivSIOp, DivUIOp, FloorDivSIOp, index::DivSOp, index::DivUOp,
-          index::FloorDivSOp>(op))
-    return divide(AffineExprKind::FloorDiv, a, b);
-  if (isa<CeilDivSIOp, CeilDivUIOp, index::CeilDivSOp, index::CeilDivUOp>(op))
-    return divide(AffineExprKind::CeilDiv, a, b);
-  if (isa<RemSIOp, RemUIOp, index::RemSOp, index::RemUOp>(op))
-    return divide(AffineExprKind::Mod, a, b);
-  if (isa<MinSIOp, MinUIOp, index::MinSOp, index::MinUOp>(op))
-    return std::min(a, b);
-  if (isa<MaxSIOp, MaxUIOp, index::MaxSOp, index::MaxUOp>(op))
-    return std::max(a, b);
-  if (isa<ShLIOp, index::ShlOp>(op) && b >= 0 && b < 63)
-    return llvm::checkedMul(a, int64_t{1} << b);
-  if (isa<ShRSIOp, ShRUIOp, index::ShrSOp, index::ShrUOp>(op) && b >= 0 &&
-      b < 64)
-    return a >> b;
-  if (isa<AndIOp, index::AndOp>(op))
-    return a & b;
-  if (isa<OrIOp, index::OrOp>(op))
-    return a | b;
-  if (auto test = dyn_cast<CmpIOp>(op))
+  if (auto test = dyn_cast<arith::CmpIOp>(op))
     return applyCmpPredicate(test.getPredicate(), APInt(64, a), APInt(64, b));
-  return std::nullopt;
+  if (!op->getOperand(0).getType().isIntOrIndex())
+    return std::nullopt;
+  switch (roleOf(op)) {
+  case OpRole::Add:
+    return llvm::checkedAdd(a, b);
+  case OpRole::Subtract:
+    return llvm::checkedSub(a, b);
+  case OpRole::Multiply:
+    return llvm::checkedMul(a, b);
+  case OpRole::Divide:
+    return divide(hasFact(op, RoundsUp) ? AffineExprKind::CeilDiv
+                                        : AffineExprKind::FloorDiv,
+                  a, b);
+  case OpRole::Remainder:
+    return divide(AffineExprKind::Mod, a, b);
+  case OpRole::Minimum:
+    return std::min(a, b);
+  case OpRole::Maximum:
+    return std::max(a, b);
+  case OpRole::ShiftLeft:
+    return b >= 0 && b < 63 ? llvm::checkedMul(a, int64_t{1} << b) : Number();
+  case OpRole::ShiftRight:
+    return b >= 0 && b < 64 ? a >> b : Number();
+  case OpRole::And:
+    return a & b;
+  case OpRole::Or:
+    return a | b;
+  default:
+    return std::nullopt;
+  }
 }
 
 bool isOneCell(Value value) {

@@ -61,8 +61,14 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
     outcomes.front().printed = std::move(whole.printed);
   }
 
-  for (Outcome &outcome : outcomes)
+  uint64_t room = 0;
+  for (const Stream &stream :
+       llvm::ArrayRef(streams).take_front(program.globalStreams))
+    room += stream.items.empty() ? 0 : stream.depth;
+  for (Outcome &outcome : outcomes) {
     outcome.steps = stepLimit - fuel;
+    outcome.streamState = room;
+  }
   if (program.lanes == 1)
     return {1};
   return {isStopped || !active ? 0 : alive, smallerBatch};

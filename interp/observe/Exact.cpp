@@ -1,9 +1,9 @@
 #include "interp/observe/Exact.h"
 
+#include "ir/OpTable.h"
 #include "ir/dialect/AlloDialect.h"
 #include "ir/lint/Opcodes.h"
 
-#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -64,15 +64,33 @@ public:
     unsigned width = type.width;
     if (hasRoom())
       return {.isResult = true};
+    OpRole role = roleOf(op);
+    bool wraps = hasFact(op, Wraps);
+    if (role == OpRole::Add)
+      return wraps ? Exact{both<Add>(width + 2)} : inDoubles<AddF>();
+    if (role == OpRole::Subtract)
+      return wraps ? Exact{both<Sub>(width + 2)} : inDoubles<SubF>();
+    if (role == OpRole::Multiply && !isa<MulFixedOp>(op))
+      return wraps ? Exact{product()} : inDoubles<MulF>();
+    if (role == OpRole::Divide)
+      return wraps ? quotient()
+             : type.isFloat()
+                 ? inDoubles<DivF>()
+                 : onlyRounded(b.real<DivF>(f64, real(0), real(1)));
+    if (role == OpRole::ShiftLeft)
+      return {b.integer<Shl>(wide(0, 2 * width), amount(2 * width))};
+    if (role == OpRole::ShiftRight) {
+      Reg power = b.integer<Shl>(b.constant(width, 1), amount(width));
+      return onlyRounded(b.real<DivF>(
+          f64, real(0),
+          b.convertReal(power, ElementType::integer(width, false), f64)));
+    }
+    if (role == OpRole::Cast && wraps && !isa<IntToFixedOp>(op))
+      return operandType(0).width <= width
+                 ? Exact()
+                 : Exact{wide(0,
+                              operandType(0).width + !operandType(0).isSigned)};
     return TypeSwitch<Operation *, Exact>(op)
-        .Case<arith::AddIOp, AddFixedOp>(
-            [&](auto) -> Exact { return {both<Add>(width + 2)}; })
-        .Case<arith::SubIOp, SubFixedOp>(
-            [&](auto) -> Exact { return {both<Sub>(width + 2)}; })
-        .Case([&](arith::MulIOp) -> Exact { return {product()}; })
-        .Case<arith::ShLIOp, ShLFixedOp>([&](auto) -> Exact {
-          return {b.integer<Shl>(wide(0, 2 * width), amount(2 * width))};
-        })
         .Case([&](math::IPowIOp) -> Exact { return {power()}; })
         .Case([&](math::AbsIOp abs) -> Exact {
           Reg value = b.resize(c.scalar(abs.getOperand()), width + 1, true);
@@ -80,12 +98,6 @@ public:
         })
         .Case([&](arith::ExtSIOp) {
           return isMarked(op) ? Exact{c.scalar(result)} : Exact();
-        })
-        .Case<arith::TruncIOp, arith::IndexCastOp, arith::IndexCastUIOp,
-              index::CastSOp, index::CastUOp>([&](auto) -> Exact {
-          if (operandType(0).width <= width)
-            return {};
-          return {wide(0, operandType(0).width + !operandType(0).isSigned)};
         })
         .Case([&](MulFixedOp) {
           return scaled(product(), -type.fraction,
@@ -101,24 +113,9 @@ public:
         })
         .Case([&](FixedToIntOp) { return toInteger(); })
         .Case([&](FloatToFixedOp) { return fromReal(); })
-        .Case([&](DivFixedOp) { return quotient(); })
-        .Case<arith::DivSIOp, arith::DivUIOp, arith::FloorDivSIOp,
-              arith::CeilDivSIOp, arith::CeilDivUIOp>([&](auto) {
-          return onlyRounded(b.real<DivF>(f64, real(0), real(1)));
-        })
-        .Case<arith::ShRSIOp, arith::ShRUIOp, ShRFixedOp>([&](auto) {
-          Reg power = b.integer<Shl>(b.constant(width, 1), amount(width));
-          return onlyRounded(b.real<DivF>(
-              f64, real(0),
-              b.convertReal(power, ElementType::integer(width, false), f64)));
-        })
         .Case<arith::FPToSIOp, arith::FPToUIOp, arith::SIToFPOp,
               arith::UIToFPOp, arith::TruncFOp, FixedToFloatOp>(
             [&](auto) { return onlyRounded(real(0)); })
-        .Case([&](arith::AddFOp) { return inDoubles<AddF>(); })
-        .Case([&](arith::SubFOp) { return inDoubles<SubF>(); })
-        .Case([&](arith::MulFOp) { return inDoubles<MulF>(); })
-        .Case([&](arith::DivFOp) { return inDoubles<DivF>(); })
         .Default([](Operation *) { return Exact(); });
   }
 

@@ -1,6 +1,7 @@
 #include "interp/observe/Widen.h"
 
 #include "interp/observe/Exact.h"
+#include "ir/OpTable.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 #include "ir/lint/Opcodes.h"
@@ -33,15 +34,10 @@ Type withElements(Type type, Type element) {
 
 /// Whether the op's meaning depends on the widths of its types.
 bool worksOnBits(Operation *op) {
-  using namespace allo;
-  if (isa<arith::BitcastOp, tensor::BitcastOp, UnrealizedConversionCastOp>(op))
+  if (roleOf(op) == OpRole::Bitcast || isa<UnrealizedConversionCastOp>(op))
     return !llvm::all_of(op->getOperandTypes(), holdsIntegers) ||
            !llvm::all_of(op->getResultTypes(), holdsIntegers);
-  return isa<GetIntBitOp, GetIntSliceOp, SetIntBitOp, SetIntSliceOp,
-             BitReverseOp, StructConstructOp, StructGetOp, IntToStructOp,
-             math::CountLeadingZerosOp, math::CountTrailingZerosOp,
-             math::CtPopOp, arith::AddUIExtendedOp, arith::MulSIExtendedOp,
-             arith::MulUIExtendedOp>(op);
+  return hasFact(op, WorksOnBits);
 }
 
 void eachValueOf(Operation *op, function_ref<void(Value)> visit) {

@@ -1,6 +1,7 @@
 #include "ir/analysis/InputBounds.h"
 
 #include "ir/Functions.h"
+#include "ir/OpTable.h"
 #include "ir/Types.h"
 #include "ir/tosa/Values.h"
 
@@ -117,6 +118,8 @@ private:
   void visit(Operation *op) {
     using namespace tosa;
     ValueRange operands = op->getOperands();
+    if (hasFact(op, HasPosition) && isTosaOrQuant(op))
+      confine(operands[1], {0, widthOf(operands[0]) - 1.0});
     TypeSwitch<Operation *>(op)
         .Case<Conv2DOp, Conv3DOp, DepthwiseConv2DOp, TransposeConv2DOp>(
             [&](auto conv) {
@@ -142,10 +145,6 @@ private:
           if (widthOf(operands[0]) >= 32)
             confine(operands[0], within(roomOf(op)));
         })
-        .Case<ArithmeticRightShiftOp, LogicalLeftShiftOp, LogicalRightShiftOp>(
-            [&](auto) {
-              confine(operands[1], {0, widthOf(operands[0]) - 1.0});
-            })
         .Case([&](TableOp table) {
           if (widthOf(table.getTable()) == 16)
             confine(table.getTable(), within(power(14) - 1));

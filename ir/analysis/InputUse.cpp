@@ -1,6 +1,7 @@
 #include "ir/analysis/InputUse.h"
 
 #include "ir/Functions.h"
+#include "ir/OpTable.h"
 #include "ir/Signedness.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
@@ -8,9 +9,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -60,9 +59,12 @@ private:
       pending.push_back(value);
   }
 
-  void addIndices(Value shaped, ValueRange indices) {
+  void addIndices(ValueRange operands) {
+    while (!isa<ShapedType>(operands.front().getType()))
+      operands = operands.drop_front();
     for (auto [size, index] :
-         llvm::zip(cast<ShapedType>(shaped.getType()).getShape(), indices))
+         llvm::zip(cast<ShapedType>(operands.front().getType()).getShape(),
+                   operands.drop_front()))
       add(index, {.below = size > 0 ? size : 2, .isSizing = size < 0});
   }
 
@@ -83,19 +85,22 @@ private:
       }
   }
 
-  void addBitPositions(Value number, ValueRange positions) {
-    if (auto type = elementTypeOf(number.getType()))
-      addBelow(positions, type->width);
-  }
-
   void visitUse(Operation *op) {
+    OperandRange operands = op->getOperands();
+    if (hasFact(op, HasIndices))
+      addIndices(operands);
+    if (hasFact(op, HasDivisor))
+      add(operands[1], {.nonzero = true});
+    if (hasFact(op, HasPosition))
+      if (auto type = elementTypeOf(operands[0].getType()))
+        addBelow(operands.slice(1, 1 + hasFact(op, HasSecondPosition)),
+                 type->width);
+    if (hasFact(op, HasSizes))
+      for (Value operand : operands)
+        if (operand.getType().isIndex())
+          add(operand, {.below = smallCount, .isSizing = true});
+
     llvm::TypeSwitch<Operation *>(op)
-        .Case<memref::LoadOp, memref::StoreOp>([&](auto access) {
-          addIndices(access.getMemRef(), access.getIndices());
-        })
-        .Case([&](tensor::ExtractOp extract) {
-          addIndices(extract.getTensor(), extract.getIndices());
-        })
         .Case<affine::AffineLoadOp, affine::AffineStoreOp>([&](auto access) {
           for (int64_t size : access.getMemRefType().getShape())
             addBelow(access.getMapOperands(), size > 1 ? size : 2, size < 0);
@@ -113,27 +118,6 @@ private:
         })
         .Case<scf::ConditionOp, cf::CondBranchOp>(
             [&](auto branch) { addCompared(branch.getCondition()); })
-        .Case<memref::AllocOp, memref::AllocaOp, memref::SubViewOp,
-              scf::ParallelOp, scf::ForallOp, affine::AffineParallelOp,
-              tensor::EmptyOp, tensor::ExtractSliceOp, tensor::InsertSliceOp,
-              tensor::PadOp, tensor::GenerateOp, tensor::SplatOp>([&](auto) {
-          for (Value operand : op->getOperands())
-            if (operand.getType().isIndex())
-              add(operand, {.below = smallCount, .isSizing = true});
-        })
-        .Case<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp, index::ShlOp,
-              index::ShrSOp, index::ShrUOp, allo::ShLFixedOp, allo::ShRFixedOp,
-              allo::GetIntBitOp, allo::SetIntBitOp>([&](auto) {
-          addBitPositions(op->getOperand(0), op->getOperand(1));
-        })
-        .Case<allo::GetIntSliceOp, allo::SetIntSliceOp>([&](auto) {
-          addBitPositions(op->getOperand(0), op->getOperands().slice(1, 2));
-        })
-        .Case<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp,
-              arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp,
-              index::DivSOp, index::DivUOp, index::RemSOp, index::RemUOp,
-              allo::DivFixedOp, tosa::IntDivOp>(
-            [&](auto) { add(op->getOperand(1), {.nonzero = true}); })
         .Case([&](func::CallOp call) {
           callers[symbols.lookup(call.getCallee())].push_back(call);
         });
@@ -162,10 +146,10 @@ private:
       sources.push_back(buffer);
     else if (isa<tensor::ExtractOp>(op))
       sources.push_back(op->getOperand(0));
-    else if (isa<CastOpInterface, arith::AddIOp, arith::SubIOp, arith::MulIOp,
-                 index::AddOp, index::SubOp, index::MulOp,
-                 affine::AffineApplyOp, allo::FixedToFixedOp,
-                 allo::IntToFixedOp>(op))
+    else if (isa<CastOpInterface, affine::AffineApplyOp, allo::FixedToFixedOp,
+                 allo::IntToFixedOp>(op) ||
+             (hasFact(op, Wraps) && roleOf(op) >= OpRole::Add &&
+              roleOf(op) <= OpRole::Multiply))
       llvm::append_range(sources, op->getOperands());
     return sources;
   }

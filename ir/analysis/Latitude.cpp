@@ -1,5 +1,6 @@
 #include "ir/analysis/Latitude.h"
 
+#include "ir/OpTable.h"
 #include "ir/Types.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -37,12 +38,9 @@ static StringRef libraryFunctionOf(Operation *op) {
     return "exp";
   if (isa<PowFOp, FPowIOp>(op))
     return "pow";
-  bool isLibrary = isa<tosa::CosOp, tosa::ErfOp, tosa::ExpOp, tosa::LogOp,
-                       tosa::PowOp, tosa::SinOp, tosa::TanhOp>(op) ||
-                   (isa_and_present<MathDialect>(op->getDialect()) &&
-                    !isa<AbsFOp, CopySignOp, CeilOp, FloorOp, RoundOp,
-                         RoundEvenOp, TruncOp, SqrtOp, ClampFOp>(op));
-  return isLibrary && floatTypeOf(op) ? op->getName().stripDialect() : "";
+  return hasFact(op, CallsLibrary) && floatTypeOf(op)
+             ? op->getName().stripDialect()
+             : "";
 }
 
 /// `tanhf` for f32. C has no names for the narrow types, which get their own.
@@ -105,12 +103,7 @@ static bool roundsInexactly(Operation *op) {
 
 /// Whether the op has only an error bound, and no function of libm.
 static bool hasErrorBound(Operation *op) {
-  using namespace tosa;
-  return roundsInexactly(op) ||
-         (isa<AvgPool2dOp, Conv2DOp, Conv3DOp, DepthwiseConv2DOp, MatMulOp,
-              ReciprocalOp, ReduceProductOp, ReduceSumOp, ResizeOp, RsqrtOp,
-              SigmoidOp, TransposeConv2DOp>(op) &&
-          floatTypeOf(op));
+  return roundsInexactly(op) || (hasFact(op, HasErrorBound) && floatTypeOf(op));
 }
 
 /// Whether the op adds to, or multiplies, what a reduction has so far.
@@ -131,12 +124,6 @@ static bool isInParallelReduction(Operation *op) {
          op->getParentOfType<scf::ReduceOp>();
 }
 
-static bool picksEitherZero(Operation *op) {
-  using namespace tosa;
-  return isa<ClampOp, MaximumOp, MaxPool2dOp, MinimumOp, NegateOp, ReduceMaxOp,
-             ReduceMinOp>(op);
-}
-
 Latitude latitudeOf(Operation *op, const Leeway &leeway) {
   using enum arith::FastMathFlags;
   auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
@@ -147,7 +134,8 @@ Latitude latitudeOf(Operation *op, const Leeway &leeway) {
   Latitude latitude{.type = floatTypeOf(op),
                     .function = libraryFunctionOf(op).str(),
                     .ignoresZeroSign =
-                        has(nsz) || (picksEitherZero(op) && floatTypeOf(op)),
+                        has(nsz) ||
+                        (hasFact(op, PicksEitherZero) && floatTypeOf(op)),
                     .computesWider = leeway.computesWider};
   if (!leeway.rounds)
     return latitude;

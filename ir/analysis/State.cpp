@@ -62,10 +62,22 @@ uint64_t stateCells(const Kernel &kernel) {
   return cellsWrittenFrom(topFunction(kernel), *kernel.module);
 }
 
+std::vector<bool> writtenArguments(const Kernel &kernel) {
+  SymbolTable symbols(kernel.module->op());
+  std::vector<bool> written;
+  for (Value argument : topFunction(kernel).getArguments())
+    written.push_back(isa<BaseMemRefType>(argument.getType()) &&
+                      mayBeWritten(argument, symbols));
+  return written;
+}
+
 std::set<std::string> publicGlobals(const Module &module) {
   std::set<std::string> names;
   for (auto global : module.op().getOps<memref::GlobalOp>())
-    if (global.isPublic())
+    if (global.isPublic() && !global.getConstant())
+      names.insert(global.getSymName().str());
+  for (auto global : module.op().getOps<LLVM::GlobalOp>())
+    if (global.getLinkage() == LLVM::Linkage::External && global.isPublic())
       names.insert(global.getSymName().str());
   return names;
 }

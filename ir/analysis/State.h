@@ -12,6 +12,10 @@ uint64_t stateCells(const Kernel &kernel);
 /// The same for all functions, in any dialect that keeps globals.
 uint64_t stateCells(const Module &module);
 
+/// For each argument, whether a call may change it.
+std::vector<bool> writtenArguments(const Kernel &kernel);
+
+/// Those that are not constant.
 std::set<std::string> publicGlobals(const Module &module);
 
 } // namespace bittrue

@@ -1,6 +1,7 @@
 #include "ir/lint/Opcodes.h"
 
 #include "ir/Functions.h"
+#include "ir/OpTable.h"
 #include "ir/Signedness.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
@@ -13,32 +14,6 @@ using namespace mlir;
 
 namespace bittrue {
 namespace {
-
-struct Twins {
-  StringRef family, whenSigned, whenUnsigned;
-  unsigned operands;
-};
-
-constexpr Twins twins[] = {
-    {"extension", "arith.extsi", "arith.extui", 1},
-    {"index-cast", "arith.index_cast", "arith.index_castui", 1},
-    {"float-cast", "arith.sitofp", "arith.uitofp", 1},
-    {"shift", "arith.shrsi", "arith.shrui", 1},
-    {"divide", "arith.divsi", "arith.divui", 2},
-    {"divide", "arith.floordivsi", "arith.divui", 2},
-    {"divide", "arith.ceildivsi", "arith.ceildivui", 2},
-    {"divide", "arith.remsi", "arith.remui", 2},
-    {"compare", "arith.minsi", "arith.minui", 2},
-    {"compare", "arith.maxsi", "arith.maxui", 2},
-};
-
-const Twins *twinsOf(Operation *op) {
-  StringRef name = op->getName().getStringRef();
-  const Twins *found = llvm::find_if(twins, [&](const Twins &pair) {
-    return name == pair.whenSigned || name == pair.whenUnsigned;
-  });
-  return found == std::end(twins) ? nullptr : found;
-}
 
 /// Empty unless the op is a comparison.
 StringRef predicateOf(Operation *op) {
@@ -65,7 +40,7 @@ void followTypes(Operation *op, ArrayRef<bool> isUnsigned) {
     return compare.setPredicate(*allo::symbolizeCmpFixedPredicate(
         withSign(predicateOf(op), !isUnsigned.front())));
 
-  const Twins *pair = twinsOf(op);
+  const SignTwins *pair = twinsOf(op);
   SmallVector<Value> operands(op->getOperands());
   Type resultType = op->getResult(0).getType();
   Value result;
@@ -109,7 +84,7 @@ std::optional<SignedOpcode> signedOpcode(Operation *op) {
         predicate.size() == 2 ? std::nullopt : std::optional(isSigned),
         name + predicate.str(), name + withSign(predicate, !isSigned), 2};
   }
-  const Twins *pair = twinsOf(op);
+  const SignTwins *pair = twinsOf(op);
   if (!pair)
     return std::nullopt;
   // A cast to an index that adds no bits has no sign to extend.

@@ -10,7 +10,7 @@ endforeach()
 # in a millisecond, and no sanitizer, since it is there to run faulty code. A
 # kernel finds in it the libraries that it was not linked with.
 file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
-add_executable(bittrue-csim ${sources} ../garbage/Garbage.cpp
+add_executable(bittrue-csim ${sources} ../garbage/Garbage.cpp ../tasks/Tasks.cpp
                ${PROJECT_SOURCE_DIR}/support/process/Confine.cpp)
 set_target_properties(bittrue-csim PROPERTIES ENABLE_EXPORTS ON OUTPUT_NAME csim
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/bittrue)

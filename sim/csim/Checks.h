@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace csim {
 
@@ -73,6 +74,14 @@ struct Fault {
 /// The library's table of its globals' Regions, which ends with a null one.
 /// Only a library with checks has it.
 constexpr const char *globalsSymbol = "csim_globals";
+
+/// The name under which a library may give the Region of a public global.
+inline std::string publicSymbol(std::string_view global) {
+  std::string symbol = "csim_public";
+  for (unsigned char each : global)
+    symbol += "_" + std::to_string(each);
+  return symbol;
+}
 
 /// The size of `csim_garbage`.
 constexpr unsigned smallLocalBytes = 16;

@@ -56,17 +56,19 @@ public:
       : interface(std::move(interface)), options(std::move(options)),
         compiled(std::move(compiled)), number(number), alone(std::move(alone)) {
   }
-  ~CsimEngine() override { compiled->idleHost = std::move(host); }
-
-  llvm::StringRef name() const override { return "csim"; }
+  ~CsimEngine() override {
+    if (host && isInSequence)
+      endCalls();
+    compiled->idleHost = std::move(host);
+  }
 
   llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) override {
-    return runAll(trials, csim::runTrial);
+    return runAll(trials, csim::runTrial, /*goesOn=*/false);
   }
-  llvm::Expected<std::vector<Outcome>>
-  runCalls(llvm::ArrayRef<Trial> calls) override {
-    return runAll(calls, csim::runCall);
+  llvm::Expected<std::vector<Outcome>> runCalls(llvm::ArrayRef<Trial> calls,
+                                                bool goesOn) override {
+    return runAll(calls, csim::runCall, goesOn);
   }
 
   uint64_t hiddenState() const override { return stateBytes; }
@@ -76,10 +78,13 @@ public:
 
 private:
   llvm::Expected<std::vector<Outcome>> runAll(llvm::ArrayRef<Trial> trials,
-                                              csim::Order order) {
-    if (!host)
+                                              csim::Order order, bool goesOn) {
+    if (host && isInSequence && !goesOn)
+      endCalls();
+    if (!host && !goesOn)
       if (llvm::Error error = startHost())
         return error;
+    isInSequence = order == csim::runCall;
     std::vector<Outcome> outcomes;
     outcomes.reserve(trials.size());
     // Of each trial that was sent.
@@ -95,7 +100,7 @@ private:
       outcomes.push_back(receiveRuns(runs[outcomes.size()]));
     }
     outcomes.resize(trials.size(), {Outcome::Status::Skipped});
-    if (host && (order == csim::runCall || (interface.isUsers && !stateBytes)))
+    if (host && !isInSequence && interface.isUsers && !stateBytes)
       endCalls();
     return outcomes;
   }
@@ -124,6 +129,11 @@ private:
       appendOrder(order, request);
       ports->encode(trial, garbage, request);
     }
+    if (isInSequence)
+      for (const std::string &global : interface.globals) {
+        appendOrder(csim::showGlobal, request);
+        request += csim::publicSymbol(global) + '\0';
+      }
     return runs.size();
   }
 
@@ -131,10 +141,25 @@ private:
     std::optional<Outcome> outcome;
     for (; count && host; --count)
       mergeRun(outcome, receiveOutcome());
+    if (isInSequence)
+      receiveGlobals(*outcome);
     // A sum that starts from garbage may overflow, but that is not its fault.
     if (!llvm::all_of(outcome->outputs, std::mem_fn(&Tensor::isFullyWritten)))
       outcome->finding.reset();
     return std::move(*outcome);
+  }
+
+  void receiveGlobals(Outcome &outcome) {
+    for (const std::string &global : interface.globals) {
+      Allowance allowance(options.trialLimit);
+      std::optional<llvm::StringRef> bytes =
+          host ? receive(allowance) : std::nullopt;
+      if (!bytes && host)
+        outcome = {.status = Outcome::Status::Failed,
+                   .finding = endHost(allowance)};
+      if (bytes && !bytes->empty())
+        outcome.globals[global] = bytesOf(*bytes);
+    }
   }
 
   Finding finding(Finding::Kind kind, std::string rule,
@@ -280,6 +305,7 @@ private:
   std::optional<Ports> ports;
   std::unique_ptr<Process> host;
   uint64_t stateBytes = 0;
+  bool isInSequence = false;
 };
 
 /// Stands for a kernel that could not be emitted.
@@ -292,7 +318,6 @@ public:
     });
   }
 
-  llvm::StringRef name() const override { return "csim"; }
   llvm::Expected<std::vector<Outcome>> run(llvm::ArrayRef<Trial>) override {
     return unsupported(location, text);
   }

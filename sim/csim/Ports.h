@@ -7,6 +7,8 @@
 #include "sim/csim/runtime/abi.h"
 #include "sim/garbage/Garbage.h"
 
+#include <set>
+
 namespace bittrue {
 
 /// What the engine keeps of a kernel, so that running touches no IR.
@@ -22,6 +24,7 @@ struct Interface {
   Location location = {};
   /// Empty unless the C++ is the user's.
   csim::Declared declared = {};
+  std::set<std::string> globals = {};
 };
 
 Interface interfaceOf(const Kernel &kernel);

@@ -27,6 +27,9 @@ constexpr Order runCall = -2;
 /// Makes the state fresh. The answer is a uint64_t: the bytes of the library's
 /// writable data if any trial has changed them, else 0.
 constexpr Order endCalls = -3;
+/// Followed by a `publicSymbol` and a zero. The answer is the bytes of that
+/// global, and empty if the library has none.
+constexpr Order showGlobal = -4;
 
 /// Followed by `rank` sizes and, if `isGiven`, by the elements.
 struct PortRequest {

@@ -1,5 +1,6 @@
 #include "sim/csim/Sources.h"
 
+#include "sim/csim/Checks.h"
 #include "sim/csim/Protocol.h"
 #include "support/TextFile.h"
 
@@ -107,6 +108,13 @@ Unit unitOfKernels(llvm::ArrayRef<EmittedKernel> kernels) {
     unit.text += "namespace " + space + " {\n" + lineOneOf("<emitted>") +
                  kernel.body + "}\n" +
                  testbench(number, space + "::" + kernel.top);
+    // The kernels of one unit may have globals of one name.
+    if (kernels.size() == 1)
+      for (const auto &[global, name] : kernel.globals)
+        unit.text += llvm::formatv(
+            "extern \"C\" [[gnu::visibility(\"default\")]] const void *const "
+            "{0}[] = {{&{1}::{2}, (void *)sizeof {1}::{2}, 0};\n",
+            csim::publicSymbol(global), space, name);
   }
   return unit;
 }

@@ -13,6 +13,8 @@ struct EmittedKernel {
   std::string top;
   /// The identifiers that came from the user's names.
   std::vector<std::string> names;
+  /// For each public global that it may write, its name in the IR and in C++.
+  std::vector<std::pair<std::string, std::string>> globals;
   /// The bits of its widest value.
   unsigned width = 0;
 };

@@ -170,6 +170,12 @@ void Backend::optimise(llvm::Module &code, unsigned level) {
   builder.buildPerModuleDefaultPipeline(levels[level - 1]).run(code, modules);
 }
 
+void *Backend::find(StringRef name) {
+  auto symbol =
+      expectedToOptional(state->session.lookup({&state->library}, name));
+  return symbol ? symbol->getAddress().toPtr<void *>() : nullptr;
+}
+
 Expected<void *> Backend::load(llvm::Module &code, unsigned level,
                                StringRef name) {
   auto object = state->generator(level).compile(code);
@@ -178,10 +184,8 @@ Expected<void *> Backend::load(llvm::Module &code, unsigned level,
   state->loaded = state->library.createResourceTracker();
   if (Error error = state->linker.add(state->loaded, std::move(object)))
     return error;
-  auto symbol = state->session.lookup({&state->library}, name);
-  if (symbol)
-    return symbol->getAddress().toPtr<void *>();
-  consumeError(symbol.takeError());
+  if (void *address = find(name))
+    return address;
   return couldNotRun({}, "the JIT cannot link the kernel: " +
                              StringRef(state->linkError).trim());
 }

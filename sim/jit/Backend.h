@@ -27,6 +27,8 @@ public:
   /// symbols of Host.h alone. Gives the address of the function `name`.
   llvm::Expected<void *> load(llvm::Module &code, unsigned level,
                               llvm::StringRef name);
+  /// Another symbol of that code; null if it has none of that name.
+  void *find(llvm::StringRef name);
 
 private:
   struct State;

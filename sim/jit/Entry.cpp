@@ -146,8 +146,18 @@ void keepLibmCalls(llvm::Module &code) {
 
 } // namespace
 
-void addEntry(Function &top, bool merges) {
+std::vector<PublicGlobal> addEntry(Function &top, bool merges) {
   llvm::Module &code = *top.getParent();
+  std::vector<PublicGlobal> globals;
+  SmallVector<Constant *> addresses;
+  for (GlobalVariable &global : code.globals())
+    if (global.hasExternalLinkage() && !global.isConstant() &&
+        !global.isDeclaration()) {
+      globals.push_back(
+          {global.getName().str(),
+           code.getDataLayout().getTypeAllocSize(global.getValueType())});
+      addresses.push_back(&global);
+    }
   for (GlobalValue &value : code.global_values())
     if (!value.isDeclaration()) {
       value.setName("");
@@ -171,6 +181,12 @@ void addEntry(Function &top, bool merges) {
   else
     callFromEntry(top, *entry, builder);
   keepLibmCalls(code);
+  if (!addresses.empty()) {
+    ArrayType *table = ArrayType::get(pointer, addresses.size());
+    code.getOrInsertGlobal(globalsName, table)
+        ->setInitializer(ConstantArray::get(table, addresses));
+  }
+  return globals;
 }
 
 } // namespace bittrue

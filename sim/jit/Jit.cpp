@@ -8,6 +8,7 @@ namespace bittrue {
 namespace {
 
 using protocol::Kind;
+using protocol::Start;
 
 enum class Purpose { Checking, CheckingOnGarbage, Timing };
 
@@ -23,15 +24,14 @@ public:
             options.compileLimit, location) {}
 
   llvm::Error start() { return job.start(); }
-  llvm::StringRef name() const override { return options.name; }
 
   llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) override {
-    return runAll(trials, /*isSequence=*/false);
+    return runAll(trials, Start::FreshEach);
   }
-  llvm::Expected<std::vector<Outcome>>
-  runCalls(llvm::ArrayRef<Trial> calls) override {
-    return runAll(calls, /*isSequence=*/true);
+  llvm::Expected<std::vector<Outcome>> runCalls(llvm::ArrayRef<Trial> calls,
+                                                bool goesOn) override {
+    return runAll(calls, goesOn ? Start::Kept : Start::Fresh);
   }
 
   llvm::Expected<CompileTimes> compileTimes() override {
@@ -86,22 +86,25 @@ private:
   }
 
   llvm::Expected<std::vector<Outcome>> runAll(llvm::ArrayRef<Trial> trials,
-                                              bool isSequence) {
+                                              Start start) {
     std::vector<Outcome> outcomes;
     outcomes.reserve(trials.size());
     // Outcomes come in batches, so a death tells only roughly where it was. The
     // fresh worker that confirms it reports each trial as it ends.
     std::optional<Ending> death;
     for (bool oneByOne : {false, true}) {
-      if (isSequence)
+      if (start == Start::Fresh)
         outcomes.clear();
       if (llvm::Error error = awaitCode())
         return error;
       if (llvm::Error error =
-              runRest(trials, oneByOne, isSequence, outcomes).moveInto(death))
+              runRest(trials, oneByOne, start, outcomes).moveInto(death))
         return error;
       if (!death || outcomes.size() >= trials.size())
         return outcomes;
+      // No other worker has the state.
+      if (start == Start::Kept)
+        break;
     }
     outcomes.push_back(
         {.status = Outcome::Status::Failed, .finding = failure(*death)});
@@ -112,10 +115,10 @@ private:
   /// Runs the trials that have no outcome yet. Gives the worker's end if it
   /// does not get through them.
   llvm::Expected<std::optional<Ending>>
-  runRest(llvm::ArrayRef<Trial> trials, bool oneByOne, bool isSequence,
+  runRest(llvm::ArrayRef<Trial> trials, bool oneByOne, Start start,
           std::vector<Outcome> &outcomes) {
     Worker &worker = job.worker();
-    worker.send(Kind::Run, wire::encode(oneByOne, isSequence,
+    worker.send(Kind::Run, wire::encode(oneByOne, start,
                                         trials.drop_front(outcomes.size())));
     for (auto message = worker.receive(options.compileLimit); message;
          message = worker.receive(trialLimit())) {

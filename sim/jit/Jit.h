@@ -13,7 +13,6 @@ struct JitOptions {
   TimeLimit compileLimit = std::chrono::seconds(60);
   /// For each trial.
   TimeLimit trialLimit = std::chrono::seconds(10);
-  std::string name = "jit";
 };
 
 /// Returns while the worker compiles, so what is wrong with the kernel comes

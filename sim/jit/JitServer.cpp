@@ -91,7 +91,7 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
   llvm::Module &code = *lowered->code;
   if (dirtiesBuffers)
     dirtyFreshBuffers(code);
-  addEntry(*lowered->top, /*merges=*/optLevel == 0);
+  globals = addEntry(*lowered->top, /*merges=*/optLevel == 0);
   times.lower = stopwatch.lap();
 
   channel::enterStage("llvm-optimise");
@@ -107,6 +107,7 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
   if (!entry)
     return entry.takeError();
   callee.entry = reinterpret_cast<EntryFunction>(*entry);
+  addresses = static_cast<const char *const *>(backend->find(globalsName));
   times.codegen = stopwatch.lap();
   return wire::encode(times);
 }
@@ -125,9 +126,12 @@ llvm::Expected<Outcome> JitServer::runOnGarbage(const Trial &trial,
 }
 
 llvm::Expected<std::string> JitServer::run(wire::Reader &request) {
-  bool oneByOne = false, isSequence = false;
+  using protocol::Start;
+  bool oneByOne = false;
+  Start start = Start::FreshEach;
   uint32_t count = 0;
-  request.read(oneByOne, isSequence, count);
+  request.read(oneByOne, start, count);
+  bool isSequence = start != Start::FreshEach;
   Reporter reporter;
   Trial trial;
   for (uint32_t at = 0; at < count && request.read(trial); ++at) {
@@ -136,9 +140,15 @@ llvm::Expected<std::string> JitServer::run(wire::Reader &request) {
     llvm::Expected<Outcome> outcome =
         dirtiesBuffers && !isSequence
             ? runOnGarbage(trial, at)
-            : callOnce(callee, trial, nullptr, isSequence && at > 0);
+            : callOnce(callee, trial, nullptr, start == Start::Kept);
     if (!outcome)
       return outcome.takeError();
+    if (isSequence) {
+      start = Start::Kept;
+      for (auto [index, global] : llvm::enumerate(globals))
+        outcome->globals[global.name] =
+            bytesOf({addresses[index], global.bytes});
+    }
     reporter.add(*outcome);
     if (oneByOne)
       reporter.flush();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/jit/Call.h"
+#include "sim/jit/Entry.h"
 #include "sim/worker/Wire.h"
 
 namespace bittrue {
@@ -23,6 +24,9 @@ private:
 
   std::unique_ptr<Backend> backend;
   Callee callee;
+  std::vector<PublicGlobal> globals;
+  /// One for each of them.
+  const char *const *addresses = nullptr;
   bool dirtiesBuffers = false;
 };
 

@@ -14,8 +14,6 @@ public:
   Adapter(std::unique_ptr<Engine> engine, PortMap map)
       : engine(std::move(engine)), map(std::move(map)) {}
 
-  llvm::StringRef name() const override { return engine->name(); }
-
   llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) override {
     std::vector<Trial> converted;
@@ -46,12 +44,13 @@ public:
     return outcomes;
   }
 
-  llvm::Expected<std::vector<Outcome>>
-  runCalls(llvm::ArrayRef<Trial> calls) override {
+  llvm::Expected<std::vector<Outcome>> runCalls(llvm::ArrayRef<Trial> calls,
+                                                bool goesOn) override {
     std::vector<Trial> converted;
     for (const Trial &call : calls)
       converted.push_back(forward(call, garbageFor(call)));
-    llvm::Expected<std::vector<Outcome>> runs = engine->runCalls(converted);
+    llvm::Expected<std::vector<Outcome>> runs =
+        engine->runCalls(converted, goesOn);
     if (runs)
       for (Outcome &run : *runs)
         if (!run.outputs.empty() || run.finished())

@@ -44,4 +44,7 @@ struct Header {
 /// The worker starts no trial while it has held an outcome for this long.
 constexpr std::chrono::milliseconds reportInterval{10};
 
+/// On which state the trials of a Run start.
+enum class Start : uint8_t { FreshEach, Fresh, Kept };
+
 } // namespace bittrue::protocol

@@ -1,6 +1,7 @@
 #include "sim/worker/Wire.h"
 
 #include "support/Limits.h"
+#include "support/Stored.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -26,6 +27,22 @@ void Writer::put(const Tensor &tensor) {
   if (!tensor.isFullyWritten())
     for (size_t cell = 0; cell < tensor.size(); ++cell)
       write(tensor.isWritten(cell));
+}
+
+void Writer::put(const Finding &finding) { put(stored::toText(finding)); }
+void Writer::put(const Location &location) { put(stored::toText(location)); }
+
+void Reader::get(Finding &finding) {
+  intact &= stored::fromText(take(takeLength()), finding);
+}
+void Reader::get(Location &location) {
+  intact &= stored::fromText(take(takeLength()), location);
+}
+
+void Reader::get(std::map<std::string, Tensor> &named) {
+  std::string name;
+  for (size_t left = takeLength(); left && read(name); --left)
+    get(named[name]);
 }
 
 llvm::StringRef Reader::take(size_t count) {

@@ -8,19 +8,13 @@
 namespace bittrue::wire {
 
 /// Each names the members of a record that travel, for writing and reading.
-inline auto members(Location &v) { return std::tie(v.file, v.line, v.column); }
-inline auto members(Note &v) { return std::tie(v.message, v.location); }
-inline auto members(Finding &v) {
-  return std::tie(v.kind, v.severity, v.rule, v.message, v.location, v.notes,
-                  v.fix, v.pass);
-}
 inline auto members(Port &v) {
   return std::tie(v.name, v.form, v.type, v.shape);
 }
 inline auto members(Signature &v) { return std::tie(v.arguments, v.results); }
 inline auto members(Printed &v) { return std::tie(v.format, v.values); }
 inline auto members(Outcome &v) {
-  return std::tie(v.status, v.outputs, v.printed, v.finding);
+  return std::tie(v.status, v.outputs, v.printed, v.finding, v.globals);
 }
 
 template <typename T>
@@ -64,7 +58,13 @@ private:
     if (value)
       put(*value);
   }
+  void put(const std::pair<const std::string, Tensor> &named) {
+    write(named.first, named.second);
+  }
   void put(const Tensor &tensor);
+  // These two go in their stored form.
+  void put(const Finding &finding);
+  void put(const Location &location);
 };
 
 /// Native code may have scribbled on the writer, so no length is trusted.
@@ -107,7 +107,10 @@ private:
   /// Points into the bytes being read.
   void get(llvm::StringRef &text) { text = take(takeLength()); }
   void get(std::string &text) { text = take(takeLength()); }
+  void get(std::map<std::string, Tensor> &named);
   void get(Tensor &tensor);
+  void get(Finding &finding);
+  void get(Location &location);
 
   llvm::StringRef rest;
   bool intact = true;

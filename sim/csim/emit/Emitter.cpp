@@ -206,8 +206,12 @@ std::string Emitter::symbol(StringRef name) {
   if (!isNew)
     return entry->second;
   std::string chosen = entry->second = claim(globals, name);
-  if (Operation *op = symbols.lookup(name); !isa<func::FuncOp>(op))
+  Operation *op = symbols.lookup(name);
+  if (!isa<func::FuncOp>(op))
     declarations += globalDefinition(*this, op, chosen);
+  if (auto global = dyn_cast<memref::GlobalOp>(op);
+      global && global.isPublic() && !global.getConstant())
+    kernel.globals.emplace_back(name, chosen);
   return chosen;
 }
 

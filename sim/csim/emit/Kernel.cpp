@@ -1,5 +1,6 @@
 // From a Kernel to its C++: which functions are needed, and which ops are
 // known.
+#include "ir/analysis/State.h"
 #include "ir/dialect/AlloDialect.h"
 #include "ir/tosa/Values.h"
 #include "sim/csim/Csim.h"
@@ -112,6 +113,7 @@ llvm::Expected<EmittedKernel> emitKernel(const Kernel &kernel) {
 Interface interfaceOf(const Kernel &kernel) {
   Interface interface{kernel.top, kernel.hinted};
   interface.location = kernel.location;
+  interface.globals = publicGlobals(*kernel.module);
   interface.repeats.resize(kernel.hinted.results.size());
   auto top = kernel.module->op().lookupSymbol<func::FuncOp>(kernel.top);
   if (!top || top.isExternal())

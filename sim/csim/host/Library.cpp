@@ -54,6 +54,10 @@ void Library::select(int number) {
   findTestbench();
 }
 
+const Region *Library::findGlobal(const std::string &name) const {
+  return static_cast<const Region *>(dlsym(handle, name.c_str()));
+}
+
 void Library::findTestbench() {
   std::memcpy(&bench, require(dlsym(handle, symbol.c_str())), sizeof bench);
 }

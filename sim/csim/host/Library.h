@@ -22,6 +22,9 @@ public:
   /// Null unless the library has checks.
   const Region *globals() const { return regions; }
 
+  /// Null if it shows no global by that `publicSymbol`.
+  const Region *findGlobal(const std::string &name) const;
+
   /// Puts every global and static back as it was before the first trial.
   void reset();
   /// The size of that data if a call may have changed it, else 0.

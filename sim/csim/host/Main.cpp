@@ -278,6 +278,13 @@ int main(int count, char **arguments) {
       trials->readNext();
       trials->run(/*isFresh=*/false);
       sendReply();
+    } else if (order == csim::showGlobal) {
+      std::string symbol;
+      for (char next = 0; read(&next, 1), next;)
+        symbol += next;
+      if (const csim::Region *global = library.findGlobal(symbol))
+        append(global->first, global->bytes);
+      sendReply();
     } else if (order == csim::endCalls) {
       releaseAll();
       releaseFifos();

@@ -2,6 +2,7 @@
 
 #include "sim/csim/Protocol.h"
 #include "sim/csim/host/Memory.h"
+#include "sim/tasks/Tasks.h"
 #include "support/Limits.h"
 
 #include <algorithm>
@@ -9,8 +10,8 @@
 #include <deque>
 #include <list>
 #include <sys/resource.h>
-#include <ucontext.h>
 #include <unistd.h>
+#include <utility>
 
 namespace csim::host {
 
@@ -18,92 +19,57 @@ struct Fifo {
   size_t itemBytes;
   size_t capacity;
   std::deque<char> bytes = {};
+  std::vector<bittrue::Tasks::Id> waiting = {};
 };
 
 namespace {
 
 /// Room for all of a trial's buffers. Under `ulimit -v` the tasks must share
 /// the address space, and the first, which is the top function, gets most.
-size_t nextStackBytes() {
-  static size_t stacks = 0;
+std::span<char> allocateStack() {
+  static std::list<Fenced> stacks;
   rlimit limit;
   getrlimit(RLIMIT_AS, &limit);
-  return std::min<size_t>(bittrue::limits::memoryBytes / 4 * 5,
-                          limit.rlim_max / (stacks++ ? 256 : 2));
+  Fenced &stack = stacks.emplace_back(
+      std::min<size_t>(bittrue::limits::memoryBytes / 4 * 5,
+                       limit.rlim_max / (stacks.empty() ? 2 : 256)));
+  return {stack.begin(), stack.size()};
 }
 
-struct Task {
-  Fenced stack{nextStackBytes()};
-  ucontext_t context;
-  void (*body)(void *);
-  void *argument;
-  int *running;
-};
-
-/// The first of `live` is running. Ended tasks keep their stacks for later.
-std::list<Task> live, spare;
-ucontext_t outside;
-/// Turns in a row in which nothing happened.
-size_t stalls = 0;
+bittrue::Tasks tasks(allocateStack);
+bool isAbandoned = false;
 std::list<Fifo> fifos;
 
-void runFirstTask() {
-  Task &task = live.front();
-  task.body(task.argument);
-  --*task.running;
-  stalls = 0;
-  spare.splice(spare.begin(), live, live.begin());
-  setcontext(live.empty() ? &outside : &live.front().context);
-}
-
-template <typename Condition>
-void waitUntil(Condition holds) {
-  while (!holds()) {
-    if (++stalls > live.size()) {
-      std::fputs("every task waits on a stream\n", stderr);
-      _exit(deadlocked);
-    }
-    Task &task = live.front();
-    live.splice(live.end(), live, live.begin());
-    swapcontext(&task.context, &live.front().context);
-  }
-  stalls = 0;
+void waitWhileItHolds(Fifo &fifo, size_t bytes) {
+  while (fifo.bytes.size() == bytes)
+    tasks.waitAmong(fifo.waiting);
+  tasks.wakeAll(fifo.waiting);
 }
 
 } // namespace
 
-void spawn(void (*body)(void *), void *argument, int *running) {
-  ucontext_t &caller = live.empty() ? outside : live.front().context;
-  if (spare.empty())
-    spare.emplace_back();
-  live.splice(live.begin(), spare, spare.begin());
-  Task &task = live.front();
-  task.body = body;
-  task.argument = argument;
-  task.running = running;
-  ++*running;
-  stalls = 0;
-  getcontext(&task.context);
-  task.context.uc_stack.ss_sp = task.stack.begin();
-  task.context.uc_stack.ss_size = task.stack.size();
-  makecontext(&task.context, runFirstTask, 0);
-  swapcontext(&caller, &task.context);
+void spawn(void (*body)(void *), void *argument) {
+  tasks.spawn([=] { body(argument); });
 }
 
-void join(const int *running) {
-  waitUntil([&] { return *running == 0; });
-}
+void join() { tasks.join(); }
 
 void runTasks(void (*body)(void *), void *argument) {
-  static int running = 0;
-  spawn(body, argument, &running);
+  spawn(body, argument);
+  if (!tasks.isStopped())
+    join();
+  if (tasks.isStopped() && !std::exchange(isAbandoned, false)) {
+    std::fputs("every task waits on a stream\n", stderr);
+    _exit(deadlocked);
+  }
+  tasks.reset();
 }
 
 void releaseFifos() { fifos.clear(); }
 
 void abandonTasks() {
-  spare.splice(spare.begin(), live);
-  setcontext(&outside);
+  isAbandoned = true;
+  tasks.stop();
   fail("cannot leave the trial");
 }
 
@@ -114,13 +80,13 @@ Fifo *openFifo(int64_t itemBytes, int64_t depth) {
 }
 
 void put(Fifo *fifo, const void *item) {
-  waitUntil([&] { return fifo->bytes.size() < fifo->capacity; });
+  waitWhileItHolds(*fifo, fifo->capacity);
   const char *first = static_cast<const char *>(item);
   fifo->bytes.insert(fifo->bytes.end(), first, first + fifo->itemBytes);
 }
 
 void get(Fifo *fifo, void *item) {
-  waitUntil([&] { return !fifo->bytes.empty(); });
+  waitWhileItHolds(*fifo, 0);
   auto end = fifo->bytes.begin() + fifo->itemBytes;
   std::copy(fifo->bytes.begin(), end, static_cast<char *>(item));
   fifo->bytes.erase(fifo->bytes.begin(), end);

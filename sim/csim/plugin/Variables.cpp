@@ -188,6 +188,9 @@ void announceGlobals(Guards &guards, ArrayRef<GlobalVariable *> globals) {
     regions.push_back(ConstantStruct::get(
         region, first, guards.getInt64(layout.getTypeAllocSize(type)),
         guards.nameOf(*global)));
+    if (global->hasExternalLinkage() && !global->isConstant())
+      module.getOrInsertGlobal(publicSymbol(global->getName()), region)
+          ->setInitializer(regions.back());
     first->takeName(global);
     global->replaceAllUsesWith(first);
     global->eraseFromParent();

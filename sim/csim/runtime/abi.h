@@ -97,11 +97,10 @@ Fifo *openFifo(int64_t itemBytes, int64_t depth);
 void put(Fifo *fifo, const void *item);
 void get(Fifo *fifo, void *item);
 
-/// Starts a task, which runs at once and until it has to wait. `running` counts
-/// it until it ends.
-void spawn(void (*body)(void *), void *argument, int *running);
-/// Lets other tasks run until the count is zero.
-void join(const int *running);
+/// Starts a task, which runs at once and until it has to wait.
+void spawn(void (*body)(void *), void *argument);
+/// Lets the tasks that this one has started run to their ends.
+void join();
 
 /// Begins the record of one print. `format` may be null.
 void print(const char *format, int64_t length);

@@ -79,13 +79,9 @@ public:
   /// The call reads its arguments before its caller goes on.
   template <class Call>
   void spawn(Call call) {
-    host::spawn([](void *from) { Call (*static_cast<Call *>(from))(); }, &call,
-                &running);
+    host::spawn([](void *from) { Call (*static_cast<Call *>(from))(); }, &call);
   }
-  void join() const { host::join(&running); }
-
-private:
-  int running = 0;
+  void join() const { host::join(); }
 };
 
 /// Adds a buffer or a scalar to the print that `host::print` began.

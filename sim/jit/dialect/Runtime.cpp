@@ -2,10 +2,14 @@
 #include "sim/jit/dialect/Runtime.h"
 
 #include "sim/jit/Host.h"
-#include "sim/jit/dialect/Tasks.h"
+#include "sim/tasks/Tasks.h"
+
+#include "llvm/Support/Memory.h"
+#include "llvm/Support/Process.h"
 
 #include <csetjmp>
 #include <map>
+#include <sys/mman.h>
 
 namespace bittrue::runtime {
 namespace {
@@ -34,8 +38,21 @@ struct Wait {
   }
 };
 
+/// Address space only: pages are committed when they are touched.
+std::span<char> allocateStack() {
+  using llvm::sys::Memory;
+  std::error_code error;
+  llvm::sys::MemoryBlock stack = Memory::allocateMappedMemory(
+      1 << 20, nullptr, Memory::MF_READ | Memory::MF_WRITE, error);
+  // The lowest page makes an overflow fault.
+  if (error || mprotect(stack.base(), llvm::sys::Process::getPageSizeEstimate(),
+                        PROT_NONE) != 0)
+    return {};
+  return {static_cast<char *>(stack.base()), stack.allocatedSize()};
+}
+
 struct State {
-  Tasks tasks;
+  Tasks tasks{allocateStack};
   std::deque<Stream> streams;
   std::map<std::pair<const char *, int64_t>, int64_t> globalStreams;
   std::map<Tasks::Id, Wait> waits;
@@ -80,15 +97,12 @@ Stream &await(int64_t id, Wait wait) {
   Stream &stream = all.streams[id];
   Tasks::Id self = all.tasks.current();
   while (stream.items.size() == (wait.isPut ? stream.depth : 0)) {
-    stream.waiting.push_back(self);
     all.waits.insert_or_assign(self, wait);
-    all.tasks.wait();
+    all.tasks.waitAmong(stream.waiting);
     abandonIfStopped();
     all.waits.erase(self);
   }
-  for (Tasks::Id task : stream.waiting)
-    all.tasks.wake(task);
-  stream.waiting.clear();
+  all.tasks.wakeAll(stream.waiting);
   return stream;
 }
 

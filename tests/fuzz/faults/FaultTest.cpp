@@ -28,24 +28,19 @@ TEST(SeededFaults, EachReachesItsEnginesAndShows) {
   ASSERT_GE(allFaults().size(), 20U);
   for (const Fault &fault : allFaults()) {
     SCOPED_TRACE(fault.name.str());
-    bool isLowering = fault.stage == Fault::Stage::Lowering;
-    bool isEmitter = fault.stage == Fault::Stage::Emitter;
-    bool isOptimizer = fault.stage == Fault::Stage::Optimizer;
     bool found = false;
     for (uint64_t index = 0; index < 2000 && !found; ++index) {
       Program program = generateProgram(5, index);
       std::string sound = must(prepare(program)).interp;
       Subject subject = must(prepare(program, &fault));
-      if (isOptimizer) {
-        ASSERT_THAT((std::array{subject.interp, subject.jit, subject.csim}),
-                    testing::Each(sound));
-        found = !subject.optimized.empty() && shows(program, subject.optimized);
-        continue;
-      }
-      const std::string &faulty = isLowering ? subject.jit : subject.csim;
-      ASSERT_EQ(subject.interp, isLowering || isEmitter ? sound : faulty);
-      ASSERT_EQ(subject.jit, isEmitter ? sound : faulty);
-      ASSERT_EQ(subject.csim, isLowering ? sound : faulty);
+      std::string faulty = subject.interp;
+      if (std::optional<EngineKind> engine = fault.onlyEngine())
+        faulty = subject.versions.try_emplace(*engine, sound).first->second;
+      else if (!subject.optimized.empty())
+        faulty = subject.optimized;
+      ASSERT_EQ(subject.versions.size(), fault.onlyEngine() ? 1U : 0U);
+      ASSERT_EQ(subject.interp,
+                fault.stage >= Fault::Stage::Optimizer ? sound : faulty);
       found = faulty != sound && shows(program, faulty);
     }
     EXPECT_TRUE(found);

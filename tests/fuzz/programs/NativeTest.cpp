@@ -26,7 +26,7 @@ TEST(GeneratedPrograms, MeanTheSameInTheJitAndInCsim) {
     for (Engine *engine : {jit.get(), csim.get()})
       EXPECT_EQ(firstDifference(meaning, must(engine->run(trials))),
                 std::nullopt)
-          << engine->name().str() << "\n"
+          << (engine == jit.get() ? "jit\n" : "csim\n")
           << kernel.module->source().str();
   }
 }

@@ -6,6 +6,6 @@
 namespace bittrue {
 
 /// The table as Markdown; docs/ops.md holds a copy, which a test keeps current.
-std::string opTable();
+std::string opList();
 
 } // namespace bittrue

@@ -1,37 +1,17 @@
-#include "sim/jit/dialect/Tasks.h"
+#include "sim/tasks/Tasks.h"
 
-#include "llvm/Support/Process.h"
+#include <utility>
 
-#include <sys/mman.h>
-
-using llvm::sys::Memory;
-
-namespace bittrue::runtime {
-namespace {
-
-/// Address space only: pages are committed when they are touched.
-constexpr size_t stackBytes = size_t{1} << 20;
+namespace bittrue {
 
 /// `makecontext` cannot pass a pointer to the function that it starts.
-thread_local Tasks *starting = nullptr;
-
-llvm::sys::OwningMemoryBlock allocateStack() {
-  std::error_code error;
-  llvm::sys::OwningMemoryBlock stack(Memory::allocateMappedMemory(
-      stackBytes, nullptr, Memory::MF_READ | Memory::MF_WRITE, error));
-  // The lowest page makes an overflow fault.
-  if (error || mprotect(stack.base(), llvm::sys::Process::getPageSizeEstimate(),
-                        PROT_NONE) != 0)
-    return {};
-  return stack;
-}
-
-} // namespace
+static thread_local Tasks *starting = nullptr;
 
 void Tasks::reset() {
-  for (Task &task : tasks)
-    if (task.stack.base())
-      spareStacks.push_back(std::move(task.stack));
+  // The oldest task gets the same stack again.
+  for (; tasks.size() > 1; tasks.pop_back())
+    if (!tasks.back().stack.empty())
+      spareStacks.push_back(tasks.back().stack);
   tasks.resize(1);
   tasks.front().children = 0;
   tasks.front().isJoining = false;
@@ -40,24 +20,24 @@ void Tasks::reset() {
 }
 
 bool Tasks::spawn(std::function<void()> body) {
-  if (spareStacks.empty())
-    spareStacks.push_back(allocateStack());
-  llvm::sys::OwningMemoryBlock stack = std::move(spareStacks.back());
-  spareStacks.pop_back();
-  if (!stack.base())
+  std::span<char> stack =
+      spareStacks.empty() ? makeStack() : spareStacks.back();
+  if (stack.empty())
     return false;
+  if (!spareStacks.empty())
+    spareStacks.pop_back();
 
   ++tasks[running].children;
   Task &task = tasks.emplace_back();
-  task.stack = std::move(stack);
+  task.stack = stack;
   task.body = std::move(body);
   task.parent = running;
   getcontext(&task.context);
-  task.context.uc_stack.ss_sp = task.stack.base();
-  task.context.uc_stack.ss_size = task.stack.allocatedSize();
+  task.context.uc_stack.ss_sp = task.stack.data();
+  task.context.uc_stack.ss_size = task.stack.size();
   makecontext(&task.context, enter, 0);
   starting = this;
-  wake(running);
+  ready.insert(running);
   switchTo(tasks.size() - 1);
   return true;
 }
@@ -68,17 +48,27 @@ void Tasks::enter() {
   task.body();
   Task &parent = self.tasks[task.parent];
   if (--parent.children == 0 && parent.isJoining)
-    self.wake(task.parent);
+    self.ready.insert(task.parent);
   // No other task can take the stack before this one has left it for good.
-  self.spareStacks.push_back(std::move(task.stack));
+  self.spareStacks.push_back(std::exchange(task.stack, {}));
   self.wait();
 }
 
 void Tasks::yield() {
   if (tasks[running].children == 0)
     return;
-  wake(running);
+  ready.insert(running);
   wait();
+}
+
+void Tasks::waitAmong(std::vector<Id> &waiting) {
+  waiting.push_back(running);
+  wait();
+}
+
+void Tasks::wakeAll(std::vector<Id> &waiting) {
+  ready.insert(waiting.begin(), waiting.end());
+  waiting.clear();
 }
 
 void Tasks::wait() {
@@ -108,4 +98,4 @@ void Tasks::switchTo(Id task) {
     swapcontext(&tasks[from].context, &tasks[task].context);
 }
 
-} // namespace bittrue::runtime
+} // namespace bittrue

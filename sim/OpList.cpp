@@ -1,4 +1,4 @@
-#include "sim/OpTable.h"
+#include "sim/OpList.h"
 
 #include "sim/Engines.h"
 
@@ -8,7 +8,7 @@
 
 namespace bittrue {
 
-std::string opTable() {
+std::string opList() {
   std::set<std::string> interp, csim, all;
   for (llvm::StringRef name : Interpreter::supportedOps())
     interp.insert(name.str());

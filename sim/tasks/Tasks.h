@@ -1,16 +1,17 @@
-// Tasks that take turns on one thread, each on a stack of its own.
+// Tasks that take turns on one thread, each on a stack of its own. This needs
+// no LLVM, since C-sim's host has it too. Boost.Context does not serve: it
+// unwinds a task that is given up, and compiled kernels cannot be unwound.
 #pragma once
-
-#include "llvm/Support/Memory.h"
 
 #include <deque>
 #include <functional>
 #include <set>
 #include <vector>
 
+#include <span>
 #include <ucontext.h>
 
-namespace bittrue::runtime {
+namespace bittrue {
 
 /// A task runs until it waits or ends, and then the youngest that can goes on.
 /// So a run is repeatable, and a task goes on only when those that it started
@@ -21,7 +22,10 @@ class Tasks {
 public:
   using Id = size_t;
 
-  Tasks() { reset(); }
+  /// Gives memory that outlives the tasks; none if there is no more.
+  using MakeStack = std::span<char> (*)();
+
+  explicit Tasks(MakeStack makeStack) : makeStack(makeStack) { reset(); }
   /// Forgets all but task 0, which must be the one running.
   void reset();
   Id current() const { return running; }
@@ -30,9 +34,9 @@ public:
   bool spawn(std::function<void()> body);
   /// Lets the tasks that the running one has started catch up.
   void yield();
-  /// Suspends the running task until `wake`.
-  void wait();
-  void wake(Id task) { ready.insert(task); }
+  /// Suspends the running task until those that are `waiting` are woken.
+  void waitAmong(std::vector<Id> &waiting);
+  void wakeAll(std::vector<Id> &waiting);
   /// Waits for the end of all that the running task has started.
   void join();
 
@@ -44,7 +48,7 @@ public:
 private:
   struct Task {
     ucontext_t context = {};
-    llvm::sys::OwningMemoryBlock stack = {};
+    std::span<char> stack = {};
     std::function<void()> body = {};
     Id parent = 0;
     size_t children = 0;
@@ -52,13 +56,15 @@ private:
   };
 
   static void enter();
+  void wait();
   void switchTo(Id task);
 
+  MakeStack makeStack;
   std::deque<Task> tasks;
   std::set<Id> ready;
-  std::vector<llvm::sys::OwningMemoryBlock> spareStacks;
+  std::vector<std::span<char>> spareStacks;
   Id running = 0;
   bool stopped = false;
 };
 
-} // namespace bittrue::runtime
+} // namespace bittrue

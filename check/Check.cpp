@@ -1,13 +1,20 @@
 #include "check/Session.h"
 
+#include "check/answers/AnswerCheck.h"
 #include "check/compare/Coverage.h"
 #include "check/compare/Spread.h"
 #include "check/explain/Cause.h"
 #include "check/explain/CppFaults.h"
+#include "check/explain/GuiltyPass.h"
+#include "check/inputs/SampleSource.h"
+#include "check/sequence/Describe.h"
+#include "check/sequence/SamplesInOrder.h"
 #include "check/sequence/Sequences.h"
-#include "data/Cells.h"
+#include "ir/analysis/State.h"
+#include "support/Text.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <future>
 
@@ -17,8 +24,6 @@ namespace {
 constexpr uint64_t defaultTrials = 1000, leastTrials = 32;
 /// A space of inputs up to this size is run whole, if the budget allows.
 constexpr uint64_t smallSpace = 1 << 16;
-/// The steps of all generated trials, unless the user says how many to run.
-constexpr uint64_t totalSteps = uint64_t{1} << 29;
 /// Beyond this many steps in all, C-sim gains more from -O2 than it costs.
 constexpr uint64_t stepsWorthOptimizing = uint64_t{1} << 24;
 
@@ -46,7 +51,8 @@ public:
     std::unique_ptr<TrialSource> source;
     if (llvm::Error error = makeSource(planned).moveInto(source))
       return error;
-    if (llvm::Error error = startRivals(planned))
+    if (llvm::Error error = startRivals(
+            planned + (inputs.given ? inputs.given->size() - 1 : 0)))
       return error;
     std::ranges::move(others, std::back_inserter(session.rivals));
     std::vector<Suspicion> suspicions = lint(*session.kernel.module);
@@ -55,18 +61,26 @@ public:
       if (llvm::Error error = runGiven())
         return error;
     if (source) {
-      if (llvm::Error error = runGenerated(*source))
+      if (llvm::Error error = runGenerated(*source, planned))
         return error;
       counts.exhaustive = source->coveredEverything() && !isCutShort;
       session.shrinker = options.shrinks ? source.get() : nullptr;
     }
 
+    if (answers && !isSequence)
+      answers->report(report);
     std::vector<Finding> explained = cppFaults.explain(session);
     llvm::append_range(explained,
                        explain(session, std::move(suspicions), counts));
     report.findings.insert(report.findings.begin(), explained.begin(),
                            explained.end());
-    if (source || options.calls || session.kernel.declared.arguments.empty())
+    bool drawsCalls =
+        source || options.calls ||
+        (session.kernel.declared.arguments.empty() && session.samples == 1);
+    if (inputs.given && (session.samples > 1 || !drawsCalls))
+      if (llvm::Error error = runGivenInOrder())
+        return error;
+    if (drawsCalls)
       if (llvm::Error error =
               runSequences(session, pool, options.calls, counts, report))
         return error;
@@ -76,7 +90,7 @@ public:
     for (const Rival &rival : session.rivals)
       if (rival.compared && (!rival.usersCpp || hasCppFinished))
         report.engines.push_back(rival.name);
-    if (hasComparedAnswers)
+    if (answers && answers->compared)
       report.engines.emplace_back("expected");
     coverage.report(counts.compared > (inputs.given ? 1 : 0), report);
     return std::move(report);
@@ -142,6 +156,8 @@ private:
           return refusal;
         continue;
       }
+      if (rival.remake)
+        rival.passes = tosaLoweringOf(session.kernel);
       session.rivals.insert(session.rivals.begin(), std::move(rival));
     }
     for (const auto &[transformation, module] : demand.transformed) {
@@ -157,73 +173,144 @@ private:
     return llvm::Error::success();
   }
 
+  TrialLoop makeLoop(uint64_t planned) const {
+    TrialLoop loop(session.interpreter, session.kernel.declared);
+    loop.stepsPerTrial = session.stepsPerTrial;
+    loop.progress = options.progress;
+    loop.planned = planned;
+    return loop;
+  }
+
+  llvm::Error compareAnswers(const Batch &batch) {
+    if (!answers)
+      return llvm::Error::success();
+    std::vector<std::vector<Answers>> all(batch.trials.size());
+    for (auto [call, each] : llvm::enumerate(all))
+      if (llvm::Error error =
+              inputs.given->answers(batch.first + call).moveInto(each))
+        return error;
+    answers->add(batch, all);
+    return llvm::Error::success();
+  }
+
+  /// Each sample on a fresh state; only the first, if the kernel keeps state.
   llvm::Error runGiven() {
-    session.given = &*inputs.given;
+    const DataSet &data = *inputs.given;
+    session.samples = data.size();
+    session.vouchesForSamples = data.missing().empty() || data.hasAnswers();
+    isSequence = data.size() > 1 && keepsState(session.kernel);
+    if (data.hasAnswers())
+      answers.emplace(session, isSequence);
     if (options.maxSteps)
       session.interpreter.options.maxSteps = *options.maxSteps;
-    std::vector<Outcome> outcomes = session.interpreter.run(*inputs.given);
-    Outcome outcome = outcomes.front();
-    if (llvm::Error error = compare({*inputs.given}, std::move(outcomes)))
+    stepsForSamples = session.interpreter.options.maxSteps;
+    SampleSource source(data, isSequence ? 1 : data.size());
+    llvm::Error error =
+        makeLoop(data.size()).run(source, [&](Batch &batch) -> llvm::Error {
+          if (!isSequence)
+            if (llvm::Error error = compareAnswers(batch))
+              return error;
+          return compare(batch, /*areSamples=*/true);
+        });
+    session.vouchedAndCompared =
+        session.vouchesForSamples ? counts.compared : 0;
+    hasFirstFinished = counts.compared > 0;
+    if (counts.overBudget && (data.size() > 1 || inputs.trials.value_or(0)))
+      report.skipped.push_back({"interp",
+                                "it is over budget on " +
+                                    counted(counts.overBudget, "sample") +
+                                    " of yours; see --max-steps",
+                                session.kernel.location});
+    return error;
+  }
+
+  /// The samples as consecutive calls, if any side has state.
+  llvm::Error runGivenInOrder() {
+    if (!hasFirstFinished || (!isSequence && !stateOf(session)))
+      return llvm::Error::success();
+    llvm::SaveAndRestore steps(session.interpreter.options.maxSteps,
+                               stepsForSamples);
+    SamplesInOrder rivals(session, report);
+    SampleSource source(*inputs.given);
+    TrialLoop loop = makeLoop(session.samples);
+    loop.isInOrder = true;
+    llvm::Error error = loop.run(source, [&](Batch &batch) -> llvm::Error {
+      if (llvm::Error error = rivals.add(batch); error || !isSequence)
+        return error;
+      for (const Outcome &outcome :
+           llvm::drop_begin(batch.outcomes, batch.first == 0)) {
+        count(outcome, counts);
+        if (outcome.finished())
+          coverage.add(outcome);
+      }
+      if (!batch.outcomes.back().finished()) {
+        endSequence(batch);
+        loop.stop();
+      }
+      return compareAnswers(batch);
+    });
+    if (error)
       return error;
-    if (outcome.finished() && !inputs.answers.empty()) {
-      llvm::append_range(report.findings,
-                         checkAnswers(session, outcome, inputs.answers));
-      hasComparedAnswers = true;
-    }
+    rivals.finish();
+    if (answers && isSequence)
+      answers->report(report);
     return llvm::Error::success();
   }
 
-  /// How many trials to hold at once.
-  size_t chunkSize(bool isFirst) const {
-    uint64_t bytes = trialBytes(session.kernel.declared);
-    uint64_t batches = std::min(totalSteps / 8 / session.stepsPerTrial,
-                                (uint64_t{16} << 20) / bytes) /
-                       Interpreter::batchSize;
-    if (bytes > uint64_t{1} << 20)
-      return std::max<uint64_t>((uint64_t{32} << 20) / bytes, 1);
-    return std::clamp<uint64_t>(batches, 2, isFirst ? 2 : 128) *
-           Interpreter::batchSize;
+  /// The last call has left no state to go on from.
+  void endSequence(const Batch &batch) {
+    const Outcome &last = batch.outcomes.back();
+    uint64_t sample = batch.first + batch.trials.size() - 1;
+    Finding &finding = report.findings.emplace_back(*last.finding);
+    addCalls(session, {batch.trials, sample, !batch.goesOn}, finding);
+    if (last.status == Outcome::Status::Undefined && session.vouchesForSamples)
+      return;
+    finding.severity = Finding::Severity::Warning;
+    report.skipped.push_back(
+        {"interp", "the calls end at sample " + std::to_string(sample),
+         session.kernel.location});
   }
 
-  llvm::Error runGenerated(TrialSource &source) {
+  llvm::Error runGenerated(TrialSource &source, uint64_t planned) {
     uint64_t &maxSteps = session.interpreter.options.maxSteps;
     maxSteps = options.maxSteps.value_or(trialSteps(estimate, 1 << 23));
-    uint64_t spent = 0, trialsRun = 0, longest = 0;
-    while (inputs.trials ||
-           (!isCutShort && spent + session.comparer.work() < totalSteps)) {
-      std::vector<Trial> trials = source.next(chunkSize(trialsRun == 0));
-      if (trials.empty())
-        break;
-      std::vector<Outcome> outcomes = session.interpreter.run(trials);
-      for (const Outcome &outcome : outcomes) {
-        spent += outcome.steps;
-        longest = std::max(longest, outcome.finished() ? outcome.steps : 0);
-      }
-      trialsRun += trials.size();
-      if (llvm::Error error = compare(std::move(trials), std::move(outcomes)))
+    uint64_t workBefore = session.comparer.work();
+    TrialLoop loop = makeLoop(planned);
+    return loop.run(source, [&](Batch &batch) -> llvm::Error {
+      if (llvm::Error error = compare(batch, /*areSamples=*/false))
         return error;
-      session.stepsPerTrial = spent / trialsRun + 1 +
-                              session.comparer.work() / (counts.compared + 1);
+      uint64_t work = session.comparer.work() - workBefore;
+      session.stepsPerTrial = loop.stepsPerTrial +=
+          work / (counts.compared + 1);
       // Where some inputs loop for ever, do not wait long on each of them.
-      if (counts.overBudget && longest && !options.maxSteps)
-        maxSteps = std::min(maxSteps, trialSteps(longest, 1 << 18) +
+      if (counts.overBudget && loop.longest && !options.maxSteps)
+        maxSteps = std::min(maxSteps, trialSteps(loop.longest, 1 << 18) +
                                           source.cost().longest);
-    }
-    return llvm::Error::success();
+      if (!inputs.trials && (isCutShort || loop.spent + work >= totalSteps))
+        loop.stop();
+      return llvm::Error::success();
+    });
   }
 
   /// Sets aside the trials that did not finish, and gives the rivals the rest.
-  llvm::Error compare(std::vector<Trial> all, std::vector<Outcome> outcomes) {
+  llvm::Error compare(Batch &batch, bool areSamples) {
     std::vector<Trial> trials;
     std::vector<Outcome> expected;
-    for (auto [trial, outcome] : llvm::zip(all, outcomes)) {
+    std::vector<std::optional<uint64_t>> samples;
+    for (auto [index, trial, outcome] :
+         llvm::enumerate(batch.trials, batch.outcomes)) {
+      std::optional<uint64_t> sample;
+      if (areSamples)
+        sample = batch.first + index;
       if (!outcome.finished()) {
-        setAside(trial, outcome);
+        setAside(trial, sample, outcome);
         continue;
       }
       session.definedShapes.insert(shapesOf(trial));
+      session.streamState = std::max(session.streamState, outcome.streamState);
       trials.push_back(std::move(trial));
       expected.push_back(std::move(outcome));
+      samples.push_back(sample);
     }
 
     // Even with no trials to run, a rival says whether it compiled.
@@ -248,7 +335,7 @@ private:
 
     for (auto [index, trial, reference] : llvm::enumerate(trials, expected)) {
       // Where every trial needs its bounds, fewer are affordable.
-      isCutShort = !inputs.trials && index > 0 &&
+      isCutShort = !inputs.trials && !areSamples && index > 0 &&
                    session.comparer.work() >
                        totalSteps * (counts.compared < leastTrials ? 4 : 1);
       if (isCutShort)
@@ -258,18 +345,18 @@ private:
       pool.offer(trial, /*isDefined=*/true);
       for (auto [rival, own] : llvm::zip(session.rivals, theirs))
         if (!own.empty() && own[index].status != Outcome::Status::Skipped)
-          compare(rival, trial, reference, own[index]);
+          compare(rival, trial, samples[index], reference, own[index]);
     }
     return refusals;
   }
 
-  void compare(Rival &rival, const Trial &trial, const Outcome &reference,
-               const Outcome &outcome) {
+  void compare(Rival &rival, const Trial &trial, std::optional<uint64_t> sample,
+               const Outcome &reference, const Outcome &outcome) {
     if (rival.compared++ == 0 && rival.leeway.computesWider)
       rival.leeway =
           leewayOf(rival.engine->externalFunctions(), *session.kernel.module);
     hasCppFinished |= rival.usersCpp && outcome.finished();
-    if (rival.usersCpp && cppFaults.add(trial, outcome))
+    if (rival.usersCpp && cppFaults.add(session, trial, sample, outcome))
       return;
     rival.hasFailed |=
         !outcome.finished() && (rival.transformed.empty() ||
@@ -282,17 +369,20 @@ private:
       if (known == rival.disagreements.end())
         known = rival.disagreements.insert(known,
                                            {difference, {}, outcome.finding});
-      known->evidence.add(trial);
+      session.keep(known->evidence, trial, sample);
+      known->errors.samples = session.samples;
+      if (sample && session.samples > 1 && !isSequence)
+        known->errors.add(*sample, difference.largest.absolute);
       addFailure(known->spread, trial, reference, outcome, difference);
       rival.largest[difference.output].include(difference.largest);
     }
   }
 
-  void setAside(const Trial &trial, const Outcome &outcome) {
+  void setAside(const Trial &trial, std::optional<uint64_t> sample,
+                const Outcome &outcome) {
     if (outcome.status == Outcome::Status::Undefined)
       pool.offer(trial, /*isDefined=*/false);
-    ++(outcome.status == Outcome::Status::Undefined ? counts.undefined
-                                                    : counts.overBudget);
+    count(outcome, counts);
     auto known =
         llvm::find_if(session.setAside, [&](const Session::SetAside &each) {
           return each.finding.rule == outcome.finding->rule &&
@@ -301,7 +391,7 @@ private:
     if (known == session.setAside.end())
       known = session.setAside.insert(known,
                                       {outcome.status, *outcome.finding, {}});
-    known->evidence.add(trial);
+    session.keep(known->evidence, trial, sample);
   }
 
   Session session;
@@ -313,7 +403,11 @@ private:
   CppFaults cppFaults;
   CallPool pool;
   bool isCutShort = false;
-  bool hasComparedAnswers = false;
+  std::optional<AnswerCheck> answers;
+  /// Whether the kernel's state leads from one sample to the next.
+  bool isSequence = false;
+  bool hasFirstFinished = false;
+  uint64_t stepsForSamples = 0;
   /// The user's C++ was not compared unless it gave an answer.
   bool hasCppFinished = false;
   TrialCounts counts;
@@ -342,15 +436,6 @@ Rival nativeRival(EngineKind kind, const EngineOptions &options) {
 uint64_t trialSteps(uint64_t estimate, uint64_t spare) {
   return std::min(llvm::SaturatingMultiplyAdd<uint64_t>(estimate, 16, spare),
                   InterpreterOptions().maxSteps);
-}
-
-uint64_t trialBytes(const Signature &signature) {
-  std::vector<Port> outputs = signature.outputs();
-  uint64_t bytes = 1;
-  for (const Port &port :
-       llvm::concat<const Port>(signature.arguments, outputs))
-    bytes += cellCount(port).value_or(64) * storageBytes(port.type.width);
-  return bytes;
 }
 
 uint64_t plannedTrials(const CheckInputs &inputs, uint64_t estimate) {

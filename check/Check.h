@@ -2,8 +2,8 @@
 // interpreter, and says why they differ. docs/check.md describes it.
 #pragma once
 
+#include "check/TrialLoop.h"
 #include "check/compare/Transformed.h"
-#include "check/inputs/TrialSource.h"
 #include "report/Report.h"
 
 namespace bittrue {
@@ -22,7 +22,7 @@ struct CheckOptions {
   bool shrinks = true;
   /// Whether a mismatch is followed to its op and its cause.
   bool explains = true;
-  /// Where to say that the check will take long; may be null.
+  /// Where to say how far a long check is; may be null.
   llvm::raw_ostream *progress = nullptr;
 };
 
@@ -39,9 +39,11 @@ struct TrialDemand {
 };
 
 struct CheckInputs {
-  /// The user's own input, which must be defined, and their answers to it.
-  std::optional<Trial> given = {};
-  std::vector<Answers> answers = {};
+  /// The user's own samples, and their answers.
+  std::optional<DataSet> given = {};
+  /// In their place: one sample without answers that leaves arguments out.
+  /// Every generated trial has those that it gives.
+  std::optional<DataSet> partial = {};
   /// How many to generate. By default, what fits a fixed budget of steps.
   std::optional<uint64_t> trials = {};
   /// How many inputs there are, if that is known.
@@ -62,8 +64,6 @@ uint64_t plannedTrials(const CheckInputs &inputs, uint64_t estimate);
 /// The steps after which a generated trial is set aside: room for its static
 /// loops many times over, and `spare` for those whose length the data decides.
 uint64_t trialSteps(uint64_t estimate, uint64_t spare);
-/// About what the input and the outputs of one trial take.
-uint64_t trialBytes(const Signature &signature);
 
 /// How an engine is held against the interpreter. It has no engine yet.
 Rival nativeRival(EngineKind kind, const EngineOptions &options);

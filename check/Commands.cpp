@@ -3,11 +3,7 @@
 #include "check/Reproducer.h"
 #include "check/inputs/CppLiterals.h"
 #include "check/inputs/Inputs.h"
-#include "data/Json.h"
-#include "data/PortFlag.h"
-#include "data/Print.h"
-#include "data/Quantized.h"
-#include "data/Write.h"
+#include "check/inputs/Missing.h"
 #include "ir/lint/Lint.h"
 #include "support/TextFile.h"
 
@@ -25,9 +21,8 @@ static void keepSource(const Module &module, Report &report) {
   report.sources[module.name().str()] = module.source();
 }
 
-/// A flag that would have no effect must not pass for one that had.
-static llvm::Error checkCsimFlags(const CsimOptions &csim, bool runsCsim,
-                                  llvm::StringRef flag) {
+llvm::Error checkCsimFlags(const CsimOptions &csim, bool runsCsim,
+                           llvm::StringRef flag) {
   if (runsCsim || (csim.hlsSource.empty() && csim.hlsInclude.empty()))
     return llvm::Error::success();
   return refuse({}, "--hls-source and --hls-include are for csim, which " +
@@ -46,7 +41,8 @@ static InputOptions inputOptionsFor(const Kernel &kernel,
                        .mostTrials = demand.mostTrials,
                        .maxSteps = request.options.maxSteps
                                        ? request.options.maxSteps
-                                       : demand.maxSteps};
+                                       : demand.maxSteps,
+                       .hasModerateFloats = request.hasModerateFloats};
   for (const auto &[transformation, module] : demand.transformed)
     options.others.push_back(
         {module, transformation->kind == Transformation::Kind::File ||
@@ -58,37 +54,60 @@ static InputOptions inputOptionsFor(const Kernel &kernel,
   else if (llvm::sys::fs::is_regular_file(csim.hlsSource))
     if (auto text = llvm::expectedToOptional(readFile(csim.hlsSource)))
       options.landmarks = cppLiterals(*text, csim.hlsSource);
+  llvm::append_range(options.landmarks, request.constants);
   return options;
+}
+
+llvm::Error fillMissing(DataSet &data, const Kernel &kernel,
+                        const CheckRequest &request) {
+  return fillMissing(data, kernel, inputOptionsFor(kernel, request, {}));
 }
 
 llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
                                       const CheckRequest &request,
-                                      std::vector<Note> &warnings) {
+                                      std::vector<Note> &warnings, bool wraps) {
   const Signature &signature = kernel.declared;
-  CheckInputs inputs{.trials = request.trials,
-                     .space = inputSpaceSize(signature, request.ranges)};
+  CheckInputs inputs{.trials = request.trials};
+  std::vector<std::optional<Tensor>> pinned;
   if (!request.inputs.empty() || !request.data.empty() ||
       signature.arguments.empty()) {
-    llvm::Expected<GivenCase> given =
-        readCase(request.inputs, {request.data, kernel.module->name()}, kernel,
-                 request.expected, warnings);
-    if (!given)
-      return given.takeError();
-    inputs.given = std::move(given->trial);
-    inputs.answers = std::move(given->answers);
+    llvm::Expected<DataSet> data =
+        DataSet::read({.inputs = request.inputs,
+                       .expected = request.expected,
+                       .json = {request.data, kernel.module->name()},
+                       .wraps = wraps},
+                      DataPorts::of(kernel), warnings);
+    if (!data)
+      return data.takeError();
+    bool isComplete = data->missing().empty();
+    if (!isComplete)
+      if (llvm::Error error = fillMissing(*data, kernel, request))
+        return error;
+    for (size_t index = 0; !isComplete && index < signature.arguments.size();
+         ++index) {
+      const Tensor *value = data->constant(index);
+      pinned.push_back(value ? std::optional(*value) : std::nullopt);
+    }
     if (signature.arguments.empty())
       inputs.trials = 0;
-    if (!request.ranges.empty() && !inputs.trials.value_or(0))
+    if (isComplete && !request.ranges.empty() && !inputs.trials.value_or(0))
       return refuse({}, "--range bounds generated inputs, and here none are "
                         "generated; ask for some with --trials");
+    bool isPartial = !isComplete && data->size() == 1 && !data->hasAnswers() &&
+                     request.trials != 0;
+    (isPartial ? inputs.partial : inputs.given) = std::move(*data);
   } else if (!request.expected.empty()) {
     return refuse({},
                   "--expect needs the --input that it gives the answers to");
   } else if (request.trials == 0) {
     return refuse({}, "with --trials 0 and no --input there is nothing to run");
   }
-  inputs.makeSource = [&kernel, &request](const TrialDemand &demand) {
-    return generateInputs(kernel, inputOptionsFor(kernel, request, demand));
+  inputs.space =
+      inputSpaceSize(signature, {.ranges = request.ranges, .pinned = pinned});
+  inputs.makeSource = [&kernel, &request, pinned](const TrialDemand &demand) {
+    InputOptions options = inputOptionsFor(kernel, request, demand);
+    options.pinned = pinned;
+    return generateInputs(kernel, options);
   };
   return inputs;
 }
@@ -109,7 +128,8 @@ llvm::Expected<Report> checkKernel(const Kernel &kernel,
       check(kernel, request.options, inputs, std::move(others));
   if (!report)
     return report;
-  if (inputs.trials.value_or(!inputs.given))
+  if (!inputs.given || inputs.trials.value_or(0) ||
+      !inputs.given->missing().empty())
     report->trials->seed = request.seed;
   report->trials->isBounded = !request.ranges.empty();
   report->warnings.insert(report->warnings.begin(), warnings.begin(),
@@ -138,71 +158,6 @@ llvm::Error refuseToOverwrite(const CheckRequest &request, llvm::StringRef flag,
 llvm::Expected<Report> checkFile(const CheckRequest &request) {
   llvm::Expected<CheckTask> task = loadTask(request);
   return task ? runTask(*task) : task.takeError();
-}
-
-static llvm::Expected<Outcome>
-runOnce(const Kernel &kernel, const RunRequest &request, Report &report) {
-  if (llvm::Error error = checkCsimFlags(
-          request.options.csim, request.engine == EngineKind::Csim, "--engine"))
-    return error;
-  EngineOptions options = request.options;
-  options.interp.useLanes = false;
-  auto engine = makeEngine(request.engine, kernel, options);
-  if (!engine)
-    return engine.takeError();
-  llvm::Expected<Trial> trial =
-      readInputs(request.inputs, kernel.declared, report.warnings);
-  if (!trial)
-    return trial.takeError();
-  llvm::Expected<std::vector<Outcome>> outcomes = (*engine)->run(*trial);
-  if (!outcomes)
-    return outcomes.takeError();
-  return std::move(outcomes->front());
-}
-
-llvm::Expected<Report> runFile(const RunRequest &request, bool showsWritten) {
-  llvm::Expected<Kernel> kernel = loadKernel(request.kernel);
-  if (!kernel)
-    return kernel.takeError();
-  std::vector<Port> ports = kernel->declared.outputs();
-  std::vector<PortFlag> files;
-  for (const std::string &flag : request.outputs)
-    if (llvm::Error error = parsePortFlag("--output", flag, ports)
-                                .moveInto(files.emplace_back()))
-      return error;
-
-  Report report;
-  keepSource(*kernel->module, report);
-  llvm::StringRef engine = toString(request.engine);
-  llvm::Expected<Outcome> outcome = runOnce(*kernel, request, report);
-  if (outcome.errorIsA<Refusal>())
-    return outcome.takeError();
-  if (!outcome) {
-    llvm::cantFail(recordFailure(outcome.takeError(), engine, report));
-    return report;
-  }
-  if (outcome->status == Outcome::Status::OverBudget)
-    report.skipped.push_back(
-        {engine.str(), outcome->finding->message, outcome->finding->location});
-  else if (outcome->finding)
-    report.findings.push_back(*outcome->finding);
-  if (!outcome->finished())
-    return report;
-
-  report.engines = {engine.str()};
-  report.outputs.emplace();
-  for (auto [index, port, tensor] : llvm::enumerate(ports, outcome->outputs))
-    if (showsWritten || llvm::none_of(files, [&](const PortFlag &file) {
-          return file.port == index;
-        }))
-      report.outputs->push_back(showTensor(port, tensor));
-  for (const Printed &printed : outcome->printed)
-    report.printed += formatPrinted(printed);
-  for (const PortFlag &file : files)
-    if (llvm::Error error =
-            writeTensor(file.value, outcome->outputs[file.port]))
-      return error;
-  return report;
 }
 
 llvm::Expected<Report> lintFile(llvm::StringRef path) {

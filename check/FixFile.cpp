@@ -2,7 +2,9 @@
 // can hide the next.
 #include "check/Commands.h"
 #include "check/Reproducer.h"
+#include "check/inputs/SampleSource.h"
 #include "data/Json.h"
+#include "ir/analysis/State.h"
 #include "support/Explanation.h"
 #include "support/ReplaceFile.h"
 #include "support/Text.h"
@@ -110,21 +112,36 @@ private:
     auto inputs = kernel ? llvm::expectedToOptional(
                                inputsFor(*kernel, task.request, ignored))
                          : std::nullopt;
-    if (!inputs || inputs->answers.empty())
+    if (!inputs || !inputs->given || !inputs->given->hasAnswers())
       return inputs ? 0 : SIZE_MAX;
-    Outcome outcome = interpret(*kernel, *inputs->given);
+    auto interpreter = llvm::expectedToOptional(Interpreter::compile(*kernel));
+    if (!interpreter)
+      return SIZE_MAX;
+    constexpr size_t mostSamples = 256;
+    SampleSource source(*inputs->given, mostSamples);
+    TrialLoop loop(*interpreter, kernel->declared);
+    loop.isInOrder = keepsState(*kernel);
     size_t misses = 0;
-    for (const Answers &answers : inputs->answers)
-      for (size_t cell = 0; cell < answers.size(); ++cell)
-        misses += !outcome.finished() ||
-                  !answers.fits(outcome.outputs[answers.output()]) ||
-                  !answers.matches(cell, outcome.outputs[answers.output()]);
-    return misses;
+    llvm::Error error = loop.run(source, [&](Batch &batch) -> llvm::Error {
+      for (auto [call, outcome] : llvm::enumerate(batch.outcomes)) {
+        auto all = inputs->given->answers(batch.first + call);
+        if (!all)
+          return all.takeError();
+        for (const Answers &answers : *all)
+          for (size_t cell = 0; cell < answers.size(); ++cell)
+            misses += !outcome.finished() ||
+                      !answers.fits(outcome.outputs[answers.output()]) ||
+                      !answers.matches(cell, outcome.outputs[answers.output()]);
+      }
+      return llvm::Error::success();
+    });
+    return llvm::errorToBool(std::move(error)) ? SIZE_MAX : misses;
   }
 
-  static Outcome interpret(const Kernel &kernel, const Trial &trial) {
+  /// The outcome of the last of the calls.
+  static Outcome interpret(const Kernel &kernel, llvm::ArrayRef<Trial> calls) {
     auto interpreter = llvm::expectedToOptional(Interpreter::compile(kernel));
-    return interpreter ? interpreter->run(trial).front()
+    return interpreter ? interpreter->runCalls(calls).back()
                        : Outcome{Outcome::Status::Skipped};
   }
 
@@ -150,11 +167,9 @@ private:
     std::optional<Kernel> ours = kernelWith(choice), theirs = kernelWith(other);
     if (!ours || !theirs || !choice.finding.example)
       return words;
-    std::string data = inputFileOf(*choice.finding.example);
-    std::vector<Note> ignored;
-    Trial trial = llvm::cantFail(
-        parseInputs({data, name}, task.kernel.declared, ignored));
-    Outcome first = interpret(*ours, trial), second = interpret(*theirs, trial);
+    std::vector<Trial> calls =
+        llvm::cantFail(callsOf(*choice.finding.example, task.kernel.declared));
+    Outcome first = interpret(*ours, calls), second = interpret(*theirs, calls);
     for (auto [port, left, right] :
          llvm::zip(ours->declared.outputs(), first.outputs, second.outputs))
       for (size_t cell = 0; cell < std::min(left.size(), right.size()); ++cell)

@@ -15,7 +15,9 @@ namespace {
 using llvm::StringRef;
 namespace json = llvm::json;
 
-constexpr int formatVersion = 1;
+/// Version 2 has "calls". A file without them is written as version 1.
+constexpr int newestVersion = 2;
+constexpr llvm::StringLiteral callsOpening = "{\"calls\": [";
 constexpr llvm::StringLiteral marker = "// bittrue reproducer";
 
 /// The comment lines that follow the marker's line, if there is one.
@@ -73,13 +75,15 @@ public:
     if (version == members.end())
       return refuse(file.locate(file.root()),
                     "the reproducer has no \"version\"");
-    if (version->value != std::to_string(formatVersion))
+    if (int number = 0; version->value.getAsInteger(10, number) || number < 1 ||
+                        number > newestVersion)
       return refuse(file.locate(version->value),
                     llvm::formatv("the reproducer is of version {0}, and this "
-                                  "bittrue reads version {1}",
-                                  version->value, formatVersion));
+                                  "bittrue reads versions up to {1}",
+                                  version->value, newestVersion));
     for (const auto &[key, text] : members) {
-      if (key == "version" || key == "inputs" || key == "expected")
+      if (key == "version" || key == "inputs" || key == "expected" ||
+          key == "calls")
         continue;
       auto value = llvm::expectedToOptional(json::parse(text));
       if (!value || !readOption(key, *value))
@@ -207,7 +211,9 @@ llvm::Expected<CheckTask> loadTask(CheckRequest request) {
 
 std::string writeReproducer(const CheckTask &task, StringRef remarks) {
   const CheckOptions &options = task.request.options;
-  std::string record = "{\"version\": " + std::to_string(formatVersion);
+  std::string record =
+      "{\"version\": " +
+      std::to_string(task.request.data.starts_with(callsOpening) ? 2 : 1);
   auto add = [&](StringRef key, const std::string &value) {
     record += (",\n \"" + key + "\": " + value).str();
   };
@@ -243,11 +249,29 @@ std::string writeReproducer(const CheckTask &task, StringRef remarks) {
       .str();
 }
 
+std::string fileOfCalls(llvm::ArrayRef<std::string> calls) {
+  if (calls.size() == 1)
+    return calls.front();
+  return (callsOpening + "\n  " + llvm::join(calls, ",\n  ") + "]}").str();
+}
+
 std::string inputFileOf(const Example &example) {
-  json::Array inputs;
-  for (const NamedValue &input : example.inputs)
-    inputs.push_back(input.value);
-  return "{\"inputs\": " + formatJson(std::move(inputs)) + "}";
+  std::vector<std::string> calls;
+  auto add = [&](llvm::ArrayRef<NamedValue> inputs) {
+    json::Array values(
+        llvm::map_range(inputs, std::mem_fn(&NamedValue::value)));
+    calls.push_back("{\"inputs\": " + formatJson(std::move(values)) + "}");
+  };
+  llvm::for_each(example.earlier, add);
+  add(example.inputs);
+  return fileOfCalls(calls);
+}
+
+llvm::Expected<std::vector<Trial>> callsOf(const Example &example,
+                                           const Signature &signature) {
+  std::string text = inputFileOf(example);
+  std::vector<Note> ignored;
+  return readCalls({.json = {text, "<example>"}}, signature, ignored);
 }
 
 std::string withoutRecord(StringRef text) {

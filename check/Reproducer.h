@@ -15,8 +15,12 @@ llvm::Expected<CheckTask> loadTask(CheckRequest request);
 /// are for people.
 std::string writeReproducer(const CheckTask &task, llvm::StringRef remarks);
 
-/// The example's input as a file for `--input`.
+/// The example's calls as a file for `--input`, and as trials.
 std::string inputFileOf(const Example &example);
+llvm::Expected<std::vector<Trial>> callsOf(const Example &example,
+                                           const Signature &signature);
+/// Such a file, from the JSON object of each call.
+std::string fileOfCalls(llvm::ArrayRef<std::string> calls);
 
 /// The text of a file without the comment that makes it a reproducer.
 std::string withoutRecord(llvm::StringRef text);

@@ -13,7 +13,6 @@ struct Session {
   std::vector<Rival> rivals = {};
   /// Null where no trial is generated, or none is to be shrunk.
   TrialSource *shrinker = nullptr;
-  const Trial *given = nullptr;
   bool explains = true;
   /// The mean of the trials so far.
   uint64_t stepsPerTrial = 1;
@@ -29,7 +28,27 @@ struct Session {
   /// Of the trials that it did finish.
   std::set<std::vector<Shape>> definedShapes = {};
 
-  bool isGiven(const Trial &trial) const { return given && trial == *given; }
+  /// The most room that a trial has left filled in global streams.
+  uint64_t streamState = 0;
+
+  /// How many the user gave. The user vouches for them, so that they must be
+  /// defined, unless a generated argument may be to blame.
+  uint64_t samples = 0, vouchedAndCompared = 0;
+  bool vouchesForSamples = true;
+  /// Those of them that are evidence of something, with their indices.
+  std::vector<std::pair<Trial, uint64_t>> keptSamples = {};
+
+  std::optional<uint64_t> sampleOf(const Trial &trial) const {
+    for (const auto &[kept, index] : keptSamples)
+      if (kept == trial)
+        return index;
+    return std::nullopt;
+  }
+  void keep(Evidence &evidence, const Trial &trial,
+            std::optional<uint64_t> sample) {
+    if (evidence.add(trial) && sample && !sampleOf(trial))
+      keptSamples.emplace_back(trial, *sample);
+  }
 };
 
 std::vector<Shape> shapesOf(const Trial &trial);
@@ -39,10 +58,6 @@ std::vector<Shape> shapesOf(const Trial &trial);
 std::vector<Finding> explain(Session &session,
                              std::vector<Suspicion> suspicions,
                              const TrialCounts &counts);
-
-/// The user's answers to the given input against the interpreter's `outcome`.
-std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
-                                  llvm::ArrayRef<Answers> answers);
 
 /// Says which of several trials show something.
 using TrialTest = std::function<std::vector<bool>(llvm::ArrayRef<Trial>)>;
@@ -70,5 +85,8 @@ llvm::json::Value answerAt(const Outcome &outcome, const Difference &at);
 /// The trial's inputs and, with `at`, every engine's answer there.
 Example makeExample(const Session &session, const Trial &trial,
                     const std::optional<Difference> &at = {});
+/// Gives the example the calls that went before it, unless they are too large.
+void addEarlier(const Session &session, llvm::ArrayRef<Trial> calls,
+                Example &example);
 
 } // namespace bittrue

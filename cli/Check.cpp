@@ -11,6 +11,7 @@ struct CheckCall {
   CheckRequest request;
   std::optional<std::string> fix, baseline, newBaseline;
   std::string lcov;
+  int socket = -1;
   Output output;
 
   int finish(llvm::Expected<Report> report) const {
@@ -45,6 +46,16 @@ void addFileFlags(CLI::App &command, CheckCall &call) {
                   "Write all findings to this file, as known")
       ->type_name("F.json")
       ->excludes(known);
+}
+
+/// Those of `check`, for a command that runs the interpreter alone.
+void addInterpreterFlags(CLI::App &command, CheckRequest &request) {
+  addKernelFlags(command, request.kernel);
+  addCheckFlags(command, request);
+  for (const char *flag :
+       {"--engines", "--against", "--pipeline", "--compiler", "--opt",
+        "--hls-source", "--hls-include", "--timeout", "--calls"})
+    command.remove_option(command.get_option(flag));
 }
 
 llvm::Expected<Report> checkAll(const CLI::App &command,
@@ -109,20 +120,23 @@ void addCheckCommands(CLI::App &app, int &status) {
 
   CLI::App &profile = *app.add_subcommand(
       "profile", "Show the range, overflow and lost precision of every value");
-  addKernelFlags(profile, request.kernel);
-  addCheckFlags(profile, request);
-  // Only the interpreter runs.
-  for (const char *flag :
-       {"--engines", "--against", "--pipeline", "--compiler", "--opt",
-        "--hls-source", "--hls-include", "--timeout", "--calls"})
-    profile.remove_option(profile.get_option(flag));
+  addInterpreterFlags(profile, request);
   profile.add_option("--lcov", call->lcov, "Write line coverage to this file")
       ->type_name("F.info");
   profile.callback([&, call] {
-    status = call->finish(profileFile({call->request, call->lcov}));
+    request.options.progress = &call->output.progress();
+    status = call->finish(profileFile({request, call->lcov}));
   });
 
-  for (CLI::App *command : {&check, &lint, &profile})
+  // The Python package calls it, so it is in no group of the help.
+  CLI::App &reference = *app.add_subcommand("reference")->group("");
+  addInterpreterFlags(reference, request);
+  reference.add_option("--socket", call->socket)->required();
+  reference.callback([&, call] {
+    status = call->finish(checkReference(request, call->socket));
+  });
+
+  for (CLI::App *command : {&check, &lint, &profile, &reference})
     addOutputFlags(*command, call->output);
 }
 

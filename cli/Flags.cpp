@@ -166,9 +166,10 @@ static void addInputFlags(CLI::App &command, CheckRequest &request) {
         ->allow_extra_args(false)
         ->type_name(form);
   };
-  addList("--input", request.inputs, "[ARG=]FILE",
-          "Your own input: a JSON file with all of it, or one argument from a "
-          ".npy, .csv, .dat or .txt file");
+  addList(
+      "--input", request.inputs, "[ARG=]FILE",
+      "Your own input: a JSON or .npz file with all arguments, or one from a "
+      ".npy, .csv, .dat or .txt file; each may hold many samples");
   addList("--expect", request.expected, "[OUT=]FILE",
           "Your own answers to --input, compared as one more engine");
   addList("--range", request.ranges, "ARG=LO:HI",
@@ -177,7 +178,7 @@ static void addInputFlags(CLI::App &command, CheckRequest &request) {
       .add_option_function<uint64_t>(
           "--trials", [&](uint64_t trials) { request.trials = trials; },
           "Inputs to generate; by default 1000, or all if there are few, or "
-          "fewer for a large kernel, and none with --input")
+          "fewer for a large kernel, and none if --input gives every argument")
       ->transform(atLeast(0))
       ->type_name("N");
   command

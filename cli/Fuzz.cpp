@@ -141,8 +141,6 @@ void addFuzzCommands(CLI::App &app, int &status) {
   addKernelFlags(reduce, given->check.kernel);
   addOutFlag(reduce, given->out, "F.mlir", "The reproducer to write");
   addCheckFlags(reduce, given->check);
-  // A reproducer holds one call.
-  reduce.remove_option(reduce.get_option("--calls"));
 
   CLI::App &join =
       add("merge", "Join the shards of a campaign", [](const Arguments &all) {

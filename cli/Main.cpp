@@ -4,7 +4,7 @@
 #include "cli/Flags.h"
 #include "cli/Fuzz.h"
 #include "cli/Surroundings.h"
-#include "data/Inputs.h"
+#include "data/DataSet.h"
 #include "report/PortList.h"
 #include "report/Rules.h"
 #include "sim/OpList.h"
@@ -37,8 +37,8 @@ void addInputFlag(CLI::App &command, std::vector<std::string> &inputs) {
   command
       .add_option(
           "--input", inputs,
-          "A JSON file with all the input, or one argument from a .npy, .csv, "
-          ".dat or .txt file")
+          "A JSON or .npz file with all arguments, or one from a .npy, .csv, "
+          ".dat or .txt file; each may hold many samples")
       ->allow_extra_args(false)
       ->type_name("[ARG=]FILE");
 }
@@ -67,8 +67,9 @@ void setUpRun(CLI::App &command, RunRequest &request) {
 
 int runRun(const RunRequest &request, const Output &output) {
   prestart({.engines = {request.engine}});
-  return output.finish(
-      runFile(request, /*showsWritten=*/output.format == "json"));
+  RunRequest own = request;
+  own.progress = &output.progress();
+  return output.finish(runFile(own, /*showsWritten=*/output.format == "json"));
 }
 
 struct PortsRequest {
@@ -88,14 +89,14 @@ int runPorts(const PortsRequest &request, const Output &) {
   llvm::Expected<Kernel> kernel = loadKernel(request.kernel);
   if (!kernel)
     return fail(kernel.takeError());
-  Trial input;
+  std::vector<Trial> calls(1);
   std::vector<Note> warnings;
   if (!request.inputs.empty())
     if (llvm::Error error =
-            readInputs(request.inputs, kernel->declared, warnings)
-                .moveInto(input))
+            readCalls({request.inputs}, kernel->declared, warnings, 1)
+                .moveInto(calls))
       return fail(std::move(error));
-  std::cout << listPorts(kernel->declared, input);
+  std::cout << listPorts(kernel->declared, calls.front());
   return 0;
 }
 

@@ -11,7 +11,43 @@ Shape squeeze(const Shape &shape) {
       llvm::make_filter_range(shape, [](int64_t size) { return size != 1; }));
 }
 
+class SampleCells final : public Cells {
+public:
+  SampleCells(SharedCells all, size_t index, size_t count)
+      : all(std::move(all)), cells(this->all->size() / count),
+        first(index * cells) {
+    shape = this->all->shape;
+    sample = index;
+  }
+
+  size_t size() const override { return cells; }
+  Cell at(size_t index) const override { return all->at(first + index); }
+  Location location(size_t index) const override {
+    return all->location(first + index);
+  }
+  std::string spelling(size_t index) const override {
+    return all->spelling(first + index);
+  }
+
+private:
+  SharedCells all;
+  size_t cells, first;
+};
+
 } // namespace
+
+std::string Cells::nameOf(const Port &port, size_t index) const {
+  return cellName(port.name, shape, index) +
+         (sample ? " of sample " + std::to_string(*sample) : "");
+}
+
+Samples cutIntoSamples(SharedCells all, size_t count) {
+  return {count, [all = std::move(all), count](size_t index) -> SharedCells {
+            if (count == 1)
+              return all;
+            return std::make_shared<SampleCells>(all, index, count);
+          }};
+}
 
 std::optional<size_t> cellCount(const Port &port) {
   if (llvm::is_contained(port.shape, dynamicSize))
@@ -42,6 +78,22 @@ std::optional<Shape> fitShape(const Port &port, const Shape &found) {
   std::optional<Shape> shape = fitCount(port, count);
   if (shape && (count == 0 || squeeze(*shape) == squeeze(found)))
     return shape;
+  return std::nullopt;
+}
+
+std::optional<Fit> fitSamples(const Port &port, Shape found) {
+  if (std::optional<Shape> shape = fitShape(port, found))
+    return Fit{*shape};
+  while (!found.empty()) {
+    int64_t samples = found.front();
+    found.erase(found.begin());
+    if (samples == 1)
+      continue;
+    std::optional<Shape> shape = fitShape(port, found);
+    if (shape && samples > 0)
+      return Fit{*shape, static_cast<size_t>(samples)};
+    break;
+  }
   return std::nullopt;
 }
 

@@ -17,12 +17,30 @@ public:
   virtual Location location(size_t index) const = 0;
   /// The cell as the user wrote it.
   virtual std::string spelling(size_t index) const = 0;
+  /// All at once, where the file holds them as machine numbers.
+  virtual std::optional<Tensor> tensor() const { return std::nullopt; }
+
+  /// `arg0[1]`, or `arg0[1] of sample 7`.
+  std::string nameOf(const Port &port, size_t index) const;
 
   /// The port's shape, with its dynamic sizes filled in.
   Shape shape;
+  /// Which they are, if their file has several samples.
+  std::optional<size_t> sample;
 };
 
 using SharedCells = std::shared_ptr<const Cells>;
+
+/// The cells of one port, call by call.
+struct Samples {
+  /// 0 where nothing is given.
+  size_t count = 0;
+  /// Null for a call that has none.
+  std::function<llvm::Expected<SharedCells>(size_t)> at = nullptr;
+};
+
+/// Cuts `all` into that many samples, each of its `shape`.
+Samples cutIntoSamples(SharedCells all, size_t count = 1);
 
 class TextCells final : public Cells {
 public:
@@ -53,6 +71,12 @@ std::optional<size_t> cellCount(const Port &port);
 /// The port's shape if data of the shape `found` fits it. Sizes of 1 may come
 /// and go, since they do not change the order of the cells.
 std::optional<Shape> fitShape(const Port &port, const Shape &found);
+struct Fit {
+  Shape shape;
+  size_t samples = 1;
+};
+/// The same, or else that of each sample along a leading axis.
+std::optional<Fit> fitSamples(const Port &port, Shape found);
 /// The port's shape if `count` cells in a row fill it in just one way.
 std::optional<Shape> fitCount(const Port &port, size_t count);
 /// Says that the port needs something other than what was `found`.

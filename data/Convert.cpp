@@ -3,6 +3,8 @@
 #include "data/Json.h"
 #include "support/Limits.h"
 
+#include <cmath>
+
 namespace bittrue {
 namespace {
 
@@ -13,9 +15,9 @@ bool isMultipleOfStep(const Number &number, const ElementType &type) {
 
 llvm::Error refuseCell(const Cells &cells, size_t index, const Port &port,
                        const llvm::Twine &problem) {
-  return refuse(cells.location(index),
-                cellName(port.name, cells.shape, index) + " is " +
-                    quote(cells.spelling(index)) + ", " + problem);
+  return refuse(cells.location(index), cells.nameOf(port, index) + " is " +
+                                           quote(cells.spelling(index)) + ", " +
+                                           problem);
 }
 
 /// Refuses what is wrong in an input and in an answer alike.
@@ -114,7 +116,7 @@ storeAll(const Cells &cells, const Port &port, bool wraps,
     Cell cell = cells.at(index);
     if (cell.form == Cell::Form::Missing)
       return refuse(cells.location(index),
-                    cellName(port.name, cells.shape, index) + " has no value");
+                    cells.nameOf(port, index) + " has no value");
     if (llvm::Error error = checkCell(cell, cells, index, port))
       return error;
     if (std::optional<std::string> limit = store(cell, tensor, index, wraps))
@@ -125,7 +127,86 @@ storeAll(const Cells &cells, const Port &port, bool wraps,
   return tensor;
 }
 
+double roundedOrNan(double number, const ElementType &type) {
+  double rounded = floatValue(roundToFloat(number, type), type);
+  return std::isfinite(rounded) ? rounded : NAN;
+}
+
+/// What most data sets hold, without exact fractions. None if any cell takes
+/// more thought, such as one that does not fit.
+std::optional<FittedInput> storePlain(const Cells &cells,
+                                      const ElementType &type) {
+  std::optional<Tensor> given = cells.tensor();
+  if (!given || type.width > 64 || std::abs(type.fraction) > 64)
+    return std::nullopt;
+  bool isInteger = type.kind == ElementType::Kind::Integer;
+  if (isInteger && !given->type().isFloat() &&
+      given->type().width == type.width) {
+    given->reinterpret(type);
+    return FittedInput{std::move(*given)};
+  }
+  FittedInput made{Tensor(type, cells.shape)};
+  double scale = std::ldexp(1, type.fraction),
+         half = std::ldexp(1, std::min<int>(type.width - 1, 62)),
+         low = isInteger || type.isSigned ? -half : 0,
+         end = isInteger || !type.isSigned ? 2 * half : half;
+  for (size_t cell = 0; cell < given->size(); ++cell) {
+    double number = plainValue(*given, cell), held = 0;
+    if (type.isFloat()) {
+      made.held.setWord(cell, roundToFloat(number, type));
+      held = floatValue(made.held.word(cell), type);
+    } else {
+      double steps = std::floor(number * scale);
+      if (!(steps >= low && steps < end) || (steps == 0 && number < 0))
+        return std::nullopt;
+      made.held.setWord(cell, static_cast<int64_t>(steps));
+      held = steps / scale;
+    }
+    if (!std::isfinite(held) || (isInteger && held != number))
+      return std::nullopt;
+    made.note(cell, number - held);
+  }
+  return made;
+}
+
 } // namespace
+
+double plainValue(const Tensor &tensor, size_t cell) {
+  const ElementType &type = tensor.type();
+  if (type.width > 64 || std::abs(type.fraction) > 64)
+    return NAN;
+  uint64_t word = tensor.word(cell);
+  if (type.isFloat())
+    return floatValue(word, type);
+  double steps = type.isSigned
+                     ? static_cast<double>(llvm::SignExtend64(word, type.width))
+                     : static_cast<double>(word);
+  if (std::abs(steps) >= 0x1p53)
+    return NAN;
+  return type.fraction ? std::ldexp(steps, -type.fraction) : steps;
+}
+
+bool holdsTheSame(const Tensor &left, const Tensor &right) {
+  if (left.type() == right.type() && !left.type().isFloat())
+    return left == right;
+  if (left.shape() != right.shape() || !right.isFullyWritten())
+    return false;
+  for (size_t cell = 0; cell < left.size(); ++cell)
+    if (double number = plainValue(left, cell);
+        plainValue(right, cell) !=
+        (right.type().isFloat() && std::isfinite(number)
+             ? roundedOrNan(number, right.type())
+             : number))
+      return false;
+  return true;
+}
+
+void FittedInput::note(size_t cell, double error) {
+  if (error != 0 && rounded++ == 0)
+    firstRounded = cell;
+  largestError = std::max(largestError, std::abs(error));
+  totalError += std::abs(error);
+}
 
 Number meaning(const Cell &cell, const ElementType &type) {
   const Number &number = cell.number;
@@ -148,53 +229,62 @@ Number meaning(const Cell &cell, const ElementType &type) {
   return isMultipleOfStep(nearest, type) ? nearest : number;
 }
 
-bool isUnsignedData(const Cells &cells, unsigned width) {
+void Signs::add(const Cells &cells, unsigned width) {
   Number half(BigInt(1) << (width - 1)), zero;
-  bool needsTopBit = false;
-  for (size_t index = 0; index < cells.size(); ++index) {
+  double plainHalf = half.toDouble();
+  std::optional<Tensor> all = hasNegative ? std::nullopt : cells.tensor();
+  if (all && !all->type().isSigned && !all->type().isFloat() && needsTopBit)
+    return;
+  for (size_t index = 0; index < cells.size() && !hasNegative; ++index) {
+    if (double plain = all ? plainValue(*all, index) : NAN;
+        !std::isnan(plain)) {
+      hasNegative = plain < 0;
+      needsTopBit |= plain >= plainHalf;
+      continue;
+    }
     Number number = cells.at(index).number;
-    if (number < zero)
-      return false;
+    hasNegative = number < zero;
     needsTopBit |= number >= half;
   }
-  return needsTopBit;
 }
 
-llvm::Error checkAnswers(const Cells &cells, const Port &port) {
-  for (size_t index = 0; index < cells.size(); ++index)
-    if (llvm::Error error = checkCell(cells.at(index), cells, index, port))
+llvm::Expected<bool> checkAnswers(const Cells &cells, const Port &port) {
+  if (cells.tensor())
+    return true;
+  bool hasAny = cells.size() == 0;
+  for (size_t index = 0; index < cells.size(); ++index) {
+    Cell cell = cells.at(index);
+    if (llvm::Error error = checkCell(cell, cells, index, port))
       return error;
-  return llvm::Error::success();
+    hasAny |= cell.form != Cell::Form::Missing;
+  }
+  return hasAny;
 }
 
-llvm::Expected<Tensor> toArgument(const Cells &cells, const Port &port,
-                                  std::vector<Note> &warnings) {
-  size_t changed = 0, first = 0;
-  llvm::Expected<Tensor> tensor =
-      storeAll(cells, port, /*wraps=*/false,
-               [&](const Cell &cell, const Tensor &held, size_t index) {
-                 if (port.type.kind == ElementType::Kind::Fixed &&
-                     Number::of(held, index) != meaning(cell, port.type) &&
-                     changed++ == 0)
-                   first = index;
-               });
-  if (tensor && changed)
-    warnings.push_back(
-        {llvm::formatv("{0} is {1}, which {2} turns into {3}{4}",
-                       cellName(port.name, cells.shape, first),
-                       quote(cells.spelling(first)), toString(port.type),
-                       toString(Number::of(*tensor, first)),
-                       changed == 1
-                           ? ""
-                           : "; " + counted(changed - 1, "more value") +
-                                 " changed too"),
-         cells.location(first)});
-  return tensor;
+llvm::Expected<FittedInput> toArgument(const Cells &cells, const Port &port) {
+  if (std::optional<FittedInput> plain = storePlain(cells, port.type))
+    return std::move(*plain);
+  FittedInput made;
+  auto count = [&](const Cell &cell, const Tensor &held, size_t index) {
+    if (port.type.kind == ElementType::Kind::Fixed &&
+        Number::of(held, index) != meaning(cell, port.type) &&
+        made.rounded++ == 0)
+      made.firstRounded = index;
+  };
+  if (llvm::Error error =
+          storeAll(cells, port, /*wraps=*/false, count).moveInto(made.held))
+    return error;
+  return made;
 }
 
 llvm::Expected<FittedInput> toFitted(const Cells &cells, const Port &port,
                                      bool hasSign) {
   const ElementType &type = port.type;
+  // An integer of the other sign has wrapped.
+  if (auto plain = storePlain(cells, type);
+      plain && !(hasSign && type.kind == ElementType::Kind::Integer &&
+                 !holdsTheSame(*cells.tensor(), plain->held)))
+    return std::move(*plain);
   FittedInput made;
   unsigned width = type.width + 1;
   bool hasWrapped = false;
@@ -212,14 +302,11 @@ llvm::Expected<FittedInput> toFitted(const Cells &cells, const Port &port,
       hasWrapped |= steps != held.integer(index);
       width = std::max<unsigned>(width, msb(abs(steps) | 1) + 2);
     }
-    made.largestError = std::max(made.largestError, std::abs(error));
-    made.totalError += std::abs(error);
+    made.note(index, error);
   };
   if (llvm::Error error =
           storeAll(cells, port, /*wraps=*/true, measure).moveInto(made.held))
     return error;
-  if (!hasSign && isUnsignedData(cells, type.width))
-    made.held.reinterpret(ElementType::integer(type.width, false));
   if (!hasWrapped)
     return made;
   if (llvm::Error error = checkSize(cells, port, width))

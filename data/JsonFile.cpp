@@ -201,18 +201,18 @@ std::vector<JsonFile::Member> JsonFile::members(llvm::StringRef value) const {
   return members;
 }
 
-llvm::Expected<SharedCells> JsonFile::cells(llvm::StringRef value,
-                                            const Port &port) const {
+llvm::Expected<Samples> JsonFile::samples(llvm::StringRef value,
+                                          const Port &port) const {
   auto cells = std::make_shared<TextCells>(text);
   BoxReader box = {*text, port, Scanner(*text, value), cells->fields};
   if (llvm::Error error = box.read(0))
     return error;
-  std::optional<Shape> shape = fitShape(port, box.shape);
-  if (!shape)
+  std::optional<Fit> fit = fitSamples(port, box.shape);
+  if (!fit)
     return wrongShape(locate(value), port,
                       "this is " + describeShape(box.shape));
-  cells->shape = *shape;
-  return cells;
+  cells->shape = fit->shape;
+  return cutIntoSamples(cells, fit->samples);
 }
 
 } // namespace bittrue

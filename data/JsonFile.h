@@ -24,8 +24,8 @@ public:
   /// Of an object or a list; a scalar has none.
   std::vector<Member> members(llvm::StringRef value) const;
   /// A scalar or nested lists as the data of `port`.
-  llvm::Expected<SharedCells> cells(llvm::StringRef value,
-                                    const Port &port) const;
+  llvm::Expected<Samples> samples(llvm::StringRef value,
+                                  const Port &port) const;
 
 private:
   std::shared_ptr<const Text> text;

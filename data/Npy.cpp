@@ -13,6 +13,7 @@ namespace bittrue {
 namespace {
 
 constexpr llvm::StringLiteral magic = "\x93NUMPY";
+constexpr size_t longestHeader = 1 << 16;
 
 struct Dtype {
   /// NumPy's letter: b, i, u, f, c, or V for raw bytes. B is bfloat16.
@@ -85,6 +86,19 @@ struct NpyCells final : Cells {
     return text;
   }
 
+  std::optional<Tensor> tensor() const override {
+    if (columnMajor || dtype.bigEndian || dtype.bytes > 8 ||
+        !llvm::StringRef("iuf").contains(dtype.kind))
+      return std::nullopt;
+    unsigned width = 8 * dtype.bytes;
+    Tensor all(dtype.kind == 'f'
+                   ? ElementType::floating(width)
+                   : ElementType::integer(width, dtype.kind == 'i'),
+               shape);
+    llvm::copy(data.bytes(), all.bytes().begin());
+    return all;
+  }
+
   /// The real or the imaginary part of a complex number.
   Number part(size_t index, unsigned which) const {
     Dtype half = {'f', dtype.bytes / 2, dtype.bigEndian};
@@ -102,7 +116,7 @@ struct NpyCells final : Cells {
   }
 
   Location where;
-  std::string file;
+  std::shared_ptr<const std::string> owner;
   llvm::StringRef data;
   Dtype dtype;
   bool columnMajor = false;
@@ -113,7 +127,6 @@ struct NpyCells final : Cells {
 /// Splits the bytes into the header, a Python dict, and the data.
 std::optional<std::pair<llvm::StringRef, llvm::StringRef>>
 splitHeader(llvm::StringRef bytes) {
-  constexpr size_t longestHeader = 1 << 16;
   bytes = bytes.drop_front(magic.size());
   if (bytes.size() < 6 || bytes[0] < 1 || bytes[0] > 3)
     return std::nullopt;
@@ -149,6 +162,8 @@ std::optional<Shape> parseSizes(llvm::StringRef tuple) {
 
 /// The tensor's values in `type`, if they all are values of it.
 std::optional<Tensor> convertExactly(const Tensor &tensor, ElementType type) {
+  if (tensor.type() == type)
+    return tensor;
   Tensor converted(type, tensor.shape());
   for (size_t cell = 0; cell < tensor.size(); ++cell) {
     Number number = Number::of(tensor, cell);
@@ -159,6 +174,8 @@ std::optional<Tensor> convertExactly(const Tensor &tensor, ElementType type) {
   }
   return converted;
 }
+
+} // namespace
 
 std::optional<Tensor> toNumpyType(const Tensor &tensor) {
   const ElementType &type = tensor.type();
@@ -172,16 +189,14 @@ std::optional<Tensor> toNumpyType(const Tensor &tensor) {
       ElementType::integer(std::min(8 * tensor.stride(), 64U), type.isSigned));
 }
 
-} // namespace
-
 bool isNpy(llvm::StringRef bytes) { return bytes.starts_with(magic); }
 
-llvm::Expected<SharedCells> readNpy(std::string bytes, llvm::StringRef name,
-                                    const Port &port) {
-  Location where = {name.str()};
-  auto cells = std::make_shared<NpyCells>();
-  cells->file = std::move(bytes);
-  auto [header, data] = splitHeader(cells->file).value_or(std::pair("", ""));
+llvm::Expected<Samples> readNpy(std::shared_ptr<Bytes> file, const Port &port) {
+  Location where = {file->name};
+  llvm::Expected<Bytes::Piece> head = file->read(0, 2 * longestHeader);
+  if (!head)
+    return head.takeError();
+  auto [header, rest] = splitHeader(head->bytes).value_or(std::pair("", ""));
   auto descr = entry(header, "descr", "['\"]?([^'\"]*)");
   auto order = entry(header, "fortran_order", "(True|False)");
   auto tuple = entry(header, "shape", "\\(([0-9L, ]*)\\)");
@@ -213,44 +228,66 @@ llvm::Expected<SharedCells> readNpy(std::string bytes, llvm::StringRef name,
     count *= size;
     bound = llvm::SaturatingMultiply(bound, std::max<uint64_t>(size, 1));
   }
-  if (bound > limits::elements)
+  auto tooMany = [&] {
     return refuse(where, "the array has more than the limit of " +
                              llvm::Twine(limits::elements) + " elements");
-  if (data.size() != count * dtype->bytes)
-    return refuse(
-        where, "the header promises " + counted(count * dtype->bytes, "byte") +
-                   " of data, but the file has " + llvm::Twine(data.size()));
-  std::optional<Shape> shape = fitShape(port, *sizes);
-  if (!shape)
+  };
+  uint64_t start = head->bytes.size() - rest.size(), held = file->size - start;
+  if (bound > std::max<uint64_t>(limits::elements, held))
+    return tooMany();
+  if (held != count * dtype->bytes)
+    return refuse(where, "the header promises " +
+                             counted(count * dtype->bytes, "byte") +
+                             " of data, but the file has " + llvm::Twine(held));
+  std::optional<Fit> fit = fitSamples(port, *sizes);
+  if (!fit)
     return wrongShape(where, port, "the file has " + describeShape(*sizes));
+  if (count / fit->samples > limits::elements)
+    return tooMany();
 
-  cells->shape = *shape;
-  cells->where = where;
-  cells->data = data;
-  cells->dtype = *dtype;
-  cells->columnMajor = *order == "True";
-  cells->sizes = *sizes;
-  llvm::erase(cells->sizes, 1);
-  return cells;
+  NpyCells like;
+  like.shape = fit->shape;
+  like.where = where;
+  like.dtype = *dtype;
+  like.sizes = *sizes;
+  llvm::erase(like.sizes, 1);
+  like.columnMajor = *order == "True" && like.sizes.size() > 1;
+  if (like.columnMajor && held > limits::fileBytes)
+    return refuse(where, "an array in Fortran order is read whole, and this is "
+                         "past the limit; save np.ascontiguousarray of it");
+  size_t parts = like.columnMajor ? 1 : fit->samples;
+  auto part = [=](size_t index) -> llvm::Expected<SharedCells> {
+    auto piece = file->read(start + index * (held / parts), held / parts);
+    if (!piece)
+      return piece.takeError();
+    auto cells = std::make_shared<NpyCells>(like);
+    cells->owner = piece->owner;
+    cells->data = piece->bytes;
+    if (parts > 1)
+      cells->sample = index;
+    return cells;
+  };
+  if (parts > 1)
+    return Samples{parts, part};
+  llvm::Expected<SharedCells> all = part(0);
+  if (!all)
+    return all.takeError();
+  return cutIntoSamples(*all, fit->samples);
 }
 
-std::optional<std::string> formatNpy(const Tensor &tensor) {
-  std::optional<Tensor> stored = toNumpyType(tensor);
-  if (!stored)
-    return std::nullopt;
-  const ElementType &type = stored->type();
+std::string npyHeader(const ElementType &type, const Shape &shape) {
+  unsigned stride = storageBytes(type.width);
   std::string header = llvm::formatv(
       "{{'descr': '{0}{1}{2}', 'fortran_order': False, 'shape': ({3}{4}), }",
-      stored->stride() == 1 ? '|' : '<',
-      type.isFloat() ? 'f' : (type.isSigned ? 'i' : 'u'), stored->stride(),
-      llvm::iterator_range(tensor.shape()),
-      tensor.shape().size() == 1 ? "," : "");
+      stride == 1 ? '|' : '<',
+      type.isFloat() ? 'f' : (type.isSigned ? 'i' : 'u'), stride,
+      llvm::iterator_range(shape), shape.size() == 1 ? "," : "");
   // After the magic come the version and the header's length. The data starts
   // at a multiple of 64.
   std::string start = magic.str() + std::string{1, 0, 0, 0};
   header.append(63 - (start.size() + header.size()) % 64, ' ').append("\n");
   llvm::support::endian::write16le(&start[magic.size() + 2], header.size());
-  return start + header + llvm::toStringRef(stored->bytes()).str();
+  return start + header;
 }
 
 } // namespace bittrue

@@ -1,18 +1,21 @@
 // NumPy's .npy format, versions 1 to 3.
 #pragma once
 
+#include "data/Bytes.h"
 #include "data/Cells.h"
 
 namespace bittrue {
 
 bool isNpy(llvm::StringRef bytes);
 
-/// The array as the data of `port`.
-llvm::Expected<SharedCells> readNpy(std::string bytes, llvm::StringRef name,
-                                    const Port &port);
+/// The array as the data of `port`. In C order, a sample is read when it is
+/// asked for.
+llvm::Expected<Samples> readNpy(std::shared_ptr<Bytes> file, const Port &port);
 
-/// The bytes of a file in the narrowest dtype that holds the tensor's type, or
-/// else its values; none if no dtype does. An unwritten cell becomes 0.
-std::optional<std::string> formatNpy(const Tensor &tensor);
+/// The tensor in the narrowest dtype that holds its type, or else its values;
+/// none if no dtype does. An unwritten cell becomes 0.
+std::optional<Tensor> toNumpyType(const Tensor &tensor);
+/// What precedes the bytes of such a tensor in a file.
+std::string npyHeader(const ElementType &type, const Shape &shape);
 
 } // namespace bittrue

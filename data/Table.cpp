@@ -27,8 +27,7 @@ public:
       : text(text), table(std::move(split)), rows(table.rows), port(port),
         wanted(cellCount(port)), cells(std::make_shared<TextCells>(text)) {}
 
-  llvm::Expected<SharedCells> read(std::optional<Notation> stated,
-                                   bool isDump) {
+  llvm::Expected<Samples> read(std::optional<Notation> stated, bool isDump) {
     bool hasAddresses = llvm::any_of(table.fields, isAddress);
     cells->notation = stated.value_or(
         isDump || hasAddresses ? Notation::Hex : Notation::Decimal);
@@ -43,12 +42,18 @@ public:
     if (llvm::Error error =
             hasAddresses ? followAddresses(*cells, *text, port) : fit())
       return error;
+    if (samples > 1)
+      if (llvm::Error error = checkFirstSample(stated.has_value()))
+        return error;
     if (!stated)
       if (llvm::Error error = checkNotation(*cells, *text, port.type.width))
         return error;
     if (table.preamble.empty() || radixOf(cells->notation) != 10)
-      return cells;
-    return asDeclared(cells, table.preamble, port);
+      return cutIntoSamples(cells, samples);
+    llvm::Expected<SharedCells> typed = asDeclared(cells, table.preamble, port);
+    if (!typed)
+      return typed.takeError();
+    return cutIntoSamples(*typed, samples);
   }
 
 private:
@@ -88,23 +93,52 @@ private:
     if (data == rows.begin())
       return llvm::Error::success();
     header = data[-1];
-    // No count shows whether the line was meant as data.
-    if (!wanted && data != rows.end()) {
-      auto isHex = [&](StringRef word) {
-        return isWordOf(word, 16) && (word.size() > 1 || header.size() == 1);
-      };
-      if (!knowsRadix && llvm::all_of(header, isHex))
-        return refuse(text->locate(header[0]),
-                      "this line may be a header or hexadecimal; write dec: or "
-                      "hex: before the file's name");
-      if (data - rows.begin() > 1 && data[-2].size() == data->size() &&
-          header.size() == data->size())
-        return refuse(text->locate(header[0]),
-                      quote(header[0]) + " is not a number; if this line is a "
-                                         "second header, start it with #");
-    }
+    headers.assign(rows.begin(), data);
     rows.erase(rows.begin(), data);
+    return wanted ? llvm::Error::success() : checkHeaders(knowsRadix);
+  }
+
+  /// For where no count shows whether those lines were meant as data.
+  llvm::Error checkHeaders(bool knowsRadix) const {
+    if (headers.empty() || rows.empty())
+      return llvm::Error::success();
+    Row last = headers.back();
+    auto isHex = [&](StringRef word) {
+      return isWordOf(word, 16) && (word.size() > 1 || last.size() == 1);
+    };
+    if (!knowsRadix && llvm::all_of(last, isHex))
+      return refuse(text->locate(last[0]),
+                    "this line may be a header or hexadecimal; write dec: or "
+                    "hex: before the file's name");
+    if (headers.size() > 1 && headers.end()[-2].size() == rows[0].size() &&
+        last.size() == rows[0].size())
+      return refuse(text->locate(last[0]),
+                    quote(last[0]) + " is not a number; if this line is a "
+                                     "second header, start it with #");
     return llvm::Error::success();
+  }
+
+  /// A data set may have any length, so a line that is taken wrongly for a
+  /// header, or for a sample, would go unseen.
+  llvm::Error checkFirstSample(bool knowsRadix) const {
+    for (Row row : headers)
+      if (!row[0].empty() && row.size() == rows[0].size() &&
+          llvm::any_of(row, [&](StringRef each) {
+            return parseCell(each, cells->notation).form != Cell::Form::Invalid;
+          }))
+        return refuse(text->locate(row[0]),
+                      quote(row[0]) + " " + notANumber(row[0]) +
+                          "; if this line is a header, start it with #");
+    if (!knowsRadix && headers.empty() && !table.isBracketed &&
+        table.delimiter != ' ' && rows.size() > 1 && rows[0].size() > 1 &&
+        countsFrom(0, rows[0]) && !countsFrom(rows[0].size(), rows[1]) &&
+        llvm::all_of(rows[0],
+                     [](StringRef each) { return isWordOf(each, 10); }))
+      return refuse(text->locate(rows[0][0]),
+                    "this line may be a sample or the header that pandas "
+                    "writes; start it with #, or write dec: before the file's "
+                    "name");
+    return checkHeaders(knowsRadix);
   }
 
   bool firstColumnCounts() const {
@@ -133,25 +167,26 @@ private:
   }
 
   /// The first row whose length is not that of the first.
-  const Row *unevenRow() const {
-    auto uneven = llvm::find_if(
-        rows, [&](Row row) { return row.size() != rows.front().size(); });
-    return uneven == rows.end() ? nullptr : &*uneven;
+  static const Row *unevenRow(llvm::ArrayRef<Row> some) {
+    const auto *uneven = llvm::find_if(
+        some, [&](Row row) { return row.size() != some.front().size(); });
+    return uneven == some.end() ? nullptr : uneven;
   }
+  const Row *unevenRow() const { return unevenRow(rows); }
 
   Shape tableShape() const { return {std::ssize(rows), std::ssize(rows[0])}; }
 
   /// Lines may break anywhere in a dump, but a table that has the look of
   /// another shape, such as the transposed one, is not a dump.
-  std::optional<Shape> findShape() const {
-    std::optional<Shape> flat = fitCount(port, cells->size());
-    if (rows.empty())
+  std::optional<Shape> findShape(llvm::ArrayRef<Row> some, size_t count) const {
+    std::optional<Shape> flat = fitCount(port, count);
+    if (some.empty())
       return wanted == 0 ? flat : std::nullopt;
     if (port.shape.size() < 2)
       return flat;
-    Shape found = tableShape();
-    if (const Row *uneven = unevenRow())
-      return uneven == &rows.back() && uneven->size() < rows[0].size() &&
+    Shape found = {std::ssize(some), std::ssize(some[0])};
+    if (const Row *uneven = unevenRow(some))
+      return uneven == &some.back() && uneven->size() < some[0].size() &&
                      !table.isBracketed
                  ? flat
                  : std::nullopt;
@@ -162,6 +197,24 @@ private:
     bool transposed = *flat == Shape{found[1], found[0]};
     bool aligned = flat->back() % found[1] == 0 || found[1] % flat->back() == 0;
     return aligned && !transposed ? flat : std::nullopt;
+  }
+
+  /// Whether the rows are several samples. Each must have the same lines as the
+  /// first, unless all are one list.
+  bool areSamples() const {
+    if (!wanted || *wanted == 0 || cells->size() <= *wanted ||
+        cells->size() % *wanted != 0)
+      return false;
+    if (rows.size() == 1)
+      return true;
+    size_t lines = 0, count = 0;
+    while (count < *wanted)
+      count += rows[lines++].size();
+    for (auto [index, row] : llvm::enumerate(rows))
+      if (row.size() != rows[index % lines].size())
+        return false;
+    return count == *wanted &&
+           findShape(llvm::ArrayRef(rows).take_front(lines), count);
   }
 
   /// What follows the row's last field.
@@ -202,15 +255,19 @@ private:
   }
 
   llvm::Error fit() {
-    std::optional<Shape> shape = findShape();
+    std::optional<Shape> shape = findShape(rows, cells->size());
+    if (!shape && areSamples()) {
+      shape = port.shape;
+      samples = cells->size() / *wanted;
+    }
     if (!shape)
       return explainShape();
     cells->shape = *shape;
     const Shape &declared = table.declared;
     if (!declared.empty() &&
         (llvm::product_of(declared, size_t{1}) != cells->size() ||
-         (declared.size() > 1 && shape->size() > 1 &&
-          !fitShape(port, declared))))
+         (declared.size() > 1 && (shape->size() > 1 || samples > 1) &&
+          !fitSamples(port, declared))))
       return wrongShape(text->locate(table.fields.empty() ? text->content()
                                                           : table.fields[0]),
                         port,
@@ -258,6 +315,9 @@ private:
       found += "; if the first is a header, start it with #";
     else if (cells->size() - rows.size() == wanted && firstColumnCounts())
       found += "; if the first column counts them, head it 'index'";
+    else if (wanted && cells->size() > *wanted && *wanted &&
+             cells->size() % *wanted == 0)
+      found += "; in a data set, each sample starts a line";
     return wrongShape(text->locate(rows[0][0]), port, found);
   }
 
@@ -268,17 +328,17 @@ private:
   const Port &port;
   std::optional<size_t> wanted;
   std::shared_ptr<TextCells> cells;
-  /// The last line that was dropped.
+  /// The lines that were dropped, and the last of them less any label.
+  std::vector<Row> headers;
   Row header;
+  size_t samples = 1;
   bool hadLabels = false;
 };
 
 } // namespace
 
-llvm::Expected<SharedCells> readTable(std::shared_ptr<Text> text,
-                                      const Port &port,
-                                      std::optional<Notation> stated,
-                                      bool isDump) {
+llvm::Expected<Samples> readTable(std::shared_ptr<Text> text, const Port &port,
+                                  std::optional<Notation> stated, bool isDump) {
   llvm::Expected<Rows> rows = Rows::of(*text);
   if (!rows)
     return rows.takeError();

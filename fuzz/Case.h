@@ -24,6 +24,8 @@ struct Case {
   /// Makes the engine that knows what the program means, apart from its IR.
   /// The IR must be defined wherever that engine finishes.
   std::function<llvm::Expected<std::unique_ptr<Engine>>()> oracle = nullptr;
+  /// Whether its trials are to be consecutive calls. It then has no floats.
+  bool hasState = false;
   /// The program in its own language, for readers of a reproducer.
   std::function<std::string()> listing = nullptr;
 

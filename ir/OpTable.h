@@ -62,8 +62,7 @@ enum OpFact : unsigned {
   /// Its meaning depends on the widths of its types.
   WorksOnBits = 1 << 7,
   /// On floats it is inexact: a function that libraries round in their own
-  /// ways,
-  /// or an operator of which TOSA gives only an error bound.
+  /// ways, or an operator of which TOSA gives only an error bound.
   CallsLibrary = 1 << 8,
   HasErrorBound = 1 << 9,
   /// Given both zeros, it may give either.

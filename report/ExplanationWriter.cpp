@@ -1,6 +1,9 @@
 #include "report/ExplanationWriter.h"
 
+#include "data/Json.h"
 #include "report/Excerpt.h"
+
+#include "llvm/Support/Format.h"
 
 namespace bittrue {
 namespace {
@@ -129,7 +132,27 @@ Array readingsToJson(llvm::ArrayRef<Reading> readings) {
 
 } // namespace
 
+std::string describeErrors(const SampleErrors &errors) {
+  std::string text =
+      errors.differing == 1
+          ? llvm::formatv("only sample {0} differs", errors.first).str()
+          : llvm::formatv("{0} of {1} samples differ; the first is sample {2}",
+                          errors.differing, errors.samples, errors.first)
+                .str();
+  if (errors.largest == 0)
+    return text;
+  if (errors.differing > 1)
+    text += ", and the worst is sample " + std::to_string(errors.worst);
+  if (std::isinf(errors.largest))
+    return text + ", where only one side has a finite number";
+  llvm::raw_string_ostream(text)
+      << ", with an error of " << llvm::format("%.6g", errors.largest);
+  return text;
+}
+
 void writeExplanation(const Explanation &explanation, llvm::raw_ostream &out) {
+  if (explanation.samples)
+    out << "  " << describeErrors(*explanation.samples) << '\n';
   if (const auto &map = explanation.map; map && map->differing > 1)
     out << "  " << map->differing << " of its "
         << llvm::product_of(map->shape, int64_t{1}) << " cells differ\n";
@@ -172,6 +195,13 @@ llvm::json::Value toJson(const Explanation &explanation) {
       object[key] = validText(*text);
   if (explanation.map)
     object["differingCells"] = explanation.map->differing;
+  if (const std::optional<SampleErrors> &errors = explanation.samples)
+    object["samples"] =
+        Object{{"count", errors->samples},
+               {"differing", errors->differing},
+               {"first", errors->first},
+               {"worst", errors->worst},
+               {"largestError", toJson(Number::fromDouble(errors->largest))}};
   return object;
 }
 

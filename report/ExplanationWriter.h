@@ -5,6 +5,9 @@
 
 namespace bittrue {
 
+/// How many samples differ, which is first and worst, and by how much.
+std::string describeErrors(const SampleErrors &errors);
+
 void writeExplanation(const Explanation &explanation, llvm::raw_ostream &out);
 llvm::json::Value toJson(const Explanation &explanation);
 

@@ -60,12 +60,21 @@ void addReals(Object &object, llvm::StringRef key,
     object[key] = std::move(reals);
 }
 
-/// `inputs` is a list, so that the example is itself a file for `--input`.
+Object callOf(llvm::ArrayRef<NamedValue> inputs) {
+  return Object{{"inputs", Array(llvm::map_range(
+                               inputs, std::mem_fn(&NamedValue::value)))}};
+}
+
+/// The example is itself a file for `--input`.
 Object toJson(const Example &example) {
-  Array inputs;
-  for (const NamedValue &input : example.inputs)
-    inputs.push_back(input.value);
-  Object object{{"inputs", std::move(inputs)}};
+  Object object = callOf(example.inputs);
+  if (!example.earlier.empty()) {
+    Array calls;
+    for (const std::vector<NamedValue> &inputs : example.earlier)
+      calls.push_back(callOf(inputs));
+    calls.push_back(callOf(example.inputs));
+    object["calls"] = std::move(calls);
+  }
   addText(object, "cell", example.cell);
   if (example.sample)
     object["sample"] = *example.sample;

@@ -66,6 +66,29 @@ struct Spread {
   std::map<std::string, std::string> samples = {};
 };
 
+/// How one output differs over the samples of a data set.
+struct SampleErrors {
+  static constexpr uint64_t mostBins = 240;
+
+  uint64_t samples = 0;
+  uint64_t differing = 0, first = 0, worst = 0;
+  /// The absolute error of the worst.
+  double largest = 0;
+  /// The same for each of some equal runs of samples; none where all agree.
+  std::vector<std::optional<double>> bins = {};
+
+  /// The samples must come in order.
+  void add(uint64_t sample, double error) {
+    if (differing++ == 0)
+      first = worst = sample;
+    if (error > largest)
+      std::tie(worst, largest) = std::pair(sample, error);
+    bins.resize(std::min(samples, mostBins));
+    std::optional<double> &bin = bins[sample * bins.size() / samples];
+    bin = std::max(bin.value_or(0), error);
+  }
+};
+
 struct Explanation {
   /// Where the engines part, then the way to the output; or, unless `diverges`,
   /// only how the interpreter computed that output.
@@ -81,6 +104,7 @@ struct Explanation {
   /// Each engine's value of the example's cell.
   std::vector<Reading> output = {};
   std::optional<DifferenceMap> map = {};
+  std::optional<SampleErrors> samples = {};
   /// The IR on each side of the guilty pass.
   std::string before = {}, after = {};
   /// Alternatives, the likeliest first.

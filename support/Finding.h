@@ -44,8 +44,10 @@ struct Example {
   std::string cell = {};
   /// What each engine gave for that cell, under the engine's name.
   std::vector<NamedValue> answers = {};
-  /// In a sequence, how many calls went before this one.
+  /// In a sequence or a data set, how many calls went before this one.
   std::optional<uint64_t> sample = {};
+  /// The inputs of those calls, if it takes them and they are not too many.
+  std::vector<std::vector<NamedValue>> earlier = {};
 };
 
 /// Where the engines part, and the way from there to the output. The report

@@ -11,4 +11,8 @@ namespace bittrue {
 /// its mode, and is refused if that forbids writing.
 llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef bytes);
 
+using Filler = llvm::function_ref<std::error_code(llvm::raw_ostream &)>;
+/// The same for bytes that come in parts. Signals wait until `fill` returns.
+llvm::Error replaceFileWith(llvm::StringRef path, Filler fill);
+
 } // namespace bittrue

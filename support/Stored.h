@@ -36,6 +36,7 @@ void fields(Example &example, auto &&field) {
   field("cell", example.cell);
   field("answers", example.answers);
   field("sample", example.sample);
+  field("earlier", example.earlier);
 }
 void fields(Reading &reading, auto &&field) {
   field("name", reading.name);

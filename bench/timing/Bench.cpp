@@ -3,6 +3,7 @@
 #include "bench/timing/Contestants.h"
 #include "bench/timing/Yardsticks.h"
 #include "check/Reproducer.h"
+#include "check/inputs/SampleSource.h"
 #include "data/Json.h"
 #include "support/Text.h"
 
@@ -73,7 +74,8 @@ public:
   }
 
 private:
-  /// The user's input, else the first of the checked ones that is defined.
+  /// The user's first sample, else the first of the checked ones that is
+  /// defined.
   llvm::Error chooseInput() {
     std::vector<Note> warnedAlready;
     auto inputs = inputsFor(task.kernel, task.request, warnedAlready);
@@ -86,29 +88,32 @@ private:
     uint64_t &maxSteps = interpreter->options.maxSteps;
     maxSteps = options.maxSteps.value_or(
         inputs->given ? maxSteps : trialSteps(estimate, 1 << 23));
-    auto take = [&](const Trial &trial, std::string origin) {
-      Outcome outcome = std::move(interpreter->run(trial).front());
-      input = {trial, outcome.steps};
-      setting.origin = std::move(origin);
-      return outcome.finished();
-    };
-    if (inputs->given &&
-        take(*inputs->given,
-             inputs->given->empty() ? "no input" : "the given input"))
+    const std::optional<DataSet> &given = inputs->given;
+    std::unique_ptr<TrialSource> source;
+    if (given)
+      source = std::make_unique<SampleSource>(*given, 1);
+    else if (llvm::Error error =
+                 inputs->generate(plannedTrials(*inputs, estimate))
+                     .moveInto(source))
+      return error;
+    TrialLoop loop(*interpreter, task.kernel.declared);
+    loop.mostAtOnce = 1;
+    bool isFound = false;
+    llvm::Error error = loop.run(*source, [&](Batch &batch) {
+      input = {batch.trials.front(), batch.outcomes.front().steps};
+      isFound = batch.finished();
+      if (isFound)
+        loop.stop();
       return llvm::Error::success();
-    if (!inputs->given) {
-      auto source = inputs->generate(plannedTrials(*inputs, estimate));
-      if (!source)
-        return source.takeError();
-      for (uint64_t number = 1;; ++number) {
-        std::vector<Trial> next = (*source)->next(1);
-        if (next.empty())
-          break;
-        if (take(next.front(), llvm::formatv("generated input {0} of seed {1}",
-                                             number, task.request.seed)))
-          return llvm::Error::success();
-      }
-    }
+    });
+    setting.origin = !given ? llvm::formatv("generated input {0} of seed {1}",
+                                            loop.done, task.request.seed)
+                                  .str()
+                     : given->size() > 1   ? "the first sample"
+                     : input.trial.empty() ? "no input"
+                                           : "the given input";
+    if (error || isFound)
+      return error;
     return couldNotRun(task.kernel.location,
                        "the interpreter does not finish the input to time");
   }

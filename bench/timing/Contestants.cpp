@@ -210,7 +210,8 @@ llvm::Expected<Report> Contestants::check() const {
     rival.name = native.name;
     rival.engine = std::make_unique<LentEngine>(native.engine);
   }
-  return bittrue::check(kernel, alone, {.given = input.trial}, std::move(lent));
+  return bittrue::check(kernel, alone, {.given = DataSet(input.trial)},
+                        std::move(lent));
 }
 
 std::vector<Work> Contestants::work() const {

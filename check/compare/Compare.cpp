@@ -42,6 +42,8 @@ public:
     const Tensor &ours = *dispute.in(reference);
     if (!answers.fits(ours))
       return note(dispute, Kind::Shape, 0);
+    if (answers.plainlyMatch(ours))
+      return;
     for (size_t cell = 0; cell < ours.size(); ++cell) {
       if (answers.matches(cell, ours))
         continue;
@@ -92,12 +94,12 @@ public:
       }
     if (otherPrint)
       note({otherPrint, 0}, Kind::Value, 0);
-    for (Difference &difference : found)
+    std::vector<Difference> all;
+    for (Difference &difference : llvm::make_second_range(found)) {
       difference.largest = largest[difference.output];
-    std::ranges::sort(found, {}, [](const Difference &each) {
-      return std::pair(each.output, each.kind);
-    });
-    return std::move(found);
+      all.push_back(std::move(difference));
+    }
+    return all;
   }
 
 private:
@@ -116,18 +118,15 @@ private:
     Difference difference{dispute.print && kind != Kind::Excused ? Kind::Print
                                                                  : kind,
                           outputOf(dispute), dispute.print.value_or(cell)};
-    auto known = llvm::find_if(
-        found, [&](const Difference &each) { return each.isLike(difference); });
-    if (known != found.end()) {
-      if (dispute.print)
-        known->cell = std::min(known->cell, difference.cell);
-      return;
+    auto [place, isNew] =
+        found.try_emplace({difference.output, difference.kind}, difference);
+    Difference &known = place->second;
+    if (dispute.print)
+      known.cell = std::min(known.cell, difference.cell);
+    if (isNew && kind == Kind::Excused) {
+      known.reason = origin.reason;
+      known.op = envelope->describe(origin.site);
     }
-    if (kind == Kind::Excused) {
-      difference.reason = origin.reason;
-      difference.op = envelope->describe(origin.site);
-    }
-    found.push_back(std::move(difference));
   }
 
   void noteMissing(const Dispute &dispute, size_t cell) {
@@ -239,20 +238,25 @@ private:
   const bounds::Envelope *envelope = nullptr;
   std::vector<Dispute> disputes;
   std::optional<size_t> otherPrint;
-  std::vector<Difference> found;
+  std::map<std::pair<size_t, Kind>, Difference> found;
   std::map<size_t, Tolerance> largest;
   bool hasOtherZero = false, warnsOfZeros = false;
 };
 
-const bounds::Envelope *Comparer::envelopeFor(Leeway leeway,
-                                              bool isNeeded) const {
+bool Comparer::mayExcuse(Leeway leeway) const {
   leeway.rounds = !tolerance;
   auto known = prepared.find(leeway);
   if (known == prepared.end())
     known = prepared.emplace(leeway, hasLatitude(*kernel.module, leeway)).first;
-  auto &[isOpen, envelope] = known->second;
-  if (!isOpen && !isNeeded)
+  return known->second.hasLatitude;
+}
+
+const bounds::Envelope *Comparer::envelopeFor(Leeway leeway,
+                                              bool isNeeded) const {
+  if (!mayExcuse(leeway) && !isNeeded)
     return nullptr;
+  leeway.rounds = !tolerance;
+  std::optional<bounds::Envelope> &envelope = prepared.at(leeway).envelope;
   return envelope ? &*envelope : &envelope.emplace(kernel, leeway);
 }
 
@@ -278,16 +282,29 @@ std::vector<Difference> Comparer::compare(const Trial &trial,
   return found;
 }
 
+std::vector<Difference>
+Comparer::compareAll(const Trial &trial, const Outcome &reference,
+                     llvm::ArrayRef<Answers> answers) const {
+  Comparison comparison(*this, reference);
+  for (const Answers &each : answers)
+    comparison.addAnswers(each);
+  comparison.excuse(trial, Leeway::unknown(), nullptr,
+                    /*isThorough=*/!haveAnswersErred);
+  std::vector<Difference> found;
+  // An error says all that there is to say of its output.
+  for (Difference &each : comparison.finish(/*countsZeros=*/false)) {
+    haveAnswersErred |= each.kind != Kind::Excused;
+    if (found.empty() || found.back().output != each.output)
+      found.push_back(std::move(each));
+  }
+  return found;
+}
+
 std::optional<Difference> Comparer::compare(const Trial &trial,
                                             const Outcome &reference,
                                             const Answers &answers) const {
-  Comparison comparison(*this, reference);
-  comparison.addAnswers(answers);
-  comparison.excuse(trial, Leeway::unknown(), nullptr, /*isThorough=*/true);
-  std::vector<Difference> found = comparison.finish(/*countsZeros=*/false);
-  if (found.empty())
-    return std::nullopt;
-  return found.front().kind == Kind::Excused ? found.back() : found.front();
+  std::vector<Difference> found = compareAll(trial, reference, answers);
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 std::vector<Difference> Comparer::differences(const Outcome &reference,

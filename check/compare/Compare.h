@@ -1,7 +1,7 @@
 // Says where two outcomes of one trial differ.
 #pragma once
 
-#include "data/Inputs.h"
+#include "data/DataSet.h"
 #include "interp/Envelope.h"
 
 #include <map>
@@ -67,6 +67,13 @@ public:
                                     const Outcome &reference,
                                     const Answers &answers) const;
 
+  /// For several outputs at once.
+  std::vector<Difference> compareAll(const Trial &trial,
+                                     const Outcome &reference,
+                                     llvm::ArrayRef<Answers> answers) const;
+  /// Whether the kernel has an op that leaves anything open.
+  bool mayExcuse(Leeway leeway) const;
+
   /// The same two for the outcome of any program, with nothing excused. The
   /// sign of a zero does not count.
   std::vector<Difference> differences(const Outcome &reference,
@@ -92,6 +99,7 @@ private:
   mutable std::map<Leeway, Prepared> prepared;
   /// Those under which an error is known, so that more cost less to tell.
   mutable std::set<Leeway> erring;
+  mutable bool haveAnswersErred = false;
   mutable uint64_t boundedSteps = 0;
 };
 

@@ -2,15 +2,17 @@
 
 namespace bittrue {
 
-void Evidence::add(const Trial &trial) {
+bool Evidence::add(const Trial &trial) {
   // Enough to show several causes, and one batch for the interpreter.
   constexpr size_t mostTrials = 32, mostBytes = size_t{32} << 20;
   size_t bytes = 0;
   for (const Tensor &argument : trial)
     bytes += argument.bytes().size();
   ++count;
-  if (trials.size() < mostTrials && trials.size() * bytes < mostBytes)
-    trials.push_back(trial);
+  if (trials.size() == mostTrials || trials.size() * bytes >= mostBytes)
+    return false;
+  trials.push_back(trial);
+  return true;
 }
 
 std::vector<Outcome> runOrSkip(Engine &engine, llvm::ArrayRef<Trial> trials) {

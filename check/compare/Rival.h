@@ -15,7 +15,20 @@ struct Evidence {
   std::vector<Trial> trials = {};
   uint64_t count = 0;
 
-  void add(const Trial &trial);
+  /// Says whether it is among those.
+  bool add(const Trial &trial);
+};
+
+struct Passes {
+  std::vector<std::string> names;
+  /// The program after the pass with that index, given the one before it.
+  std::function<llvm::Expected<std::shared_ptr<const Module>>(size_t,
+                                                              const Module &)>
+      apply;
+  /// Runs such a program on the kernel's trials.
+  std::function<llvm::Expected<std::unique_ptr<Engine>>(
+      std::shared_ptr<const Module>)>
+      run;
 };
 
 struct Rival {
@@ -31,11 +44,8 @@ struct Rival {
   /// The cells of state that this program has, and the globals that it shows.
   uint64_t stateCells = 0;
   std::set<std::string> publicGlobals = {};
-  struct Blame {
-    std::string pass = {}, before = {}, after = {};
-  };
-  /// The pass after which `isWrong` first holds of the program; may be unset.
-  std::function<Blame(llvm::function_ref<bool(Engine &)> isWrong)> blame = {};
+  /// The passes that lead from the kernel to what it runs, if they are known.
+  std::optional<Passes> passes = {};
 
   /// Makes the same engine for another kernel; unset where that cannot be done.
   std::function<llvm::Expected<std::unique_ptr<Engine>>(const Kernel &)>
@@ -52,6 +62,7 @@ struct Rival {
     /// Of a Failure: what the engine said of the first trial.
     std::optional<Finding> finding;
     Spread spread = {};
+    SampleErrors errors = {};
   };
   std::vector<Disagreement> disagreements = {};
   /// For each output, the tolerance that would admit all trials so far.

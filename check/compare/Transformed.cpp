@@ -27,32 +27,23 @@ makeRunner(const Kernel &original, std::shared_ptr<const Module> transformed,
       });
 }
 
-/// Applies the passes one by one. A stage that cannot be run blames nobody by
-/// itself, so the answer is empty if one stands right before the wrong one.
-static Rival::Blame blamePass(const Kernel &kernel, llvm::StringRef pipeline,
-                              const EngineOptions &options,
-                              llvm::function_ref<bool(Engine &)> isWrong) {
+static std::optional<Passes> passesOf(const Kernel &kernel,
+                                      llvm::StringRef pipeline,
+                                      const EngineOptions &options) {
   auto steps = llvm::expectedToOptional(splitPipeline(pipeline));
   if (!steps)
-    return {};
-
-  std::shared_ptr<const Module> module = kernel.module;
-  bool wasChecked = true;
-  for (const PipelineStep &step : *steps) {
-    auto next = llvm::expectedToOptional(
-        applyPipeline(*module, step.pipeline, options.jit.compileLimit));
-    if (!next)
-      return {};
-    std::shared_ptr<const Module> before = std::exchange(module, *next);
-    auto engine = llvm::expectedToOptional(makeRunner(kernel, module, options));
-    bool runs = engine && !llvm::errorToBool((*engine)->run({}).takeError());
-    if (steps->size() == 1 || (runs && isWrong(**engine)))
-      return wasChecked
-                 ? Rival::Blame{step.name, before->print(), module->print()}
-                 : Rival::Blame();
-    wasChecked = runs;
-  }
-  return {};
+    return std::nullopt;
+  Passes passes{{},
+                [=](size_t index, const Module &before) {
+                  return applyPipeline(before, (*steps)[index].pipeline,
+                                       options.jit.compileLimit);
+                },
+                [=](std::shared_ptr<const Module> module) {
+                  return makeRunner(kernel, std::move(module), options);
+                }};
+  for (const PipelineStep &step : *steps)
+    passes.names.push_back(step.name);
+  return passes;
 }
 
 llvm::Expected<std::shared_ptr<const Module>>
@@ -100,9 +91,7 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
               .stateCells = stateCells(*module),
               .publicGlobals = publicGlobals(*module)};
   if (kind == Way::Pipeline)
-    rival.blame = [=, text = text](llvm::function_ref<bool(Engine &)> isWrong) {
-      return blamePass(kernel, text, options, isWrong);
-    };
+    rival.passes = passesOf(kernel, text, options);
   if (kind == Way::Pipeline)
     rival.remake =
         [=, text = text](

@@ -1,11 +1,10 @@
 #include "check/explain/Cause.h"
 
-#include "check/explain/Divergence.h"
+#include "check/explain/FirstOp.h"
 #include "check/explain/HeaderFaults.h"
 #include "check/explain/Hypotheses.h"
 #include "data/Number.h"
-#include "sim/Engines.h"
-#include "support/TextFile.h"
+#include "support/Text.h"
 
 namespace bittrue {
 namespace {
@@ -35,41 +34,6 @@ DifferenceMap mapOf(const Shape &shape, size_t cells,
         static_cast<char>('0' + llvm::divideCeil(9 * count, all[block]));
   }
   return map;
-}
-
-Prober modelled(const Session &session, const Kernel &model) {
-  return [&session, model](llvm::ArrayRef<Probe> probes, const Trace &) {
-    return makeEngine(
-        EngineKind::Interp, withProbes(model, probes),
-        {.interp = {.maxSteps = llvm::SaturatingMultiply<uint64_t>(
-                        session.interpreter.options.maxSteps, 64)}});
-  };
-}
-
-/// Null for a rival whose ops do not match the kernel's one by one.
-Prober proberOf(const Session &session, const Rival &rival) {
-  if (rival.usersCpp)
-    return [&](llvm::ArrayRef<Probe> probes,
-               const Trace &trace) -> llvm::Expected<std::unique_ptr<Engine>> {
-      std::set<unsigned> lines;
-      for (const TracedOp &op : trace.ops)
-        if (op.kind <= TracedOp::Kind::Load || op.kind == TracedOp::Kind::Call)
-          lines.insert(op.location.line);
-      CsimOptions options = *rival.usersCpp;
-      auto text = options.hlsText.empty() ? readFile(options.hlsSource)
-                                          : options.hlsText;
-      if (llvm::Error error =
-              text ? withProbes(*text, probes, lines).moveInto(options.hlsText)
-                   : text.takeError())
-        return error;
-      return makeCsim(session.kernel, options);
-    };
-  if (!rival.remake || !rival.transformed.empty())
-    return nullptr;
-  return [&](llvm::ArrayRef<Probe> probes, const Trace &) {
-    return rival.remake(
-        withProbes(rival.version.value_or(session.kernel), probes));
-  };
 }
 
 struct Verdict {
@@ -115,14 +79,6 @@ testHypotheses(const Session &session, llvm::ArrayRef<Hypothesis> all,
   return std::nullopt;
 }
 
-void pointAtDivergence(Finding &finding) {
-  if (!finding.explanation->diverges)
-    return;
-  const Step &first = finding.explanation->steps.front();
-  finding.location = first.location;
-  finding.message += "; the first op whose result differs is " + first.op;
-}
-
 } // namespace
 
 void showDifference(const Session &session, const Rival &rival,
@@ -158,29 +114,24 @@ void explainByModel(const Session &session, const Rival &rival,
                     const Trial &trial, Finding &finding) {
   showDifference(session, rival, difference, trial, finding);
   if (session.explains && isInCell(session, difference))
-    findDivergence(session.kernel, trial, {difference.output, difference.cell},
-                   rival.name, modelled(session, model),
-                   explanationOf(finding));
+    followModel(session, model, rival.name,
+                {trial, {difference.output, difference.cell}},
+                explanationOf(finding));
 }
 
 void explainMismatch(const Session &session, const Rival &rival,
                      const Difference &difference, const Trial &trial,
                      llvm::ArrayRef<Trial> more, Finding &finding) {
+  OutputCell cell{difference.output, difference.cell};
+  bool isLayer =
+      findFirstOp(session, rival, {trial, cell}, difference, finding);
   showDifference(session, rival, difference, trial, finding);
   bool isHeadersFault =
       blameHeaders(session, rival, difference, trial, finding);
-  if (!session.explains || !isInCell(session, difference) ||
-      difference.kind == Difference::Kind::Sign ||
-      (finding.explanation && finding.explanation->diverges))
+  if (isLayer || !session.explains || !isInCell(session, difference) ||
+      difference.kind == Difference::Kind::Sign)
     return;
   Explanation &explanation = explanationOf(finding);
-  OutputCell cell{difference.output, difference.cell};
-  if (Prober prober = proberOf(session, rival))
-    findDivergence(session.kernel, trial, cell, rival.name, prober,
-                   explanation);
-  else if (!rival.blame && !rival.transformed.empty())
-    explanation.remark =
-        "only the outputs can be compared: the two programs have different ops";
   if (isHeadersFault)
     return pointAtDivergence(finding);
 
@@ -209,8 +160,8 @@ void explainMismatch(const Session &session, const Rival &rival,
       return pointAtDivergence(finding);
     if (!explanation.diverges) {
       std::string remark = explanation.remark;
-      findDivergence(session.kernel, trial, cell, "supposed",
-                     modelled(session, verdict->kernel), explanation);
+      followModel(session, verdict->kernel, "supposed", {trial, cell},
+                  explanation);
       explanation.remark = remark;
     }
     bool isThere = verdict->ops > 1 ||
@@ -229,7 +180,7 @@ void explainMismatch(const Session &session, const Rival &rival,
 
 void explainAnswers(const Session &session, const Outcome &outcome,
                     const Answers &answers, const Difference &difference,
-                    Finding &finding) {
+                    const Witnesses &witnesses, Finding &finding) {
   if (!session.explains)
     return;
   Explanation &explanation = explanationOf(finding);
@@ -248,20 +199,39 @@ void explainAnswers(const Session &session, const Outcome &outcome,
   explanation.map = mapOf(tensor.shape(), tensor.size(), [&](size_t at) {
     return !answers.matches(at, tensor);
   });
-  auto verdict = testHypotheses(
-      session, hypothesesFor(session.kernel), {},
-      [&](const Interpreter &interpreter) {
-        Outcome supposed = std::move(interpreter.run(*session.given).front());
-        return supposed.finished() && session.comparer.gives(supposed, answers);
-      });
+  if (witnesses.trials.empty())
+    return;
+  llvm::ArrayRef<Trial> trials = witnesses.trials;
+  CellOfCalls wrong{trials.take_front(witnesses.failing + 1), cell};
+  auto givesAnswers = [&](const Interpreter &interpreter, size_t count) {
+    llvm::ArrayRef<Trial> some = trials.take_front(count);
+    for (auto [supposed, wanted] :
+         llvm::zip(witnesses.areInOrder ? interpreter.runCalls(some)
+                                        : interpreter.run(some),
+                   witnesses.answers))
+      if (!supposed.finished() ||
+          (wanted && !session.comparer.gives(supposed, *wanted)))
+        return false;
+    return true;
+  };
+  auto verdict =
+      testHypotheses(session, hypothesesFor(session.kernel), {},
+                     [&](const Interpreter &interpreter) {
+                       return givesAnswers(interpreter, wrong.calls.size()) &&
+                              (wrong.calls.size() == trials.size() ||
+                               givesAnswers(interpreter, trials.size()));
+                     });
   if (!verdict)
-    return findOrigins(session.kernel, *session.given, cell, explanation);
-  explanation.cause = "the IR would give the expected " + answers.port().name +
-                      " " + verdict->condition();
+    return followOrigins(session, wrong, explanation);
+  explanation.cause =
+      "the IR would give the expected " + answers.port().name +
+      (trials.size() > 1
+           ? " on the " + counted(trials.size(), "input") + " that were tried "
+           : " ") +
+      verdict->condition();
   if (verdict->first.mend)
     explanation.mends = {*verdict->first.mend};
-  findDivergence(session.kernel, *session.given, cell, "supposed",
-                 modelled(session, verdict->kernel), explanation);
+  followModel(session, verdict->kernel, "supposed", wrong, explanation);
   finding.location = verdict->first.location;
   if (verdict->ops > 1 && explanation.diverges)
     finding.location = explanation.steps[0].location;

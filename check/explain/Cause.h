@@ -22,10 +22,19 @@ void showDifference(const Session &session, const Rival &rival,
                     const Difference &difference, const Trial &trial,
                     Finding &finding);
 
-/// The given input does not give the user's answers.
+/// Inputs on which a cause must give the user's answers for one output.
+struct Witnesses {
+  std::vector<Trial> trials = {};
+  std::vector<std::optional<Answers>> answers = {};
+  bool areInOrder = false;
+  /// The one that the finding shows. Unless they are in order, it is the first.
+  size_t failing = 0;
+};
+
+/// `outcome` does not have the user's answers.
 void explainAnswers(const Session &session, const Outcome &outcome,
                     const Answers &answers, const Difference &difference,
-                    Finding &finding);
+                    const Witnesses &witnesses, Finding &finding);
 
 /// Notes a cast to `index` under whose other sign `trials`, which are
 /// undefined, would all be defined.

@@ -66,7 +66,8 @@ std::optional<Finding> asCauseOfMismatch(const Session &session,
 
 } // namespace
 
-bool CppFaults::add(const Trial &trial, const Outcome &outcome) {
+bool CppFaults::add(Session &session, const Trial &trial,
+                    std::optional<uint64_t> sample, const Outcome &outcome) {
   if (!outcome.finding || outcome.finding->kind != Finding::Kind::Undefined)
     return false;
   auto known = llvm::find_if(groups, [&](const Group &each) {
@@ -74,7 +75,7 @@ bool CppFaults::add(const Trial &trial, const Outcome &outcome) {
   });
   if (known == groups.end())
     known = groups.insert(known, {*outcome.finding, {}});
-  known->evidence.add(trial);
+  session.keep(known->evidence, trial, sample);
   return !outcome.finished();
 }
 
@@ -101,6 +102,8 @@ std::vector<Finding> CppFaults::explain(const Session &session) const {
     findings.push_back(finding.value_or(first));
     if (!finding)
       findings.back().example = makeExample(session, evidence.trials.front());
+    if (std::optional<uint64_t> sample = findings.back().example->sample)
+      findings.back().message += ", in sample " + std::to_string(*sample);
     if (rival->compared > 1)
       findings.back().message += llvm::formatv(" ({0} of {1} inputs)",
                                                evidence.count, rival->compared);

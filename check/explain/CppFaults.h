@@ -10,7 +10,8 @@ class CppFaults {
 public:
   /// Takes any outcome of the user's C++ on a trial that the interpreter
   /// finished. True if that is all there is to say of the trial.
-  bool add(const Trial &trial, const Outcome &outcome);
+  bool add(Session &session, const Trial &trial, std::optional<uint64_t> sample,
+           const Outcome &outcome);
 
   /// Each with its smallest input. A signed overflow is a warning, unless the
   /// C++ needs it to give a wrong answer.

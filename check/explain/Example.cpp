@@ -1,15 +1,10 @@
 // Small inputs that show a fault, and each engine's answer to them.
 #include "check/Session.h"
 
-#include "check/compare/Spread.h"
-#include "check/explain/Cause.h"
-#include "check/explain/Rounding.h"
 #include "data/Json.h"
 #include "data/PortFlag.h"
 #include "data/Print.h"
 #include "data/Quantized.h"
-
-#include "llvm/Support/FormatVariadic.h"
 
 namespace bittrue {
 
@@ -59,7 +54,7 @@ std::optional<Trial> smallest(const Session &session,
   if (!first)
     return std::nullopt;
   const Trial &trial = trials[*first];
-  if (!session.shrinker || session.isGiven(trial))
+  if (!session.shrinker || session.sampleOf(trial))
     return trial;
   constexpr uint64_t shrinkSteps = uint64_t{1} << 28;
   return session.shrinker->shrink(
@@ -103,12 +98,20 @@ llvm::json::Value answerAt(const Outcome &outcome, const Difference &at) {
   return toJson(tensor, at.cell);
 }
 
-Example makeExample(const Session &session, const Trial &trial,
-                    const std::optional<Difference> &at) {
-  Example example;
+static std::vector<NamedValue> inputsOf(const Session &session,
+                                        const Trial &trial) {
+  std::vector<NamedValue> inputs;
   for (auto [port, argument] :
        llvm::zip(session.kernel.declared.arguments, trial))
-    example.inputs.push_back(showTensor(port, argument));
+    inputs.push_back(showTensor(port, argument));
+  return inputs;
+}
+
+Example makeExample(const Session &session, const Trial &trial,
+                    const std::optional<Difference> &at) {
+  Example example{inputsOf(session, trial)};
+  if (session.samples > 1)
+    example.sample = session.sampleOf(trial);
   if (!at || at->kind == Kind::Failure)
     return example;
 
@@ -130,40 +133,16 @@ Example makeExample(const Session &session, const Trial &trial,
   return example;
 }
 
-std::vector<Finding> checkAnswers(Session &session, const Outcome &outcome,
-                                  llvm::ArrayRef<Answers> allAnswers) {
-  std::vector<Finding> findings;
-  for (const Answers &answers : allAnswers) {
-    std::optional<Difference> difference =
-        session.comparer.compare(*session.given, outcome, answers);
-    if (!difference)
-      continue;
-    Finding &finding = findings.emplace_back(Finding{
-        .kind = Finding::Kind::Mismatch,
-        .rule = "unexpected-output",
-        .message = llvm::formatv("the IR does not give the expected {0}",
-                                 portName(answers.port())),
-        .location = answers.port().location,
-        .example = makeExample(session, *session.given, difference)});
-    addFailure(explanationOf(finding).spreads.emplace_back(
-                   Spread{.kernel = session.kernel.module->name().str(),
-                          .engine = "expected",
-                          .output = answers.port().name,
-                          .trials = 1}),
-               *session.given, outcome.outputs[difference->output]);
-    if (difference->kind == Kind::Shape)
-      continue;
-    finding.example->answers.push_back(
-        {"expected", toJson(*answers.at(difference->cell))});
-    finding.notes.push_back(
-        {"the answer is expected here", answers.location(difference->cell)});
-    if (difference->kind == Kind::Excused)
-      excuse(*difference, finding);
-    else
-      explainAnswers(session, outcome, answers, *difference, finding);
-    noteTolerance(session, *difference, finding);
-  }
-  return findings;
+void addEarlier(const Session &session, llvm::ArrayRef<Trial> calls,
+                Example &example) {
+  constexpr size_t mostCells = 1 << 18;
+  size_t cells = 0;
+  for (const Trial &call : calls)
+    for (const Tensor &argument : call)
+      cells += argument.size() + 1;
+  if (cells <= mostCells)
+    for (const Trial &call : calls)
+      example.earlier.push_back(inputsOf(session, call));
 }
 
 } // namespace bittrue

@@ -3,7 +3,7 @@
 #include "check/Session.h"
 
 #include "check/explain/Cause.h"
-#include "check/explain/FirstTosaOp.h"
+#include "check/explain/GuiltyPass.h"
 #include "check/explain/Rounding.h"
 #include "data/PortFlag.h"
 #include "interp/Misuse.h"
@@ -262,7 +262,6 @@ private:
       excuse(place, finding);
       showDifference(session, rival, place, trial, finding);
     } else {
-      blameTosaOp(session, rival, disagreement.difference, trial, finding);
       explainMismatch(session, rival, place, trial, trials, finding);
     }
     if (place.kind == Kind::Value && !rival.hasFailed)
@@ -272,25 +271,34 @@ private:
                       "a local held before; set that first";
     place.largest = rival.largest.at(disagreement.difference.output);
     noteTolerance(session, place, finding);
-    if (rival.blame) {
-      Outcome reference = std::move(session.interpreter.run(trial).front());
-      Rival::Blame blame = rival.blame([&](Engine &engine) {
-        Outcome outcome = std::move(runOrSkip(engine, trial).front());
-        std::vector<Difference> found =
-            session.comparer.compare(trial, reference, outcome, rival.leeway);
-        return kind == Kind::Excused
-                   ? find(found, disagreement.difference).has_value()
-                   : hasValues(found);
-      });
-      finding.pass = blame.pass;
-      if (session.explains && !blame.pass.empty()) {
-        Explanation &explanation = explanationOf(finding);
-        explanation.before = std::move(blame.before);
-        explanation.after = std::move(blame.after);
-      }
-    }
+    if (!rival.transformed.empty() || kind == Kind::Value ||
+        kind == Kind::Shape)
+      findPass(rival, disagreement.difference, trial, finding);
+    if (disagreement.errors.differing)
+      explanationOf(finding).samples = disagreement.errors;
     explanationOf(finding).spreads = {spreadOf(rival, disagreement)};
     findings.push_back(std::move(finding));
+  }
+
+  void findPass(const Rival &rival, const Difference &like, const Trial &trial,
+                Finding &finding) const {
+    if (!rival.passes)
+      return;
+    Outcome reference = std::move(session.interpreter.run(trial).front());
+    auto isWrong = [&](Engine &engine) -> std::optional<bool> {
+      Outcome outcome = std::move(runOrSkip(engine, trial).front());
+      // A lowering may give loops that are too long to interpret.
+      if (rival.transformed.empty() && !outcome.finished() &&
+          outcome.status != Outcome::Status::Undefined)
+        return std::nullopt;
+      std::vector<Difference> found =
+          session.comparer.compare(trial, reference, outcome, rival.leeway);
+      return like.kind == Kind::Excused ||
+                     (rival.transformed.empty() && outcome.finished())
+                 ? find(found, like).has_value()
+                 : hasValues(found);
+    };
+    blamePass(session, rival, isWrong, finding);
   }
 
   Spread spreadOf(const Rival &rival, const Disagreement &disagreement) const {
@@ -384,20 +392,23 @@ private:
           session.interpreter.run(trial).front().finding.value_or(finding);
     }
     finding.example = makeExample(session, trial);
-    bool isGiven = session.isGiven(trial);
+    bool isGiven = session.sampleOf(trial) && session.vouchesForSamples;
     bool isAlways =
-        counts.compared == (session.given && !isGiven) && !counts.overBudget;
+        counts.compared == (isGiven ? 0 : session.vouchedAndCompared) &&
+        !counts.overBudget;
+    if (finding.example->sample)
+      finding.message +=
+          ", in sample " + std::to_string(*finding.example->sample);
     if (!isUndefined ||
         !(isGiven || isAlways || isNoPrecondition(group, trial)))
       finding.severity = Finding::Severity::Warning;
-    if (!isGiven) {
+    if (!isGiven || session.samples > 1)
       finding.message +=
           llvm::formatv(" ({0} of {1} inputs)", group.evidence.count,
                         counts.compared + counts.undefined + counts.overBudget);
-      if (isUndefined && !trial.empty() && finding.rule != "deadlock")
-        finding.fix =
-            "if the kernel never gets such inputs, leave them out with --range";
-    }
+    if (!isGiven && isUndefined && !trial.empty() && finding.rule != "deadlock")
+      finding.fix =
+          "if the kernel never gets such inputs, leave them out with --range";
     if (finding.rule == "out-of-bounds" || finding.rule == "bit-out-of-range") {
       trials.push_back(trial);
       blameIndexCast(session, trials, finding);

@@ -4,10 +4,7 @@
 #include "check/explain/Probe.h"
 #include "data/Json.h"
 #include "data/Quantized.h"
-#include "sim/jit/LowerTosa.h"
-#include "sim/transform/Adapter.h"
 
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace bittrue {
@@ -77,28 +74,6 @@ public:
     return Culprit{layers.back()};
   }
 
-  /// The pass after which the interpreter, too, gives the wrong answer. Empty
-  /// if there is none, or if the loops are too long to interpret.
-  std::string guiltyPass(const Trial &trial) const {
-    Outcome reference = std::move(session.interpreter.run(trial).front());
-    bool isKnown = true;
-    auto isRight = [&](size_t last) {
-      Outcome outcome = interpretAfter(last + 1, trial);
-      if (outcome.status == Outcome::Status::Undefined)
-        return false;
-      isKnown &= outcome.finished();
-      return isKnown &&
-             llvm::none_of(session.comparer.compare(trial, reference, outcome,
-                                                    rival.leeway),
-                           [&](auto &found) { return found.isLike(like); });
-    };
-    auto passes = llvm::seq(tosaPasses().size());
-    auto first = llvm::partition_point(passes, isRight);
-    return isKnown && first != passes.end()
-               ? tosaPasses()[*first].split('{').first.str()
-               : "";
-  }
-
 private:
   /// In the rival's own version, a layer is the last op of its line.
   std::optional<Kernel> probeVersion(size_t output,
@@ -118,20 +93,6 @@ private:
         Interpreter::compile(kernel, session.interpreter.options));
     return interpreter ? std::move(interpreter->run(trial).front())
                        : Outcome{Outcome::Status::Skipped};
-  }
-
-  Outcome interpretAfter(size_t passes, const Trial &trial) const {
-    EngineOptions options{.interp = {.maxSteps = 1 << 28, .useLanes = false}};
-    auto module = expectedToOptional(
-        lowerTosaInWorker(session.kernel, options.jit.compileLimit, passes));
-    auto onInterpreter = [&](const Kernel &kernel) {
-      return makeEngine(EngineKind::Interp, kernel, options);
-    };
-    auto engine = module ? expectedToOptional(adaptTransformed(
-                               session.kernel, *module, onInterpreter))
-                         : std::nullopt;
-    return engine ? std::move(runOrSkip(**engine, trial).front())
-                  : Outcome{Outcome::Status::Skipped};
   }
 
   std::optional<Culprit> inCallee(const Kernel &caller, const Layer &call,
@@ -158,20 +119,18 @@ private:
 
 } // namespace
 
-void blameTosaOp(const Session &session, const Rival &rival,
+bool blameTosaOp(const Session &session, const Rival &rival,
                  const Difference &difference, const Trial &trial,
                  Finding &finding) {
   using enum Difference::Kind;
   if (!rival.remake || !usesTosa(session.kernel) ||
       !llvm::is_contained({Value, Shape}, difference.kind))
-    return;
+    return false;
   Search search(session, rival, difference);
-  if (rival.transformed.empty() && !rival.version)
-    finding.pass = search.guiltyPass(trial);
   std::optional<Culprit> culprit =
       search.firstLayer(session.kernel, difference.output, trial);
   if (!culprit)
-    return;
+    return false;
   finding.location = culprit->layer.location;
   Explanation &explanation = explanationOf(finding);
   explanation.diverges = true;
@@ -185,6 +144,7 @@ void blameTosaOp(const Session &session, const Rival &rival,
            ? "it is right as soon as the results before it are returned too, "
              "so a rewrite that merges ops is at fault"
            : culprit->evidence});
+  return true;
 }
 
 } // namespace bittrue

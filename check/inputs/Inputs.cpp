@@ -83,32 +83,98 @@ private:
   uint64_t handedOut = 0;
 };
 
+/// Puts the pinned arguments into the trials of a source that has them empty.
+class PinnedInputs final : public TrialSource {
+public:
+  PinnedInputs(std::unique_ptr<TrialSource> source,
+               std::vector<std::optional<Tensor>> pinned)
+      : source(std::move(source)), pinned(std::move(pinned)) {}
+
+  std::vector<Trial> next(size_t count) override {
+    return withPins(source->next(count));
+  }
+
+  Trial shrink(Trial trial, FirstFailing firstFailing,
+               size_t attempts) override {
+    for (auto [tensor, pin] : llvm::zip(trial, pinned))
+      if (pin && tensor != *pin)
+        return trial;
+    for (auto [tensor, pin] : llvm::zip(trial, pinned))
+      if (pin)
+        tensor = Tensor(pin->type(), {0});
+    auto fails = [&](llvm::ArrayRef<Trial> trials) {
+      return firstFailing(withPins(trials));
+    };
+    return withPins({source->shrink(std::move(trial), fails, attempts)})
+        .front();
+  }
+
+private:
+  std::vector<Trial> withPins(std::vector<Trial> trials) const {
+    for (Trial &trial : trials)
+      for (auto [tensor, pin] : llvm::zip(trial, pinned))
+        if (pin)
+          tensor = *pin;
+    return trials;
+  }
+
+  std::unique_ptr<TrialSource> source;
+  std::vector<std::optional<Tensor>> pinned;
+};
+
+/// The arguments, of which the pinned ones have no cells to draw.
+std::vector<Port> drawnPorts(const Signature &signature,
+                             const InputOptions &options) {
+  std::vector<Port> ports = signature.arguments;
+  for (auto [port, pin] : llvm::zip(ports, options.pinned))
+    if (pin)
+      port.shape = {0};
+  return ports;
+}
+
+/// Studies the kernel, if there is one and it has too many inputs to run all.
+llvm::Expected<std::unique_ptr<TrialSource>>
+makeInputs(const Signature &signature, const Kernel *kernel,
+           const InputOptions &options) {
+  auto domains = findDomains(signature, options.ranges);
+  if (!domains)
+    return domains.takeError();
+  std::vector<Port> ports = drawnPorts(signature, options);
+  std::optional<uint64_t> size = spaceSize(ports, *domains);
+  std::unique_ptr<TrialSource> source;
+  if (kernel &&
+      (!size || *size > options.trials ||
+       (options.hasModerateFloats && llvm::any_of(ports, [](const Port &port) {
+          return port.type.isFloat();
+        }))))
+    source = makeKernelInputs(*kernel, std::move(ports), std::move(*domains),
+                              options);
+  else
+    source = std::make_unique<GeneratedInputs>(std::move(ports),
+                                               std::move(*domains), options);
+  if (options.pinned.empty())
+    return source;
+  return std::make_unique<PinnedInputs>(std::move(source), options.pinned);
+}
+
 } // namespace
 
 llvm::Expected<std::unique_ptr<TrialSource>>
 generateInputs(const Signature &signature, const InputOptions &options) {
-  auto domains = findDomains(signature, options.ranges);
-  if (!domains)
-    return domains.takeError();
-  return std::make_unique<GeneratedInputs>(signature.arguments,
-                                           std::move(*domains), options);
+  return makeInputs(signature, nullptr, options);
 }
 
 llvm::Expected<std::unique_ptr<TrialSource>>
 generateInputs(const Kernel &kernel, const InputOptions &options) {
-  auto domains = findDomains(kernel.declared, options.ranges);
-  if (!domains)
-    return domains.takeError();
-  std::optional<uint64_t> size = spaceSize(kernel.declared.arguments, *domains);
-  if (size && *size <= options.trials)
-    return generateInputs(kernel.declared, options);
-  return makeKernelInputs(kernel, std::move(*domains), options);
+  return makeInputs(kernel.declared, &kernel, options);
 }
 
 std::optional<uint64_t> inputSpaceSize(const Signature &signature,
-                                       llvm::ArrayRef<std::string> ranges) {
-  auto domains = llvm::expectedToOptional(findDomains(signature, ranges));
-  return domains ? spaceSize(signature.arguments, *domains) : std::nullopt;
+                                       const InputOptions &options) {
+  auto domains =
+      llvm::expectedToOptional(findDomains(signature, options.ranges));
+  return domains ? spaceSize(drawnPorts(signature, options), *domains)
+                 : std::nullopt;
 }
 
 } // namespace bittrue

@@ -31,6 +31,10 @@ struct InputOptions {
   uint64_t mostTrials = 0;
   /// Sizes are kept so small that a trial takes no more steps.
   std::optional<uint64_t> maxSteps = {};
+  /// For each argument, or for none: the value that it has in every trial.
+  std::vector<std::optional<Tensor>> pinned = {};
+  /// Whether a float without a range stays within 128, or near the constants.
+  bool hasModerateFloats = false;
 };
 
 /// Trials that favour edges; or every input that there is, once, where those
@@ -46,9 +50,9 @@ generateInputs(const Signature &signature, const InputOptions &options);
 llvm::Expected<std::unique_ptr<TrialSource>>
 generateInputs(const Kernel &kernel, const InputOptions &options);
 
-/// How many inputs lie within the ranges. None if that is 2^64 or more, if a
-/// size is dynamic, or if `generateInputs` would refuse the ranges.
+/// How many inputs the ranges and the pins leave. None if that is 2^64 or more,
+/// if a size is dynamic, or if `generateInputs` would refuse the ranges.
 std::optional<uint64_t> inputSpaceSize(const Signature &signature,
-                                       llvm::ArrayRef<std::string> ranges = {});
+                                       const InputOptions &options = {});
 
 } // namespace bittrue

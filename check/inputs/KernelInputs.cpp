@@ -4,6 +4,7 @@
 #include "check/inputs/Shrink.h"
 #include "check/inputs/SizedTrials.h"
 #include "check/inputs/Variations.h"
+#include "data/Float.h"
 
 namespace bittrue {
 namespace {
@@ -18,16 +19,41 @@ Thresholds thresholdsOf(const Kernel &kernel, const InputOptions &options) {
   return thresholds;
 }
 
+/// Closes the open ends of the floats' domains.
+void moderateFloats(const Thresholds &thresholds,
+                    llvm::MutableArrayRef<Domain> domains) {
+  double reach = 128;
+  for (const Landmark &landmark : thresholds.landmarks)
+    if (double size = std::abs(landmark.value.toDouble()); size < 0x1p20)
+      reach = std::max(reach, 2 * size);
+  for (Domain &domain : domains) {
+    if (!domain.type.isFloat())
+      continue;
+    double largest =
+        floatValue(FloatFormat::of(domain.type).infinity() - 1, domain.type);
+    double low = domain.valueOf(domain.low), high = domain.valueOf(domain.high);
+    if (!std::isfinite(low))
+      domain.low =
+          domain.ordinalOf(std::max(-largest, std::fmin(-reach, 2 * high)));
+    if (!std::isfinite(high))
+      domain.high =
+          domain.ordinalOf(std::min(largest, std::fmax(reach, 2 * low)));
+  }
+}
+
 class KernelInputs final : public TrialSource {
 public:
-  KernelInputs(const Kernel &kernel, std::vector<Domain> domains,
-               const InputOptions &options, const Thresholds &thresholds)
-      : ports(kernel.declared.arguments), domains(std::move(domains)),
+  KernelInputs(const Kernel &kernel, std::vector<Port> drawn,
+               std::vector<Domain> domains, const InputOptions &options,
+               const Thresholds &thresholds)
+      : ports(std::move(drawn)), domains(std::move(domains)),
         generator(ports, this->domains, options.seed, options.likely),
         likely(generator.likelyDomains()),
         landmarks(ports, this->domains, likely, thresholds),
-        sized(SizedTrials::make(kernel, ports, this->domains, generator,
-                                options, thresholds.landmarks)),
+        sized(options.pinned.empty()
+                  ? SizedTrials::make(kernel, ports, this->domains, generator,
+                                      options, thresholds.landmarks)
+                  : nullptr),
         seed(options.seed),
         pioneers(sized ? std::min<uint64_t>(sized->pioneers(), options.trials)
                        : 0),
@@ -123,10 +149,14 @@ private:
 } // namespace
 
 std::unique_ptr<TrialSource> makeKernelInputs(const Kernel &kernel,
+                                              std::vector<Port> ports,
                                               std::vector<Domain> domains,
                                               const InputOptions &options) {
-  return std::make_unique<KernelInputs>(kernel, std::move(domains), options,
-                                        thresholdsOf(kernel, options));
+  Thresholds thresholds = thresholdsOf(kernel, options);
+  if (options.hasModerateFloats)
+    moderateFloats(thresholds, domains);
+  return std::make_unique<KernelInputs>(
+      kernel, std::move(ports), std::move(domains), options, thresholds);
 }
 
 } // namespace bittrue

@@ -8,8 +8,9 @@
 namespace bittrue {
 
 /// What `generateInputs` gives for a kernel that has too many inputs to run
-/// them all.
+/// them all. Among its `ports`, a pinned one has no cells.
 std::unique_ptr<TrialSource> makeKernelInputs(const Kernel &kernel,
+                                              std::vector<Port> ports,
                                               std::vector<Domain> domains,
                                               const InputOptions &options);
 

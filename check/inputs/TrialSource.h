@@ -15,6 +15,9 @@ public:
   /// sequence does not depend on how it is cut into calls.
   virtual std::vector<Trial> next(size_t count) = 0;
 
+  /// Why it has ended early, if it has.
+  virtual llvm::Error failure() { return llvm::Error::success(); }
+
   /// Whether the trials handed out so far are all the inputs that there are.
   virtual bool coveredEverything() const { return false; }
 

@@ -1,7 +1,7 @@
 // The command `profile`.
 #include "check/Commands.h"
+#include "check/inputs/SampleSource.h"
 #include "check/profile/Profiler.h"
-#include "data/Signless.h"
 #include "ir/analysis/State.h"
 #include "report/ProfileWriter.h"
 #include "support/ReplaceFile.h"
@@ -9,97 +9,162 @@
 namespace bittrue {
 namespace {
 
-/// Counts the outcomes, and keeps one finding for each way of not finishing.
-void tallyOutcomes(llvm::ArrayRef<Outcome> outcomes, Finding::Severity severity,
-                   Report &report, Replay &replay) {
-  for (const Outcome &outcome : outcomes) {
+/// Takes the user's samples, and then generated trials, through a meter.
+class Metering {
+public:
+  Metering(const Kernel &kernel, const CheckRequest &request,
+           Interpreter &interpreter, Report &report)
+      : kernel(kernel), request(request), interpreter(interpreter),
+        report(report) {
+    replay.isInOrder = keepsState(kernel);
+  }
+
+  llvm::Error runGiven(const DataSet &data, bool isVouchedFor) {
+    uint64_t &maxSteps = interpreter.options.maxSteps;
+    maxSteps = request.options.maxSteps.value_or(
+        isVouchedFor ? maxSteps : trialSteps(estimate(), 1 << 23));
+    replay.series.push_back({[&data] {
+      return std::make_unique<SampleSource>(data, SIZE_MAX, /*unwraps=*/true);
+    }});
+    SampleSource source(data);
+    TrialLoop loop = makeLoop(data.size());
+    return loop.run(source, [&](Batch &batch) -> llvm::Error {
+      for (auto [call, outcome] : llvm::enumerate(batch.outcomes)) {
+        std::optional<uint64_t> sample;
+        if (data.size() > 1 && isVouchedFor)
+          sample = batch.first + call;
+        tally(outcome, isVouchedFor, sample);
+        if (outcome.finished())
+          if (llvm::Error error = measure(data, batch.first + call, outcome))
+            return error;
+      }
+      if (loop.isInOrder && isVouchedFor && !batch.outcomes.back().finished())
+        loop.stop();
+      return llvm::Error::success();
+    });
+  }
+
+  llvm::Error runGenerated(const CheckInputs &inputs) {
+    uint64_t planned = plannedTrials(inputs, estimate());
+    if (planned == 0)
+      return llvm::Error::success();
+    auto source = inputs.generate(planned);
+    if (!source)
+      return source.takeError();
+    interpreter.options.growsWithSizes = !request.options.maxSteps;
+    interpreter.options.maxSteps =
+        request.options.maxSteps.value_or(trialSteps(estimate(), 1 << 23));
+    replay.series.push_back({[&inputs, planned] {
+      return llvm::cantFail(inputs.generate(planned));
+    }});
+    llvm::Error error = makeLoop(planned).run(**source, [&](Batch &batch) {
+      for (const Outcome &outcome : batch.outcomes)
+        tally(outcome, /*isVouchedFor=*/false, std::nullopt);
+      return llvm::Error::success();
+    });
+    report.trials->exhaustive =
+        (*source)->coveredEverything() && !replay.isInOrder;
+    report.trials->seed = request.seed;
+    return error;
+  }
+
+  uint64_t estimate() const {
+    return std::max<uint64_t>(interpreter.estimatedSteps(), 1);
+  }
+
+  Replay replay;
+  /// By the index of the output.
+  std::map<size_t, OutputError> errors;
+
+private:
+  TrialLoop makeLoop(uint64_t planned) const {
+    TrialLoop loop(interpreter, kernel.declared);
+    loop.isInOrder = replay.isInOrder;
+    loop.progress = request.options.progress;
+    loop.planned = planned;
+    return loop;
+  }
+
+  /// Keeps one finding for each way of not finishing.
+  void tally(const Outcome &outcome, bool isVouchedFor,
+             std::optional<uint64_t> sample) {
+    count(outcome, *report.trials);
+    replay.series.back().finished.push_back(outcome.finished());
     if (outcome.finished())
       replay.steps = std::max(replay.steps, outcome.steps);
-    TrialCounts &counts = *report.trials;
-    ++(outcome.finished()                             ? counts.compared
-       : outcome.status == Outcome::Status::Undefined ? counts.undefined
-                                                      : counts.overBudget);
-    if (outcome.finding &&
-        llvm::none_of(report.findings, [&](const Finding &known) {
+    if (!outcome.finding ||
+        llvm::any_of(report.findings, [&](const Finding &known) {
           return known.location == outcome.finding->location &&
                  known.rule == outcome.finding->rule;
         }))
-      report.findings.emplace_back(*outcome.finding).severity = severity;
+      return;
+    Finding &finding = report.findings.emplace_back(*outcome.finding);
+    finding.severity =
+        isVouchedFor ? Finding::Severity::Error : Finding::Severity::Warning;
+    if (sample)
+      finding.message += ", in sample " + std::to_string(*sample);
   }
-}
 
-llvm::Error runGenerated(Interpreter &interpreter, const Signature &signature,
-                         const CheckRequest &request, const CheckInputs &inputs,
-                         Report &report, Replay &replay) {
-  uint64_t estimate = std::max<uint64_t>(interpreter.estimatedSteps(), 1);
-  uint64_t planned = plannedTrials(inputs, estimate);
-  if (planned == 0)
-    return llvm::Error::success();
-  auto source = inputs.generate(planned);
-  if (!source)
-    return source.takeError();
-  interpreter.options.growsWithSizes = !request.options.maxSteps;
-  interpreter.options.maxSteps =
-      request.options.maxSteps.value_or(trialSteps(estimate, 1 << 23));
-  size_t chunk = trialsAtOnce(signature, interpreter.options.threads);
-  std::vector<bool> finished;
-  for (std::vector<Trial> trials; !(trials = (*source)->next(chunk)).empty();) {
-    std::vector<Outcome> outcomes = interpreter.run(trials);
-    tallyOutcomes(outcomes, Finding::Severity::Warning, report, replay);
-    for (const Outcome &outcome : outcomes)
-      finished.push_back(outcome.finished());
-  }
-  replay.generated = [&inputs, planned, chunk,
-                      finished = std::move(finished)](auto run) {
-    auto again = llvm::cantFail(inputs.generate(planned));
-    size_t next = 0;
-    for (std::vector<Trial> trials; !(trials = again->next(chunk)).empty();) {
-      std::vector<Trial> kept;
-      for (Trial &trial : trials)
-        if (finished[next++])
-          kept.push_back(std::move(trial));
-      if (!run(kept))
-        return;
+  /// What the sample lost on its way in, and how far it is from its answers.
+  llvm::Error measure(const DataSet &data, size_t sample,
+                      const Outcome &outcome) {
+    auto inputs = data.fitted(sample);
+    auto all = inputs ? data.answers(sample) : inputs.takeError();
+    if (!all)
+      return all.takeError();
+    std::vector<size_t> missing = data.missing();
+    for (auto [index, input] : llvm::enumerate(*inputs)) {
+      if (llvm::is_contained(missing, index))
+        continue;
+      if (!data.constant(index)) {
+        replay.given[index].add(input);
+        continue;
+      }
+      auto [once, isNew] = constants.try_emplace(index);
+      if (isNew)
+        once->second.add(input);
+      replay.given[index].add(once->second);
     }
-  };
-  report.trials->exhaustive = (*source)->coveredEverything();
-  report.trials->isBounded = !request.ranges.empty();
-  report.trials->seed = request.seed;
-  return llvm::Error::success();
-}
+    for (const Answers &answers : *all) {
+      const Tensor &output = outcome.outputs[answers.output()];
+      if (!answers.fits(output))
+        return refuse(answers.location(0),
+                      "the answers have another shape than " +
+                          answers.port().name);
+      measureError(output, answers,
+                   data.size() > 1 ? std::optional(sample) : std::nullopt,
+                   request.options.tolerance, errors[answers.output()]);
+    }
+    return llvm::Error::success();
+  }
 
-/// As `inputsFor`, but what the given inputs lose goes to `fitted`.
-/// `generating` must outlive the result.
-llvm::Expected<CheckInputs> fittedInputsFor(const Kernel &kernel,
-                                            const CheckRequest &request,
-                                            CheckRequest &generating,
-                                            std::vector<FittedInput> &fitted,
-                                            std::vector<Note> &warnings) {
-  if (request.inputs.empty() || kernel.declared.arguments.empty())
-    return inputsFor(kernel, request, warnings);
-  if (!request.ranges.empty() && !request.trials.value_or(0))
-    return refuse({}, "--range bounds generated inputs, and here none are "
-                      "generated; ask for some with --trials");
-  generating = {.kernel = request.kernel,
-                .options = request.options,
-                .ranges = request.ranges,
-                .seed = request.seed};
-  CheckInputs inputs;
-  if (llvm::Error error = fitInputs(request.inputs, kernel).moveInto(fitted))
-    return error;
-  if (llvm::Error error =
-          inputsFor(kernel, generating, warnings).moveInto(inputs))
-    return error;
-  if (!request.expected.empty())
-    if (llvm::Error error = readExpected(request.expected, kernel.declared,
-                                         signlessPorts(kernel))
-                                .moveInto(inputs.answers))
+  const Kernel &kernel;
+  const CheckRequest &request;
+  Interpreter &interpreter;
+  Report &report;
+  /// Of the arguments that are the same in every sample.
+  std::map<size_t, GivenNumbers> constants;
+};
+
+llvm::Error meterAll(const Kernel &kernel, const CheckRequest &request,
+                     CheckInputs &inputs, Metering &metering, Report &report) {
+  // What the given arguments lose is measured only in samples.
+  if (inputs.partial) {
+    inputs.partial->repeat(plannedTrials(inputs, metering.estimate()));
+    if (llvm::Error error = fillMissing(*inputs.partial, kernel, request))
       return error;
-  inputs.trials = request.trials;
-  inputs.given.emplace();
-  for (const FittedInput &input : fitted)
-    inputs.given->push_back(input.held);
-  return inputs;
+    inputs.given = std::exchange(inputs.partial, std::nullopt);
+    inputs.trials = 0;
+  }
+  if (const std::optional<DataSet> &data = inputs.given) {
+    bool isComplete = data->missing().empty();
+    if (!isComplete)
+      report.trials->seed = request.seed;
+    if (llvm::Error error =
+            metering.runGiven(*data, isComplete || data->hasAnswers()))
+      return error;
+  }
+  return metering.runGenerated(inputs);
 }
 
 } // namespace
@@ -111,52 +176,30 @@ llvm::Expected<Report> profileFile(const ProfileRequest &whole) {
   llvm::Expected<Kernel> kernel = loadKernel(request.kernel);
   if (!kernel)
     return kernel.takeError();
-  Report report{.trials = TrialCounts(), .engines = {"interp"}};
+  Report report{.trials = TrialCounts{.isBounded = !request.ranges.empty()},
+                .engines = {"interp"}};
   report.sources[kernel->module->name().str()] = kernel->module->source();
-  CheckRequest generating;
-  std::vector<FittedInput> fitted;
   llvm::Expected<CheckInputs> inputs =
-      fittedInputsFor(*kernel, request, generating, fitted, report.warnings);
+      inputsFor(*kernel, request, report.warnings, /*wraps=*/true);
   auto meter = inputs
                    ? Meter::make(*kernel, request.options.engineOptions.interp)
                    : inputs.takeError();
   if (!meter)
     return meter.takeError();
 
-  Interpreter &interpreter = (*meter)->interpreter();
-  Replay replay;
-  Outcome given{Outcome::Status::Skipped};
-  if (inputs->given) {
-    interpreter.options.maxSteps =
-        request.options.maxSteps.value_or(interpreter.options.maxSteps);
-    given = std::move(interpreter.run(*inputs->given).front());
-    tallyOutcomes(given, Finding::Severity::Error, report, replay);
-    if (given.finished())
-      replay.given = fitted;
-  }
-  if (llvm::Error error = runGenerated(interpreter, kernel->declared, request,
-                                       *inputs, report, replay))
+  Metering metering(*kernel, request, (*meter)->interpreter(), report);
+  if (llvm::Error error = meterAll(*kernel, request, *inputs, metering, report))
     return error;
-  if (stateCells(*kernel)) {
-    report.trials->exhaustive = false;
+  if (report.trials->compared == 1 && stateCells(*kernel))
     report.warnings.push_back({"the kernel writes globals, and this is the "
                                "profile of its first call alone",
                                kernel->location});
-  }
   if (report.trials->compared == 0 && report.trials->overBudget == 0)
     report.findings.front().severity = Finding::Severity::Error;
 
-  Profile profile = summarize(*kernel, **meter, replay);
-  for (const Answers &answers : given.finished()
-                                    ? llvm::ArrayRef(inputs->answers)
-                                    : llvm::ArrayRef<Answers>()) {
-    const Tensor &output = given.outputs[answers.output()];
-    if (!answers.fits(output))
-      return refuse(answers.location(0),
-                    "the answers have another shape than " +
-                        answers.port().name);
-    const OutputError &error = profile.outputs.emplace_back(
-        measureError(output, answers, request.options.tolerance));
+  Profile profile = summarize(*kernel, **meter, metering.replay);
+  for (const auto &[output, error] : metering.errors) {
+    profile.outputs.push_back(error);
     if (error.outside.value_or(0))
       report.findings.push_back(
           {.kind = Finding::Kind::Mismatch,
@@ -166,7 +209,7 @@ llvm::Expected<Report> profileFile(const ProfileRequest &whole) {
                              "tolerance; the worst, {3}, is off by {4}",
                              *error.outside, error.cells, error.name,
                              error.worstCell, roughly(error.largest)),
-           .location = answers.port().location});
+           .location = kernel->declared.outputs()[output].location});
   }
   if (!whole.lcov.empty())
     if (llvm::Error error = replaceFile(whole.lcov, toLcov(profile)))

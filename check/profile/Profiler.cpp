@@ -31,27 +31,6 @@ ElementType narrowestFor(const Seen &seen, ElementType type) {
   return type;
 }
 
-/// The numbers that the user gave, and how many of them the port changed.
-Seen givenNumbers(const Tensor &numbers, const Tensor &held) {
-  Seen all;
-  for (size_t cell = 0; cell < held.size(); ++cell) {
-    if (held.type().isFloat()) {
-      double real = floatValue(held.word(cell), held.type());
-      all.add({.count = !std::isnan(real), .lowReal = real, .highReal = real});
-      continue;
-    }
-    BigInt number = numbers.integer(cell),
-           change = abs(number - held.integer(cell));
-    all.add({.count = 1,
-             .low = number,
-             .high = number,
-             .ones = number,
-             .outside = change != 0,
-             .lost = static_cast<double>(change)});
-  }
-  return all;
-}
-
 double lossOf(const Metered &value) {
   return (std::ldexp(value.exact.lost, -value.type.fraction) +
           value.errors.lost) *
@@ -96,22 +75,22 @@ ValueProfile profileOf(const Metered &value,
 }
 
 /// Adds what an argument lost on its way in, and gives the sum of that.
-double addInput(Metered &value, const FittedInput &input, const Seen &given) {
+double addInput(Metered &value, const GivenNumbers &input) {
   Metered own{.kind = value.kind,
               .name = {},
               .location = {},
               .type = value.type,
               .scale = value.scale};
-  if (input.unwrapped)
-    own.exact = given;
+  if (input.unwrappedWidth)
+    own.exact = input.written;
   if (input.totalError > 0)
-    own.errors = {.count = input.held.size(),
+    own.errors = {.count = input.cells,
                   .highReal = input.largestError,
                   .lost = input.totalError};
   value.exact.add(own.exact);
   value.errors.add(own.errors);
   if (value.values.count == 0 && lossOf(own) > 0)
-    value.values = givenNumbers(input.held, input.held);
+    value.values = input.held;
   return lossOf(own);
 }
 
@@ -138,20 +117,19 @@ Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay) {
     std::optional<Seen> needed =
         resized == sizing.numbers.end() ? neededBy(value) : resized->second;
     double inputLoss = 0;
-    if (value.argument && replay.given) {
-      const FittedInput &input = (*replay.given)[*value.argument];
-      Seen given = givenNumbers(input.unwrapped ? *input.unwrapped : input.held,
-                                input.held);
-      inputLoss = addInput(value, input, given);
+    if (value.argument && replay.given.contains(*value.argument)) {
+      const GivenNumbers &input = replay.given.at(*value.argument);
+      const Seen &given = input.written;
+      inputLoss = addInput(value, input);
       // A port must hold all that it is given, also what is never read.
       if (sizing.givenAsBits.contains(value.id))
         // They have the top bit, and so need all of them.
         needed->add(
             {.count = 1, .low = -(BigInt(1) << (value.type.width - 1))});
-      else if (input.unwrapped || input.held.type() == value.type ||
+      else if (input.unwrappedWidth || input.heldType == value.type ||
                resized != sizing.numbers.end())
         needed->add(given);
-      else if (!input.held.type().isSigned)
+      else if (!input.heldType.isSigned)
         needed = given;
     }
     if (value.values.count == 0)
@@ -171,10 +149,13 @@ Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay) {
   return profile;
 }
 
-OutputError measureError(const Tensor &output, const Answers &answers,
-                         const std::optional<Tolerance> &tolerance) {
-  OutputError made{answers.port().name};
-  uint64_t outside = 0;
+void measureError(const Tensor &output, const Answers &answers,
+                  std::optional<uint64_t> sample,
+                  const std::optional<Tolerance> &tolerance,
+                  OutputError &made) {
+  made.name = answers.port().name;
+  uint64_t outside = made.outside.value_or(0);
+  double sum = made.mean * made.cells;
   for (size_t cell = 0; cell < output.size(); ++cell) {
     std::optional<Number> answer = answers.at(cell);
     if (!answer)
@@ -191,9 +172,10 @@ OutputError measureError(const Tensor &output, const Answers &answers,
       error = INFINITY;
     if (made.cells++ == 0 || error > made.largest) {
       made.largest = error;
-      made.worstCell = cellName(made.name, output.shape(), cell);
+      made.worstCell = cellName(made.name, output.shape(), cell) +
+                       (sample ? " of sample " + std::to_string(*sample) : "");
     }
-    made.mean += error;
+    sum += error;
     if (wanted != 0 && error != 0)
       made.largestRelative =
           std::max(made.largestRelative,
@@ -203,10 +185,9 @@ OutputError measureError(const Tensor &output, const Answers &answers,
         (std::isinf(error) ||
          error > tolerance->absolute + tolerance->relative * std::abs(wanted));
   }
-  made.mean /= std::max<uint64_t>(made.cells, 1);
+  made.mean = sum / std::max<uint64_t>(made.cells, 1);
   if (tolerance)
     made.outside = outside;
-  return made;
 }
 
 std::string toLcov(const Profile &profile) {

@@ -9,10 +9,11 @@ namespace bittrue {
 
 Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay);
 
-/// How far an output is from the user's answers, which for a quantised port are
-/// real numbers. They must fit the tensor.
-OutputError measureError(const Tensor &output, const Answers &answers,
-                         const std::optional<Tolerance> &tolerance);
+/// Adds how far an output is from the user's answers, which for a quantised
+/// port are real numbers. They must fit the tensor.
+void measureError(const Tensor &output, const Answers &answers,
+                  std::optional<uint64_t> sample,
+                  const std::optional<Tolerance> &tolerance, OutputError &made);
 
 /// The tracefile of `geninfo`.
 std::string toLcov(const Profile &profile);

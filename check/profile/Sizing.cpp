@@ -37,30 +37,31 @@ Outcome::Status replayOn(Interpreter &interpreter, const Signature &signature,
   // A loop that waits for a wrap no longer ends. Each op has gained a few.
   interpreter.options.maxSteps = llvm::SaturatingMultiplyAdd<uint64_t>(
       32, std::max(replay.steps, interpreter.estimatedSteps() / 4), 1 << 22);
-  size_t chunk = trialsAtOnce(signature, interpreter.options.threads);
-  Outcome::Status status = Outcome::Status::Finished;
-  auto run = [&](llvm::ArrayRef<Trial> trials) {
-    for (; !trials.empty();
-         trials = trials.drop_front(std::min(chunk, trials.size()))) {
+  size_t chunk = std::clamp<size_t>(
+      (uint64_t{64} << 20) / trialBytes(signature), 1,
+      size_t{Interpreter::batchSize} * interpreter.options.threads);
+  for (const auto &[again, finished] : replay.series) {
+    std::unique_ptr<TrialSource> source = again();
+    Interpreter::State state;
+    for (size_t next = 0; next < finished.size();) {
+      std::vector<Trial> trials = source->next(
+          replay.isInOrder ? 1 : std::min(chunk, finished.size() - next));
+      if (trials.empty())
+        return Outcome::Status::Skipped;
       std::vector<Trial> wide;
-      for (const Trial &trial : trials.take_front(chunk))
-        wide.push_back(widenTrial(trial, signature));
-      for (const Outcome &outcome : interpreter.run(wide))
-        if (status = outcome.status; !outcome.finished())
-          return false;
+      for (const Trial &trial : trials)
+        if (finished[next++])
+          wide.push_back(widenTrial(trial, signature));
+        else
+          state = {};
+      for (const Outcome &outcome : replay.isInOrder
+                                        ? interpreter.runCalls(wide, &state)
+                                        : interpreter.run(wide))
+        if (!outcome.finished())
+          return outcome.status;
     }
-    return true;
-  };
-  if (replay.given) {
-    Trial given;
-    for (const FittedInput &input : *replay.given)
-      given.push_back(input.unwrapped.value_or(input.held));
-    if (!run(given))
-      return status;
   }
-  if (replay.generated)
-    replay.generated(run);
-  return status;
+  return Outcome::Status::Finished;
 }
 
 /// Sets `sizing` if the widened kernel finishes every trial.
@@ -95,9 +96,56 @@ Outcome::Status sizeWidened(const Kernel &kernel, const Widening &widening,
 
 } // namespace
 
-size_t trialsAtOnce(const Signature &signature, unsigned threads) {
-  return std::clamp<size_t>((uint64_t{64} << 20) / trialBytes(signature), 1,
-                            size_t{Interpreter::batchSize} * threads);
+/// The numbers of a tensor, and how many of them `held` has changed.
+static Seen seenIn(const Tensor &numbers, const Tensor &held) {
+  Seen all;
+  const ElementType &type = held.type();
+  if (!type.isFloat() && &numbers == &held && type.width < 64 && held.size()) {
+    int64_t low = INT64_MAX, high = INT64_MIN, ones = 0;
+    for (size_t cell = 0; cell < held.size(); ++cell) {
+      int64_t number = type.isSigned
+                           ? llvm::SignExtend64(held.word(cell), type.width)
+                           : static_cast<int64_t>(held.word(cell));
+      low = std::min(low, number);
+      high = std::max(high, number);
+      ones |= number;
+    }
+    return {.count = held.size(), .low = low, .high = high, .ones = ones};
+  }
+  for (size_t cell = 0; cell < held.size(); ++cell) {
+    if (type.isFloat()) {
+      double real = floatValue(held.word(cell), type);
+      all.add({.count = !std::isnan(real), .lowReal = real, .highReal = real});
+      continue;
+    }
+    BigInt number = numbers.integer(cell),
+           change = abs(number - held.integer(cell));
+    all.add({.count = 1,
+             .low = number,
+             .high = number,
+             .ones = number,
+             .outside = change != 0,
+             .lost = static_cast<double>(change)});
+  }
+  return all;
+}
+
+void GivenNumbers::add(const FittedInput &input) {
+  Seen own = seenIn(input.held, input.held);
+  add(GivenNumbers{input.unwrapped ? seenIn(*input.unwrapped, input.held) : own,
+                   own, input.held.type(),
+                   input.unwrapped ? input.unwrapped->type().width : 0,
+                   input.held.size(), input.largestError, input.totalError});
+}
+
+void GivenNumbers::add(const GivenNumbers &other) {
+  written.add(other.written);
+  held.add(other.held);
+  heldType = other.heldType;
+  unwrappedWidth = std::max(unwrappedWidth, other.unwrappedWidth);
+  cells += other.cells;
+  largestError = std::max(largestError, other.largestError);
+  totalError += other.totalError;
 }
 
 Seen neededBy(const Metered &value) {
@@ -127,13 +175,13 @@ Sizing sizeValues(const Kernel &kernel, Meter &meter, const Replay &replay) {
       if (clipping == Clipping::Relu)
         sizing.numbers[value.id] = value.values;
     }
-    if (!value.argument || !replay.given)
+    if (!value.argument || !replay.given.contains(*value.argument))
       return;
-    const FittedInput &input = (*replay.given)[*value.argument];
-    if (input.unwrapped) {
+    const GivenNumbers &input = replay.given.at(*value.argument);
+    if (input.unwrappedWidth) {
       wrapped.insert(value.id);
-      widest = std::max(widest, input.unwrapped->type().width);
-    } else if (value.type.isSigned && !input.held.type().isSigned) {
+      widest = std::max(widest, input.unwrappedWidth);
+    } else if (value.type.isSigned && !input.heldType.isSigned) {
       // The meter has taken the upper half of these numbers for negative.
       (isReadSigned(kernel, value) ? sizing.givenAsBits : wrapped)
           .insert(value.id);

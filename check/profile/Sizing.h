@@ -2,21 +2,39 @@
 // follows sees wrong numbers, so the trials run again on wider types.
 #pragma once
 
-#include "data/Inputs.h"
+#include "check/inputs/TrialSource.h"
+#include "data/DataSet.h"
 #include "interp/observe/Widen.h"
 
 namespace bittrue {
 
-/// A batch for each thread, as far as memory allows.
-size_t trialsAtOnce(const Signature &signature, unsigned threads);
+/// What the user's samples gave one argument.
+struct GivenNumbers {
+  void add(const FittedInput &input);
+  void add(const GivenNumbers &other);
 
-/// The trials that a meter has finished.
+  /// As they were written, and as the port holds them.
+  Seen written = {}, held = {};
+  ElementType heldType = {};
+  /// Of a type that holds them all, if any has wrapped; else 0.
+  unsigned unwrappedWidth = 0;
+  /// Of rounding.
+  uint64_t cells = 0;
+  double largestError = 0, totalError = 0;
+};
+
+/// The trials that a meter has run.
 struct Replay {
-  /// Of the user's own trial, if that is among them.
-  std::optional<llvm::ArrayRef<FittedInput>> given;
-  /// Gives the generated ones again, in parts, until the callee returns false.
-  std::function<void(llvm::function_ref<bool(llvm::ArrayRef<Trial>)>)>
-      generated;
+  struct Series {
+    /// Gives them again, with no number wrapped.
+    std::function<std::unique_ptr<TrialSource>()> source;
+    std::vector<bool> finished = {};
+  };
+  std::vector<Series> series;
+  /// As for the loop that ran them.
+  bool isInOrder = false;
+  /// By argument, over the samples that finished.
+  std::map<unsigned, GivenNumbers> given;
   /// The most that one of them took.
   uint64_t steps = 0;
 };

@@ -1,6 +1,8 @@
 #include "check/sequence/Describe.h"
 
 #include "check/compare/Spread.h"
+#include "check/explain/FirstOp.h"
+#include "check/explain/GuiltyPass.h"
 #include "check/explain/Rounding.h"
 #include "data/Json.h"
 #include "data/PortFlag.h"
@@ -18,11 +20,19 @@ static std::string argumentsOf(const Signature &signature, const Trial &call) {
   return values.empty() ? "no arguments" : llvm::join(values, ", ");
 }
 
-void addCalls(const Session &session, const Sequence &calls, Finding &finding) {
+void addCalls(const Session &session, const Course &course, Finding &finding) {
   constexpr size_t mostNotes = 64, longestNote = 4096;
+  llvm::ArrayRef<Trial> calls = course.calls;
   size_t last = calls.size() - 1, notes = 0;
   finding.example = makeExample(session, calls.back());
-  finding.example->sample = last;
+  finding.example->sample = course.sample.value_or(last);
+  if (course.isWhole)
+    addEarlier(session, calls.drop_back(), *finding.example);
+  if (course.sample) {
+    finding.message +=
+        llvm::formatv(", in sample {0} after those before it", *course.sample);
+    return;
+  }
   finding.message += llvm::formatv(", in call {0} on one state", last + 1);
   for (size_t first = 0, end = 0; first < last; first = end) {
     while (end < last && calls[end] == calls[first])
@@ -40,8 +50,27 @@ void addCalls(const Session &session, const Sequence &calls, Finding &finding) {
   }
 }
 
+/// Names the pass and the op, by running the calls again.
+static void findCulprits(const Session &session, const SequenceJudge &judge,
+                         const Rival &rival, llvm::ArrayRef<Trial> calls,
+                         const Difference &difference, Finding &finding) {
+  constexpr size_t mostTraced = 4096;
+  blamePass(
+      session, rival,
+      [&](Engine &engine) {
+        auto parting = judge.judge(calls, engine, rival);
+        return parting && parting->difference.kind != Difference::Kind::Excused;
+      },
+      finding);
+  if (calls.size() <= mostTraced && difference.output < judge.outputs.size() &&
+      !findFirstOp(session, rival,
+                   {calls, {difference.output, difference.cell}, judge.globals},
+                   difference, finding))
+    pointAtDivergence(finding);
+}
+
 Finding describeParting(const Session &session, const SequenceJudge &judge,
-                        const Rival &rival, const Sequence &calls,
+                        const Rival &rival, const Course &course,
                         const SequenceJudge::Parting &parting) {
   const auto &[call, difference, reference, outcome] = parting;
   if (difference.kind == Difference::Kind::Failure) {
@@ -49,7 +78,9 @@ Finding describeParting(const Session &session, const SequenceJudge &judge,
     finding.severity = Finding::Severity::Error;
     if (!rival.transformed.empty())
       finding.message = rival.transformed + " fails: " + finding.message;
-    addCalls(session, calls, finding);
+    addCalls(session, course, finding);
+    if (course.isWhole && outcome.status == Outcome::Status::Undefined)
+      findCulprits(session, judge, rival, course.calls, difference, finding);
     return finding;
   }
 
@@ -57,7 +88,7 @@ Finding describeParting(const Session &session, const SequenceJudge &judge,
                          ? &judge.outputs[difference.output]
                          : nullptr;
   Finding finding = mismatchIn(session, rival, port);
-  addCalls(session, calls, finding);
+  addCalls(session, course, finding);
   finding.example->cell = cellOf(port, reference, difference);
   finding.example->answers = {
       {toString(EngineKind::Interp).str(), answerAt(reference, difference)},
@@ -67,7 +98,12 @@ Finding describeParting(const Session &session, const SequenceJudge &judge,
         {outcome.finding->message, outcome.finding->location});
   if (difference.kind == Difference::Kind::Excused)
     excuse(difference, finding);
-  else if (rival.usersCpp)
+  else if (course.isWhole)
+    findCulprits(session, judge, rival, course.calls, difference, finding);
+  if (finding.isError() && port && port->name.starts_with("@"))
+    finding.fix = "if it is only state, which the two may keep in different "
+                  "ways, make it private or static";
+  else if (finding.isError() && rival.usersCpp && !course.sample)
     finding.fix = "every call is right on a fresh state, so look at what the "
                   "statics and globals hold between calls";
   addFailure(explanationOf(finding).spreads.emplace_back(
@@ -75,8 +111,41 @@ Finding describeParting(const Session &session, const SequenceJudge &judge,
                         .engine = rival.name,
                         .output = port ? port->name : "what is printed",
                         .trials = rival.compared}),
-             calls.back(), reference, outcome, difference);
+             course.calls.back(), reference, outcome, difference);
   return finding;
+}
+
+bool isInError(const Rival &rival) {
+  return rival.hasFailed || !rival.compared ||
+         llvm::any_of(rival.disagreements, [](const auto &each) {
+           return each.difference.kind != Difference::Kind::Excused;
+         });
+}
+
+bool isKnown(const Report &report, const Finding &finding) {
+  return llvm::any_of(report.findings, [&](const Finding &known) {
+    return known.rule == finding.rule && known.location == finding.location &&
+           (known.isError() || !finding.isError());
+  });
+}
+
+void addUnlessKnown(Report &report, Finding finding) {
+  if ((finding.kind == Finding::Kind::Mismatch && finding.isError()) ||
+      !isKnown(report, finding))
+    report.findings.push_back(std::move(finding));
+}
+
+void noteOverflow(const Session &session, const Course &course,
+                  llvm::ArrayRef<Outcome> outcomes, Report &report) {
+  for (auto [call, outcome] :
+       llvm::enumerate(outcomes.take_while(std::mem_fn(&Outcome::finished))))
+    if (outcome.finding && !isKnown(report, *outcome.finding)) {
+      Course part = course;
+      part.calls = course.calls.take_front(call + 1);
+      if (part.sample)
+        *part.sample -= course.calls.size() - part.calls.size();
+      addCalls(session, part, report.findings.emplace_back(*outcome.finding));
+    }
 }
 
 } // namespace bittrue

@@ -5,12 +5,32 @@
 
 namespace bittrue {
 
-/// Gives the finding the last call as its example, and the others as notes.
-void addCalls(const Session &session, const Sequence &calls, Finding &finding);
+/// The calls up to the one that shows something.
+struct Course {
+  llvm::ArrayRef<Trial> calls;
+  /// Of the last, if they are samples of a data set.
+  std::optional<uint64_t> sample = {};
+  /// Whether the first of them found a fresh state.
+  bool isWhole = true;
+};
+
+/// Gives the finding the last call as its example. Generated ones before that
+/// become notes.
+void addCalls(const Session &session, const Course &course, Finding &finding);
 
 /// The rival parts from the interpreter on the last of the calls.
 Finding describeParting(const Session &session, const SequenceJudge &judge,
-                        const Rival &rival, const Sequence &calls,
+                        const Rival &rival, const Course &course,
                         const SequenceJudge::Parting &parting);
+
+/// Whether single calls have left nothing to learn of the rival.
+bool isInError(const Rival &rival);
+/// Whether the report has that rule at that place, and as severe.
+bool isKnown(const Report &report, const Finding &finding);
+/// Wrong numbers are added in any case.
+void addUnlessKnown(Report &report, Finding finding);
+/// The user's C++ may overflow and still give the right numbers.
+void noteOverflow(const Session &session, const Course &course,
+                  llvm::ArrayRef<Outcome> outcomes, Report &report);
 
 } // namespace bittrue

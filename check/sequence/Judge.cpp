@@ -1,21 +1,21 @@
 #include "check/sequence/Judge.h"
 
-#include "ir/Repeat.h"
+#include "check/compare/JoinedCalls.h"
+#include "ir/analysis/State.h"
 
 namespace bittrue {
 
 SequenceJudge::SequenceJudge(const Session &session)
     : outputs(session.kernel.declared.outputs()), session(session),
-      firstGlobals(session.interpreter.publicGlobals()),
-      results(session.kernel.declared.results.size() + firstGlobals.size()) {
+      firstGlobals(session.interpreter.publicGlobals()) {
   for (const auto &[name, tensor] : firstGlobals)
     globals.push_back({.name = "@" + name,
                        .form = Port::Form::Memref,
                        .type = tensor.type(),
                        .shape = tensor.shape(),
                        .location = session.kernel.location});
-  outputs.insert(outputs.begin() + (results - globals.size()), globals.begin(),
-                 globals.end());
+  outputs.insert(outputs.begin() + session.kernel.declared.results.size(),
+                 globals.begin(), globals.end());
 }
 
 /// What a program shows of a global, in the kernel's type if it has room for
@@ -51,7 +51,7 @@ void SequenceJudge::addGlobals(Outcome &outcome, const Outcome &reference,
                                const Rival *rival) const {
   if (!outcome.finished())
     return;
-  auto place = outcome.outputs.begin() + (results - globals.size());
+  auto place = outcome.outputs.begin() + session.kernel.declared.results.size();
   for (const auto &[name, first] : firstGlobals) {
     std::optional<Tensor> held;
     if (auto own = outcome.globals.find(name); own != outcome.globals.end())
@@ -64,87 +64,78 @@ void SequenceJudge::addGlobals(Outcome &outcome, const Outcome &reference,
   }
 }
 
-Outcome SequenceJudge::joined(llvm::ArrayRef<Outcome> outcomes) const {
-  Outcome all;
-  for (const Outcome &call : outcomes) {
-    llvm::append_range(all.outputs,
-                       llvm::ArrayRef(call.outputs).take_front(results));
-    llvm::append_range(all.printed, call.printed);
-    all.steps += call.steps + call.outputs.size();
-    for (const Tensor &output :
-         llvm::ArrayRef(call.outputs).take_front(results))
-      all.steps += output.size();
-  }
-  for (const Outcome &call : outcomes)
-    llvm::append_range(all.outputs, llvm::drop_begin(call.outputs, results));
-  return all;
-}
-
-size_t SequenceJudge::split(Difference &difference,
-                            llvm::ArrayRef<Outcome> expected) const {
-  size_t calls = expected.size(), &output = difference.output;
-  if (output < calls * results)
-    return std::exchange(output, output % results) / results;
-  if (output < calls * outputs.size()) {
-    size_t arguments = outputs.size() - results;
-    size_t argument = output - calls * results;
-    output = results + argument % arguments;
-    return argument / arguments;
-  }
-  output = outputs.size();
-  size_t call = 0;
-  while (call + 1 < calls && difference.cell >= expected[call].printed.size())
-    difference.cell -= expected[call++].printed.size();
-  return call;
-}
-
-std::optional<SequenceJudge::Parting>
-SequenceJudge::judge(const Sequence &calls, std::vector<Outcome> expected,
-                     std::vector<Outcome> outcomes, const Rival &rival) const {
+SequenceJudge::Verdict SequenceJudge::judge(llvm::ArrayRef<Trial> calls,
+                                            std::vector<Outcome> expected,
+                                            std::vector<Outcome> outcomes,
+                                            const Rival &rival,
+                                            bool goesOn) const {
   using Kind = Difference::Kind;
-  bool isSame = true;
+  const Comparer &comparer = session.comparer;
+  std::vector<std::pair<size_t, Difference>> found;
   size_t finished = 0;
   for (auto [reference, outcome] : llvm::zip(expected, outcomes)) {
     // Poison may stand in a cell that has no value in the reference either.
-    if (!outcome.finished() &&
-        session.comparer.differences(reference, outcome).empty())
+    if (!outcome.finished() && comparer.differences(reference, outcome).empty())
       outcome.status = Outcome::Status::Finished;
     addGlobals(outcome, reference, &rival);
     addGlobals(reference, reference, nullptr);
     if (!outcome.finished())
       break;
+    for (Difference &difference : comparer.differences(reference, outcome))
+      found.emplace_back(finished, std::move(difference));
     ++finished;
-    isSame = isSame && session.comparer.differences(reference, outcome).empty();
   }
 
-  std::optional<Parting> first;
-  auto consider = [&](size_t call, const Difference &difference) {
-    if (!first ||
-        std::pair(difference.kind == Kind::Excused, call) <
-            std::pair(first->difference.kind == Kind::Excused, first->call))
-      first = {call, difference, expected[call], outcomes[call]};
-  };
+  Verdict verdict;
+  bool isFresh = !goesOn || !keepsState(session.kernel);
+  if (!found.empty() && (isFresh || !comparer.tolerance) &&
+      comparer.mayExcuse(rival.leeway)) {
+    size_t first = std::exchange(found, {}).front().first;
+    if (isFresh) {
+      // Rounding in one call may excuse a difference in a later one.
+      JoinedCalls joined(session.kernel, calls.take_front(finished), globals);
+      for (Difference &difference :
+           Comparer(joined.kernel, comparer.tolerance)
+               .compare(joined.arguments, joined.join(expected),
+                        joined.join(outcomes), rival.leeway)) {
+        size_t call = joined.split(difference, expected);
+        found.emplace_back(call, difference);
+      }
+    } else {
+      verdict.undecided = first;
+    }
+  }
   if (finished < calls.size() && outcomes[finished].finding)
-    consider(finished, {Kind::Failure});
-  if (isSame)
-    return first;
+    found.emplace_back(finished, Difference{Kind::Failure});
+  if (found.empty())
+    return verdict;
 
-  // Rounding in one call may excuse a difference in a later one, so the bounds
-  // are those of all calls as one program.
-  Comparer comparer(repeatCalls(session.kernel, finished, globals),
-                    session.comparer.tolerance);
-  Trial arguments;
-  for (const Trial &call : llvm::ArrayRef(calls).take_front(finished))
-    llvm::append_range(arguments, call);
-  auto ours = llvm::ArrayRef(expected).take_front(finished);
-  for (Difference &difference :
-       comparer.compare(arguments, joined(ours),
-                        joined(llvm::ArrayRef(outcomes).take_front(finished)),
-                        rival.leeway)) {
-    size_t call = split(difference, ours);
-    consider(call, difference);
-  }
-  return first;
+  auto rank = [](const auto &each) {
+    return std::pair(each.second.kind == Kind::Excused, each.first);
+  };
+  const auto &first = *std::ranges::min_element(found, {}, rank);
+  verdict.first = {first.first, first.second, expected[first.first],
+                   outcomes[first.first]};
+  for (const auto &each : found)
+    if (rank(each).first == rank(first).first) {
+      double &error = verdict.errors[each.first];
+      error = std::max(error, each.second.largest.absolute);
+    }
+  return verdict;
+}
+
+std::optional<SequenceJudge::Parting>
+SequenceJudge::judge(llvm::ArrayRef<Trial> calls, Engine &engine,
+                     const Rival &rival) const {
+  std::vector<Outcome> expected = session.interpreter.runCalls(calls);
+  if (!llvm::all_of(expected, std::mem_fn(&Outcome::finished)))
+    return std::nullopt;
+  auto outcomes =
+      llvm::expectedToOptional(engine.runCalls(calls, /*goesOn=*/false));
+  return outcomes
+             ? judge(calls, std::move(expected), std::move(*outcomes), rival)
+                   .first
+             : std::nullopt;
 }
 
 } // namespace bittrue

@@ -16,13 +16,6 @@ constexpr uint64_t leastCalls = 1024, mostCalls = 1 << 16;
 /// Short sequences see more of the states that only the first calls have.
 constexpr uint64_t shortCalls = 8, shortSequences = 32;
 
-bool isInError(const Rival &rival) {
-  return rival.hasFailed || !rival.compared ||
-         llvm::any_of(rival.disagreements, [](const auto &each) {
-           return each.difference.kind != Difference::Kind::Excused;
-         });
-}
-
 class SequenceRunner {
 public:
   SequenceRunner(const Session &session, const CallPool &pool,
@@ -61,7 +54,7 @@ public:
   void finish() {
     for (const Rival &rival : session.rivals)
       if (auto finding = findings.find(&rival); finding != findings.end())
-        add(std::move(finding->second));
+        addUnlessKnown(report, std::move(finding->second));
   }
 
 private:
@@ -72,25 +65,12 @@ private:
            outcomes.begin();
   }
 
-  bool isKnown(const Finding &finding) const {
-    return llvm::any_of(report.findings, [&](const Finding &known) {
-      return known.rule == finding.rule && known.location == finding.location &&
-             (known.isError() || !finding.isError());
-    });
-  }
-
-  void add(Finding finding) {
-    if ((finding.kind == Finding::Kind::Mismatch && finding.isError()) ||
-        !isKnown(finding))
-      report.findings.push_back(std::move(finding));
-  }
-
   void setAside(llvm::ArrayRef<Trial> calls, const Outcome &stopped) {
     bool isUndefined = stopped.status == Outcome::Status::Undefined;
     ++(isUndefined ? counts.undefined : counts.overBudget);
     Finding finding = *stopped.finding;
     finding.severity = Finding::Severity::Warning;
-    if (calls.size() == 1 || isKnown(finding))
+    if (calls.size() == 1 || isKnown(report, finding))
       return;
     auto stops = [&](const Sequence &other) -> std::optional<size_t> {
       std::vector<Outcome> outcomes = session.interpreter.runCalls(other);
@@ -109,7 +89,7 @@ private:
       if (!isInevitable(least.size()))
         finding.severity = Finding::Severity::Warning;
     }
-    addCalls(session, least, finding);
+    addCalls(session, {least}, finding);
     report.findings.push_back(std::move(finding));
   }
 
@@ -129,28 +109,6 @@ private:
     });
   }
 
-  /// The user's C++ may overflow and still give the right numbers.
-  void noteOverflow(const Sequence &calls, llvm::ArrayRef<Outcome> outcomes) {
-    for (auto [call, outcome] :
-         llvm::enumerate(outcomes.take_front(finishedOf(outcomes))))
-      if (outcome.finding && !isKnown(*outcome.finding)) {
-        Finding &finding = report.findings.emplace_back(*outcome.finding);
-        addCalls(session, llvm::ArrayRef(calls).take_front(call + 1), finding);
-      }
-  }
-
-  std::optional<Parting> partingOn(const Rival &rival,
-                                   const Sequence &calls) const {
-    std::vector<Outcome> expected = session.interpreter.runCalls(calls);
-    if (finishedOf(expected) < calls.size())
-      return std::nullopt;
-    auto outcomes = llvm::expectedToOptional(
-        rival.engine->runCalls(calls, /*goesOn=*/false));
-    return outcomes ? judge.judge(calls, std::move(expected),
-                                  std::move(*outcomes), rival)
-                    : std::nullopt;
-  }
-
   llvm::Error compare(const Rival &rival, Sequence calls,
                       const std::vector<Outcome> &expected) {
     auto outcomes = rival.engine->runCalls(calls, /*goesOn=*/false);
@@ -159,9 +117,9 @@ private:
       return recordFailure(outcomes.takeError(), rival.name, report);
     }
     if (rival.usersCpp)
-      noteOverflow(calls, *outcomes);
+      noteOverflow(session, {calls}, *outcomes, report);
     std::optional<Parting> parting =
-        judge.judge(calls, expected, std::move(*outcomes), rival);
+        judge.judge(calls, expected, std::move(*outcomes), rival).first;
     if (!parting)
       return llvm::Error::success();
     Difference::Kind kind = parting->difference.kind;
@@ -176,7 +134,8 @@ private:
       calls = shortenSequence(
           session, std::move(calls),
           [&](const Sequence &other) -> std::optional<size_t> {
-            std::optional<Parting> again = partingOn(rival, other);
+            std::optional<Parting> again =
+                judge.judge(other, *rival.engine, rival);
             // Undefined behaviour says more than the wrong number that it gave.
             if (again && again->outcome.status == Outcome::Status::Undefined)
               kind = Difference::Kind::Failure;
@@ -186,7 +145,7 @@ private:
             return parting->call + 1;
           });
     findings.insert_or_assign(
-        &rival, describeParting(session, judge, rival, calls, *parting));
+        &rival, describeParting(session, judge, rival, {calls}, *parting));
     return llvm::Error::success();
   }
 
@@ -203,12 +162,17 @@ private:
 
 } // namespace
 
+uint64_t stateOf(const Session &session) {
+  uint64_t state = stateCells(session.kernel) + session.streamState;
+  for (const Rival &rival : session.rivals)
+    state = std::max({state, rival.stateCells, rival.engine->hiddenState()});
+  return state;
+}
+
 llvm::Error runSequences(const Session &session, CallPool &pool,
                          std::optional<uint64_t> calls, TrialCounts &counts,
                          Report &report) {
-  uint64_t cells = stateCells(session.kernel), state = cells;
-  for (const Rival &rival : session.rivals)
-    state = std::max({state, rival.stateCells, rival.engine->hiddenState()});
+  uint64_t cells = stateCells(session.kernel), state = stateOf(session);
   counts.exhaustive &= state == 0;
   if (pool.defined().empty() || (!state && !calls))
     return llvm::Error::success();

@@ -7,6 +7,9 @@
 
 namespace bittrue {
 
+/// The cells of state on the side that has most, as far as trials have shown.
+uint64_t stateOf(const Session &session);
+
 /// Does nothing if no side has state and `calls` is not given. It leaves out
 /// the rivals that are wrong on a first call. An error is a Refusal.
 llvm::Error runSequences(const Session &session, CallPool &pool,

@@ -71,6 +71,7 @@ llvm::Expected<Case> caseOf(Program source, const Route &route) {
     return subject.takeError();
   Case made{.subject = std::move(*subject),
             .oracle = [=] { return makeSourceEngine(*program); },
+            .hasState = hasState(*program),
             .listing = [=] { return toString(program->source); },
             .isTiedToSource = route.fault || !route.frontend.empty()};
   made.shrink = [=](const Trial &failing, Case::Offer offer, size_t attempts) {

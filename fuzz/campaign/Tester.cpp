@@ -106,7 +106,10 @@ public:
 
   llvm::Error compare(StringRef name, EngineOrError engine,
                       Leeway leeway = {}) {
-    auto outcomes = engine ? (*engine)->run(trials) : engine.takeError();
+    auto outcomes = !engine ? engine.takeError()
+                    : program.hasState
+                        ? (*engine)->runCalls(trials, /*goesOn=*/false)
+                        : (*engine)->run(trials);
     if (outcomes && leeway.computesWider)
       leeway = leewayOf((*engine)->externalFunctions(), *kernel->module);
     if (!outcomes && !outcomes.errorIsA<Breakdown>())
@@ -190,25 +193,33 @@ private:
         Interpreter::compile(*kernel, {.maxSteps = *options.maxSteps});
     if (!interpreter)
       return interpreter.takeError();
-    std::vector<Trial> drawn = (*source)->next(trialsPerProgram);
-    std::vector<Outcome> right;
-    if (!program.oracle)
-      right = interpreter->run(drawn);
-    else if (auto oracle = program.oracle(); !oracle)
-      return oracle.takeError();
-    else if (llvm::Error error = (*oracle)->run(drawn).moveInto(right))
+    std::unique_ptr<Engine> oracle;
+    if (program.oracle)
+      if (llvm::Error error = program.oracle().moveInto(oracle))
+        return error;
+    TrialLoop loop = oracle ? TrialLoop(*oracle, kernel->declared)
+                            : TrialLoop(*interpreter, kernel->declared);
+    loop.isInOrder = program.hasState;
+    Trial first;
+    if (llvm::Error error = loop.run(**source, [&](Batch &batch) {
+          if (batch.first == 0)
+            first = batch.trials.front();
+          if (loop.isInOrder && !batch.outcomes.back().finished())
+            loop.stop();
+          for (auto [trial, outcome] : llvm::zip(batch.trials, batch.outcomes))
+            if (outcome.finished()) {
+              trials.push_back(std::move(trial));
+              expected.push_back(std::move(outcome));
+            }
+          return llvm::Error::success();
+        }))
       return error;
 
     hasLintError = llvm::any_of(lint(*kernel->module), [](const auto &each) {
       return each.finding.isError();
     });
-    for (auto [trial, outcome] : llvm::zip(drawn, right))
-      if (outcome.finished()) {
-        trials.push_back(std::move(trial));
-        expected.push_back(std::move(outcome));
-      }
     if (trials.empty() && hasLintError)
-      failure = {"lint", drawn.front(), "lint finds an error"};
+      failure = {"lint", first, "lint finds an error"};
     else if (trials.empty())
       return couldNotRun({}, "the program is defined on none of its inputs");
 
@@ -221,14 +232,18 @@ private:
       failure = {"frontend", trials.front(), program.breakdown->message};
     } else if (program.oracle) {
       tally.engines["source"].ran = 1;
-      compareOutcomes("interp", interpreter->run(trials), {});
+      compareOutcomes("interp",
+                      program.hasState ? interpreter->runCalls(trials)
+                                       : interpreter->run(trials),
+                      {});
     }
     return llvm::Error::success();
   }
 
   void compareOutcomes(StringRef name, llvm::ArrayRef<Outcome> outcomes,
                        const Leeway &leeway) {
-    for (auto [trial, right, outcome] : llvm::zip(trials, expected, outcomes))
+    for (auto [call, trial, right, outcome] :
+         llvm::enumerate(trials, expected, outcomes))
       if (outcome.status != Outcome::Status::Skipped)
         for (const Difference &each :
              comparer->compare(trial, right, outcome, leeway))
@@ -237,6 +252,8 @@ private:
                        outcome.finding ? outcome.finding->message
                                        : name.str() + " gave a wrong answer"};
             failure->isWrongAnswer = outcome.finished();
+            if (program.hasState)
+              failure->earlier = llvm::ArrayRef(trials).take_front(call);
             return;
           }
   }
@@ -276,6 +293,7 @@ private:
 
   void diagnose(bool reduces) {
     Experiment experiment{program, failure->trial, options};
+    experiment.earlier = failure->earlier;
     experiment.options.transformations.clear();
     if (failure->transformation) {
       // A seeded optimizer's program goes with the source, and shrinks with it.
@@ -355,6 +373,7 @@ private:
     std::optional<Transformation> transformation = {};
     /// Unlike a death or a delay, that is never the machine's fault.
     bool isWrongAnswer = false;
+    std::vector<Trial> earlier = {};
   };
   std::optional<Failure> failure;
 };

@@ -128,6 +128,24 @@ void dropClearingOfResults(Lines &lines, const Program &program) {
   }
 }
 
+/// Each call works on a copy of a global that can be written.
+void dropStatic(Lines &lines, const Program &) {
+  llvm::StringSet<> written;
+  for (std::string &line : lines) {
+    llvm::StringRef text = line;
+    auto [symbol, type] = text.substr(text.find('@')).split(" : ");
+    if (text.contains("memref.global") && !text.contains(" constant "))
+      written.insert(symbol);
+    else if (text.contains("memref.get_global") && written.contains(symbol))
+      line = llvm::formatv("{0}_kept = memref.get_global {1} : {2} {3} = "
+                           "memref.alloc() : {2} memref.copy {0}_kept, {3} : "
+                           "{2} to {2}",
+                           "%" + symbol.drop_front().str(), symbol, type,
+                           text.split(" = ").first.trim())
+                 .str();
+  }
+}
+
 Fault inIr(llvm::StringRef name, Fault::Stage stage,
            llvm::StringRef description, LineEdit edit) {
   return {name, stage, description, nullptr, std::move(edit)};
@@ -176,6 +194,8 @@ std::vector<Fault> irFaults() {
            swapOp("arith.ceildivsi", "arith.divsi")),
       inIr("signed-minimum", Lowering, "minui compares as signed",
            swapOp("arith.minui", "arith.minsi")),
+      inIr("static-dropped", Lowering, "a global starts anew in every call",
+           dropStatic),
       inIr("floordiv-truncates", Emitter, "floordivsi is printed as C's /",
            swapOp("arith.floordivsi", "arith.divsi")),
       inIr("cast-mark-ignored", Emitter,

@@ -83,6 +83,28 @@ void dropViewOffset(Operation &operation) {
     stride.offset = 0;
 }
 
+/// The table becomes a tensor that every call fills anew.
+void loseState(Program &program) {
+  forEachOperation(program.source.functions, [](Operation &function) {
+    Block body;
+    for (Operation &each : function.body) {
+      if (!each.isKept) {
+        body.push_back(std::move(each));
+        continue;
+      }
+      const Declaration &table = each.declared[0];
+      body.push_back(
+          {.kind = Allocate, .declared = {table}, .value = each.operands[0]});
+      for (auto [index, cell] : llvm::enumerate(each.operands))
+        body.push_back({.kind = Store,
+                        .name = table.name,
+                        .operands = {indexConstant(index)},
+                        .value = cell});
+    }
+    function.body = std::move(body);
+  });
+}
+
 Expr dropInvert(const Expr &expr) {
   return expr->op == Op::Invert ? expr->operands[0] : Expr();
 }
@@ -153,6 +175,8 @@ std::vector<Fault> sourceFaults() {
       {"reduction-starts-at-zero", Pass,
        "an accumulator is filled with 0 instead of its initial value",
        inEachOperation(startReductionAtZero)},
+      {"state-lost", Pass,
+       "a tensor that is kept between calls becomes a local", loseState},
       {"view-offset-dropped", Builder, "a view starts at its base's first cell",
        inEachOperation(dropViewOffset)},
       {"dropped-invert", Builder, "~x is built as x", inEachExpr(dropInvert)},

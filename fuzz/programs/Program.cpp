@@ -1,5 +1,7 @@
 #include "fuzz/programs/Program.h"
 
+#include "ir/ast/Walk.h"
+
 namespace bittrue {
 
 static std::vector<Port> portsOf(llvm::ArrayRef<ast::Declaration> declarations,
@@ -17,6 +19,14 @@ static std::vector<Port> portsOf(llvm::ArrayRef<ast::Declaration> declarations,
          .label = declared.name});
   }
   return ports;
+}
+
+bool hasState(const Program &program) {
+  bool isKept = false;
+  ast::forEachOperation(
+      program.source.functions,
+      [&](const ast::Operation &each) { isKept |= each.isKept; });
+  return isKept;
 }
 
 Signature signatureOf(const Program &program) {

@@ -17,6 +17,9 @@ struct Program {
   std::map<std::string, ast::Type> beforeScheme = {};
 };
 
+/// Whether it has a table that is kept between calls.
+bool hasState(const Program &program);
+
 /// The ports of the top function as the source types them, under the names that
 /// `findKernel` gives. In plain MLIR every integer but an `i1` reads as signed.
 Signature signatureOf(const Program &program);

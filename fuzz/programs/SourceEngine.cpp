@@ -25,9 +25,21 @@ public:
 
   llvm::Expected<std::vector<Outcome>>
   run(llvm::ArrayRef<Trial> trials) override {
+    return runAll(trials, /*isInOrder=*/false, /*goesOn=*/false);
+  }
+  llvm::Expected<std::vector<Outcome>> runCalls(llvm::ArrayRef<Trial> calls,
+                                                bool goesOn) override {
+    return runAll(calls, /*isInOrder=*/true, goesOn);
+  }
+
+private:
+  llvm::Expected<std::vector<Outcome>> runAll(llvm::ArrayRef<Trial> trials,
+                                              bool isInOrder, bool goesOn) {
     std::vector<Outcome> outcomes;
     for (const Trial &trial : trials) {
-      llvm::Expected<ast::Evaluation> evaluation = evaluate(evaluator, trial);
+      llvm::Expected<ast::Evaluation> evaluation =
+          evaluate(evaluator, trial, ast::Evaluator::defaultTrips,
+                   std::exchange(goesOn, isInOrder));
       if (!evaluation)
         return evaluation.takeError();
       outcomes.push_back(toOutcome(*evaluation, trial));
@@ -35,7 +47,6 @@ public:
     return outcomes;
   }
 
-private:
   Outcome toOutcome(const ast::Evaluation &evaluation,
                     const Trial &trial) const {
     using enum ast::Evaluation::Status;
@@ -70,7 +81,8 @@ private:
 } // namespace
 
 llvm::Expected<ast::Evaluation> evaluate(ast::Evaluator &evaluator,
-                                         const Trial &trial, uint64_t trips) {
+                                         const Trial &trial, uint64_t trips,
+                                         bool goesOn) {
   std::vector<ast::Cells> arguments;
   llvm::SmallVector<Shape, 8> shapes;
   for (const Tensor &tensor : trial) {
@@ -79,7 +91,7 @@ llvm::Expected<ast::Evaluation> evaluate(ast::Evaluator &evaluator,
     for (auto [index, cell] : llvm::enumerate(cells))
       cell = tensor.bits(index);
   }
-  return evaluator.run(std::move(arguments), trips, shapes);
+  return evaluator.run(std::move(arguments), trips, shapes, goesOn);
 }
 
 llvm::Expected<std::unique_ptr<Engine>>

@@ -14,6 +14,6 @@ makeSourceEngine(const Program &program);
 /// Runs the evaluator on the bits and the shape of each argument.
 llvm::Expected<ast::Evaluation>
 evaluate(ast::Evaluator &evaluator, const Trial &trial,
-         uint64_t trips = ast::Evaluator::defaultTrips);
+         uint64_t trips = ast::Evaluator::defaultTrips, bool goesOn = false);
 
 } // namespace bittrue

@@ -33,27 +33,31 @@ std::string answersOf(const Outcome &outcome, const Signature &signature) {
   return members.empty() ? "" : "{" + llvm::join(members, ",\n   ") + "}";
 }
 
-/// The user's answers, else the oracle's, else if asked the interpreter's.
-llvm::Expected<std::string> rightAnswers(const Experiment &experiment,
-                                         const Kernel &kernel,
-                                         bool asksInterpreter) {
+/// For each call the user's answers, else the oracle's, else if asked the
+/// interpreter's.
+llvm::Expected<std::vector<std::string>>
+rightAnswers(const Experiment &experiment, llvm::ArrayRef<Trial> calls,
+             const Kernel &kernel, bool asksInterpreter) {
   const auto &oracle = experiment.program.oracle;
+  std::vector<std::string> all(calls.size());
+  all.back() = experiment.answers;
   if (!experiment.answers.empty() || (!oracle && !asksInterpreter))
-    return experiment.answers;
+    return all;
   EngineOptions options;
   options.interp.maxSteps =
       experiment.options.maxSteps.value_or(options.interp.maxSteps);
   auto engine =
       oracle ? oracle() : makeEngine(EngineKind::Interp, kernel, options);
-  auto outcomes =
-      engine ? (*engine)->run(experiment.trial) : engine.takeError();
+  auto outcomes = engine ? (*engine)->runCalls(calls, /*goesOn=*/false)
+                         : engine.takeError();
   if (!outcomes)
     return outcomes.takeError();
-  if (outcomes->front().finished())
-    return answersOf(outcomes->front(), kernel.declared);
-  if (oracle)
-    return couldNotRun({}, "the source is not defined on the input");
-  return "";
+  for (auto [answers, outcome] : llvm::zip(all, *outcomes))
+    if (outcome.finished())
+      answers = answersOf(outcome, kernel.declared);
+    else if (oracle)
+      return couldNotRun({}, "the source is not defined on the input");
+  return all;
 }
 
 llvm::Expected<CheckTask> taskOf(const Experiment &experiment,
@@ -67,16 +71,21 @@ llvm::Expected<CheckTask> taskOf(const Experiment &experiment,
                      return port.type.width == tensor.type().width;
                    }))
     return couldNotRun({}, "the input does not fit the program");
-  llvm::json::Array inputs;
-  for (auto [port, given] :
-       llvm::zip(kernel->declared.arguments, experiment.trial)) {
-    Tensor tensor = given;
-    tensor.reinterpret(port.type);
-    inputs.push_back(toJson(tensor));
-  }
-  auto answers = rightAnswers(experiment, *kernel, asksInterpreter);
+  std::vector<Trial> calls = experiment.calls(kernel->declared);
+  auto answers = rightAnswers(experiment, calls, *kernel, asksInterpreter);
   if (!answers)
     return answers.takeError();
+  std::vector<std::string> records;
+  for (auto [call, expected] : llvm::zip(calls, *answers)) {
+    llvm::json::Array inputs;
+    for (auto [port, tensor] : llvm::zip(kernel->declared.arguments, call)) {
+      tensor.reinterpret(port.type);
+      inputs.push_back(toJson(tensor));
+    }
+    records.push_back("{\"inputs\": " + formatJson(std::move(inputs)) +
+                      (expected.empty() ? "" : ",\n \"expected\": ") +
+                      expected + "}");
+  }
 
   CheckTask task{std::move(*kernel),
                  {.kernel = {}, .options = experiment.options},
@@ -85,9 +94,7 @@ llvm::Expected<CheckTask> taskOf(const Experiment &experiment,
   if (auto &all = task.request.options.transformations;
       all.empty() && !subject.optimized.empty())
     all.push_back({Transformation::Kind::Text, subject.optimized});
-  task.request.data = "{\"inputs\": " + formatJson(std::move(inputs)) +
-                      (answers->empty() ? "" : ",\n \"expected\": ") +
-                      *answers + "}";
+  task.request.data = fileOfCalls(records);
   return task;
 }
 
@@ -129,6 +136,18 @@ void storeTransformations(CheckTask &task) {
 }
 
 } // namespace
+
+std::vector<Trial> Experiment::calls(const Signature &signature) const {
+  auto fits = [](const Port &port, const Tensor &tensor) {
+    return port.type.width == tensor.type().width &&
+           fitShape(port, tensor.shape()) == tensor.shape();
+  };
+  std::vector<Trial> all;
+  for (const Trial &call : earlier)
+    all.push_back(llvm::equal(signature.arguments, call, fits) ? call : trial);
+  all.push_back(trial);
+  return all;
+}
 
 llvm::Expected<Kernel> parseKernel(StringRef ir, StringRef top) {
   auto module = Module::parse(ir, experimentFile);

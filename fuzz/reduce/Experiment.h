@@ -1,5 +1,6 @@
-// One program on one input, as `check` sees it. Whatever is reduced or stored
-// is judged here, which is why `check` fails again on a reproducer.
+// One program on one input, or on a few calls, as `check` sees it. Whatever is
+// reduced or stored is judged here, which is why `check` fails again on a
+// reproducer.
 #pragma once
 
 #include "check/Check.h"
@@ -15,10 +16,16 @@ struct Experiment {
   Case program;
   Trial trial;
   CheckOptions options;
-  /// The user's own answers as a JSON object, in the place of an oracle's.
+  /// The user's own answers to `trial` as a JSON object, in the place of an
+  /// oracle's.
   std::string answers = {};
   /// As for `runTask`.
   bool modelsCsim = false;
+  /// The calls before `trial`, on the same state.
+  std::vector<Trial> earlier = {};
+
+  /// All of them. One that no longer fits the program is `trial` once more.
+  std::vector<Trial> calls(const Signature &signature) const;
 };
 
 llvm::Expected<Kernel> parseKernel(llvm::StringRef ir, llvm::StringRef top);

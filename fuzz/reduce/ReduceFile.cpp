@@ -3,7 +3,7 @@
 #include "fuzz/reduce/Reducer.h"
 
 #include "check/Reproducer.h"
-#include "check/inputs/Inputs.h"
+#include "check/inputs/SampleSource.h"
 #include "data/Json.h"
 #include "support/ReplaceFile.h"
 #include "support/Text.h"
@@ -20,33 +20,33 @@ using Clock = std::chrono::steady_clock;
 
 constexpr size_t effort = 40000;
 
-/// The input that shows the finding. One that needs none gets the user's own,
+/// The calls that show the finding. One that needs none gets the user's first,
 /// or else one on which the kernel is defined.
-llvm::Expected<Trial> trialFor(const Finding &finding, const CheckTask &task) {
-  const Signature &signature = task.kernel.declared;
-  const CheckRequest &request = task.request;
-  std::vector<Note> warnings;
-  if (finding.example) {
-    std::string text = inputFileOf(*finding.example);
-    return parseInputs({text, "<example>"}, signature, warnings);
-  }
-  if (!request.data.empty())
-    return parseInputs({request.data, request.kernel.path}, signature,
-                       warnings);
-  if (!request.inputs.empty() || signature.arguments.empty())
-    return readInputs(request.inputs, signature, warnings);
-
-  auto source = generateInputs(signature, {request.seed, 32, request.ranges});
-  if (!source)
-    return source.takeError();
-  std::vector<Trial> trials = (*source)->next(32);
-  auto interpreter = Interpreter::compile(task.kernel, {.maxSteps = 1 << 28});
+llvm::Expected<std::vector<Trial>> callsFor(const Finding &finding,
+                                            const Kernel &kernel,
+                                            const CheckInputs &inputs) {
+  if (finding.example)
+    return callsOf(*finding.example, kernel.declared);
+  std::unique_ptr<TrialSource> source;
+  if (inputs.given)
+    source = std::make_unique<SampleSource>(*inputs.given, 1);
+  else if (llvm::Error error = inputs.generate(32).moveInto(source))
+    return error;
+  auto interpreter = Interpreter::compile(kernel, {.maxSteps = 1 << 28});
   if (!interpreter)
     return interpreter.takeError();
-  for (const Trial &trial : trials)
-    if (interpreter->run(trial).front().finished())
-      return trial;
-  return trials.front();
+  std::vector<Trial> chosen;
+  TrialLoop loop(*interpreter, kernel.declared);
+  loop.mostAtOnce = 1;
+  if (llvm::Error error = loop.run(*source, [&](Batch &batch) {
+        if (batch.finished())
+          loop.stop();
+        if (batch.finished() || chosen.empty())
+          chosen = std::move(batch.trials);
+        return llvm::Error::success();
+      }))
+    return error;
+  return chosen;
 }
 
 llvm::json::Value nest(const Answers &answers, llvm::ArrayRef<int64_t> shape,
@@ -61,14 +61,13 @@ llvm::json::Value nest(const Answers &answers, llvm::ArrayRef<int64_t> shape,
   return list;
 }
 
-/// The answers that the flags or the reproducer give, as a JSON object.
-llvm::Expected<std::string> answersOf(const CheckTask &task) {
-  std::vector<Note> warnings;
-  auto inputs = inputsFor(task.kernel, task.request, warnings);
-  if (!inputs)
-    return inputs.takeError();
+/// The answers to one sample, as a JSON object.
+llvm::Expected<std::string> answersOf(const DataSet &data, size_t sample) {
+  auto all = data.answers(sample);
+  if (!all)
+    return all.takeError();
   std::vector<std::string> members;
-  for (const Answers &answers : inputs->answers) {
+  for (const Answers &answers : *all) {
     size_t cell = 0;
     members.push_back("\"" + answers.port().name + "\": " +
                       formatJson(nest(answers, answers.port().shape, cell)));
@@ -76,7 +75,7 @@ llvm::Expected<std::string> answersOf(const CheckTask &task) {
   return "{" + llvm::join(members, ",\n   ") + "}";
 }
 
-/// The finding that `check` reported, as one input shows it.
+/// The finding that `check` reported, as its example shows it.
 llvm::Expected<std::pair<Reduction, Symptom>> isolate(const CheckTask &task,
                                                       const Finding &target) {
   const CheckRequest &request = task.request;
@@ -87,10 +86,20 @@ llvm::Expected<std::pair<Reduction, Symptom>> isolate(const CheckTask &task,
       {},
       request.options};
   experiment.options.explains = false;
-  if (llvm::Error error = trialFor(target, task).moveInto(experiment.trial))
+  experiment.options.calls.reset();
+  experiment.options.progress = nullptr;
+  std::vector<Note> warnedAlready;
+  auto inputs = inputsFor(task.kernel, request, warnedAlready);
+  if (llvm::Error error = inputs ? callsFor(target, task.kernel, *inputs)
+                                       .moveInto(experiment.earlier)
+                                 : inputs.takeError())
     return error;
+  experiment.trial = std::move(experiment.earlier.back());
+  experiment.earlier.pop_back();
   if (target.rule == "unexpected-output")
-    if (llvm::Error error = answersOf(task).moveInto(experiment.answers))
+    if (llvm::Error error =
+            answersOf(*inputs->given, target.example->sample.value_or(0))
+                .moveInto(experiment.answers))
       return error;
   llvm::Expected<Observation> seen = observe(experiment);
   if (!seen)
@@ -104,7 +113,7 @@ llvm::Expected<std::pair<Reduction, Symptom>> isolate(const CheckTask &task,
       same = &finding;
   if (!same)
     return couldNotRun(target.location,
-                       "this does not happen again on one input alone, so it "
+                       "this does not happen again on its example alone, so it "
                        "cannot be reduced: " +
                            target.message);
   Symptom symptom(*same, experiment, *seen);

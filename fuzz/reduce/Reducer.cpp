@@ -24,7 +24,7 @@ size_t costOf(const Experiment &experiment, const Symptom &symptom) {
        !experiment.modelsCsim) ||
       llvm::any_of(options.transformations,
                    [](const auto &each) { return each.kind == Kind::Command; });
-  return startsProcess ? 5 : 1;
+  return (startsProcess ? 5 : 1) + experiment.earlier.size() / 256;
 }
 
 /// Faults that an edit can bring in, and that would only distract.
@@ -55,6 +55,7 @@ public:
     // It learns how many blemishes the program comes with.
     offer(best.experiment);
     dropBystanders(mayModelCsim);
+    shrinkCalls();
     shrinkPasses();
     if (auto shrink = best.experiment.program.shrink)
       shrink(
@@ -76,6 +77,7 @@ public:
     } else {
       shrinkInput();
     }
+    shrinkCalls();
     return std::move(best);
   }
 
@@ -125,8 +127,9 @@ private:
     if (auto interpreter =
             llvm::expectedToOptional(Interpreter::compile(best.kernel));
         interpreter && !limit)
-      limit =
-          4 * interpreter->run(best.experiment.trial).front().steps + (1 << 16);
+      for (const Outcome &outcome :
+           interpreter->runCalls(best.experiment.calls(best.kernel.declared)))
+        limit = std::max(limit.value_or(0), 4 * outcome.steps + (1 << 16));
   }
 
   /// Leaves out the engines and transformations that play no part.
@@ -157,6 +160,32 @@ private:
       });
     if (!best.experiment.answers.empty())
       adjust([](Experiment &next) { next.answers.clear(); });
+  }
+
+  /// Drops runs of the earlier calls, and makes the rest alike if it can, since
+  /// an edit that changes the ports keeps only the last input.
+  void shrinkCalls() {
+    std::vector<Trial> &earlier = best.experiment.earlier;
+    if (earlier.empty() || !best.experiment.answers.empty())
+      return;
+    earlier = best.experiment.calls(best.kernel.declared);
+    earlier.pop_back();
+    constexpr size_t mostTries = 200;
+    size_t tries = 0;
+    for (size_t size = earlier.size(); size > 0; size /= 2)
+      for (size_t start = 0;
+           start + size <= earlier.size() && ++tries < mostTries;)
+        if (!adjust([&](Experiment &next) {
+              auto first = next.earlier.begin() + start;
+              next.earlier.erase(first, first + size);
+            }))
+          start += size;
+    if (!earlier.empty() &&
+        !adjust([](Experiment &next) { llvm::fill(next.earlier, next.trial); }))
+      adjust([](Experiment &next) {
+        next.trial = next.earlier.front();
+        llvm::fill(next.earlier, next.trial);
+      });
   }
 
   std::vector<PipelineStep> steps() const {

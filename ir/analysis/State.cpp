@@ -1,6 +1,7 @@
 #include "ir/analysis/State.h"
 
 #include "ir/Functions.h"
+#include "ir/dialect/AlloDialect.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -60,6 +61,11 @@ static uint64_t cellsWrittenFrom(Operation *root, const Module &module) {
 
 uint64_t stateCells(const Kernel &kernel) {
   return cellsWrittenFrom(topFunction(kernel), *kernel.module);
+}
+
+bool keepsState(const Kernel &kernel) {
+  return !kernel.module->op().getOps<allo::StreamGlobalOp>().empty() ||
+         stateCells(kernel);
 }
 
 std::vector<bool> writtenArguments(const Kernel &kernel) {

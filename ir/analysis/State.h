@@ -12,6 +12,9 @@ uint64_t stateCells(const Kernel &kernel);
 /// The same for all functions, in any dialect that keeps globals.
 uint64_t stateCells(const Module &module);
 
+/// Whether a call may leave anything for the next, in globals or in streams.
+bool keepsState(const Kernel &kernel);
+
 /// For each argument, whether a call may change it.
 std::vector<bool> writtenArguments(const Kernel &kernel);
 

@@ -315,6 +315,8 @@ private:
     case Allocate:
       return printAllocate(op);
     case Table: {
+      if (op.isKept)
+        decline("a table that is kept between calls");
       std::vector<std::string> cells;
       for (const Expr &each : op.operands)
         cells.push_back(literal(*each));

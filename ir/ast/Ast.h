@@ -56,7 +56,8 @@ struct Operation {
     Assign,
     /// `declared`, a tensor with `value` in every cell.
     Allocate,
-    /// `declared`, a read-only tensor of the constants in `operands`.
+    /// `declared`, a tensor of the constants in `operands`. It is read-only
+    /// unless it `isKept`.
     Table,
     /// `declared`, which shares the cells of the tensor `name`: those that
     /// `strides` pick, or without strides all of them in one row.
@@ -98,6 +99,8 @@ struct Operation {
   LoopStyle style = LoopStyle::Affine;
   /// Heeded in the body of the top function.
   Place place = Place::Host;
+  /// Of a Table: it may be written, and is filled only before the first call.
+  bool isKept = false;
 
   /// Whether it continues an If.
   bool isBranch() const { return kind == Kind::Elif || kind == Kind::Else; }

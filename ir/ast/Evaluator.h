@@ -37,10 +37,12 @@ public:
 
   /// Runs the top function, for at most `trips` trips of all loops together.
   /// Arguments wrap into their types; the wrong number of them is a Refusal.
-  /// If a size is dynamic, `shapes` has one shape for each argument.
+  /// If a size is dynamic, `shapes` has one shape for each argument. A run
+  /// that `goesOn` finds the kept tables as the last one left them.
   llvm::Expected<Evaluation> run(std::vector<Cells> arguments,
                                  uint64_t trips = defaultTrips,
-                                 llvm::ArrayRef<Shape> shapes = {});
+                                 llvm::ArrayRef<Shape> shapes = {},
+                                 bool goesOn = false);
 
 private:
   class Machine;

@@ -355,7 +355,7 @@ private:
               "'" + operation.name + "' cannot be changed here");
     bool isTable = operation.kind == Table;
     for (const Declaration &declared : operation.declared)
-      declare({declared, !isTable, !isTable});
+      declare({declared, !isTable || operation.isKept, !isTable});
     if (isTable && problem.empty())
       checkTable(operation);
   }

@@ -80,7 +80,8 @@ std::string header(const Operation &op) {
   case Allocate:
     return cat("allocate ", declared, " = ", value);
   case Table:
-    return cat("table ", declared, " = [", list(op.operands), "]");
+    return cat(op.isKept ? "state " : "table ", declared, " = [",
+               list(op.operands), "]");
   case View:
     return cat("view ", declared, " = ", window(op));
   case Store:

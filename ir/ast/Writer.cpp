@@ -71,6 +71,13 @@ Handle Writer::table(std::string name, Type type,
   return add(std::move(table));
 }
 
+Handle Writer::state(std::string name, Type type,
+                     llvm::ArrayRef<Integer> cells) {
+  Handle handle = table(std::move(name), type, cells);
+  (open.empty() ? top : *open.back()).body.back().isKept = true;
+  return handle;
+}
+
 Handle Writer::view(std::string name, const Handle &base, Shape shape,
                     std::vector<Stride> strides) {
   return add({.kind = View,

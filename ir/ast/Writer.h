@@ -36,6 +36,8 @@ public:
   Handle let(std::string name, Type type, Expr value);
   Handle allocate(std::string name, Type type, Shape shape, Expr value = 0);
   Handle table(std::string name, Type type, llvm::ArrayRef<Integer> cells);
+  /// A table that may be written, and keeps its cells from call to call.
+  Handle state(std::string name, Type type, llvm::ArrayRef<Integer> cells);
   Handle view(std::string name, const Handle &base, Shape shape,
               std::vector<Stride> strides);
   Handle compute(std::string name, Type type, Shape shape, Formula cell);

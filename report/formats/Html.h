@@ -5,6 +5,7 @@
 
 namespace bittrue {
 struct Profile;
+struct SampleErrors;
 } // namespace bittrue
 
 namespace bittrue::html {
@@ -19,6 +20,9 @@ Markup findingCard(const Finding &finding, llvm::StringRef tone, size_t number,
 /// Two versions of a program side by side, around the lines that differ in more
 /// than the names of their values.
 Markup sideBySide(llvm::StringRef before, llvm::StringRef after);
+
+/// A bar for each sample that differs, or for each run of them.
+Markup errorPlot(const SampleErrors &errors);
 
 Markup profileSections(const Profile &profile, Listings &listings);
 

@@ -243,6 +243,8 @@ Markup findingCard(const Finding &finding, llvm::StringRef tone, size_t number,
   body += markupIfAny("<p class='text'><span class='label'>Reproducer</span> "
                       "<code>{}</code></p>\n",
                       finding.reproducer);
+  if (explanation.samples)
+    body += block("Error by sample", errorPlot(*explanation.samples));
   body += evidence(finding, explanation);
   body += chain(explanation, listings);
   if (!explanation.before.empty() && !explanation.after.empty())

@@ -3,11 +3,13 @@
 #include "sim/jit/Stages.h"
 #include "sim/worker/Passes.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
@@ -86,6 +88,12 @@ llvm::Error bufferize(ModuleOp module) {
   if (collectOps(module, touchesTensors).empty())
     return llvm::Error::success();
   snapshotBuffers(module);
+  // Only the one of `arith` has a bufferization.
+  module.walk([](tensor::BitcastOp op) {
+    IRRewriter rewriter(op);
+    rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, op.getType(),
+                                                  op.getSource());
+  });
   // Bufferization would free the buffer under the tensors that go on in it.
   module.walk([](bufferization::DeallocTensorOp op) { op.erase(); });
   return runPasses(module, {"convert-elementwise-to-linalg",

@@ -1,7 +1,7 @@
 // Ports, tensors and files for the tests of data.
 #pragma once
 
-#include "data/Inputs.h"
+#include "data/DataSet.h"
 #include "data/Json.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -66,14 +66,16 @@ protected:
     return path(name);
   }
 
-  /// The trial as JSON, or the error less the folder's name.
+  /// The calls as JSON, or the error less the folder's name.
   std::string read(const std::vector<std::string> &flags,
                    const Signature &signature) {
     warnings.clear();
-    llvm::Expected<Trial> trial = readInputs(flags, signature, warnings);
-    if (trial)
-      return show(*trial);
-    std::string message = toString(trial.takeError());
+    auto calls = readCalls({flags}, signature, warnings);
+    if (calls)
+      return llvm::join(
+          llvm::map_range(*calls, [](const Trial &call) { return show(call); }),
+          " | ");
+    std::string message = toString(calls.takeError());
     llvm::StringRef rest = message;
     rest.consume_front(path(""));
     return rest.str();

@@ -245,6 +245,13 @@ TEST_F(Npy, NamesWhatIsWrong) {
                 HasSubstr("damaged"));
 }
 
+llvm::Error writeTensor(llvm::StringRef path, const Tensor &tensor) {
+  llvm::Expected<SampleWriter> writer = SampleWriter::open(path, 1);
+  if (llvm::Error error = writer ? writer->add(tensor) : writer.takeError())
+    return error;
+  return writer->finish();
+}
+
 TEST_F(Write, ReadsBackWhatItWrote) {
   std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed)
   for (ElementType type :

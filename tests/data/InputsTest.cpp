@@ -37,7 +37,7 @@ TEST_F(Inputs, JoinsFlagsByNameOrLabel) {
   EXPECT_EQ(read({"B=" + csv, "arg1=" + csv}, signature),
             "--input gives arg1 (B) twice");
   EXPECT_THAT(read({csv}, signature), HasSubstr("say which port"));
-  EXPECT_THAT(read({json, json}, signature), HasSubstr("only one JSON file"));
+  EXPECT_EQ(read({json, json}, signature), "1 [2, 3] | 1 [2, 3]");
   EXPECT_THAT(read({path("none.json")}, signature),
               StartsWith("none.json: cannot read"));
 }
@@ -140,7 +140,11 @@ llvm::Expected<std::vector<Answers>> answersFor(ElementType type,
   Signature signature = taking({{i8, {1}}});
   signature.results.push_back(
       {"ret0", Port::Form::Memref, type, {dynamicSize}});
-  return parseExpected({json, "e.json"}, signature);
+  // The inputs come last, so that the answers keep their columns.
+  std::string whole = json.drop_back().str() + R"(, "inputs": [[0]]})";
+  std::vector<Note> warnings;
+  auto data = DataSet::read({.json = {whole, "e.json"}}, {signature}, warnings);
+  return data ? data->answers(0) : data.takeError();
 }
 
 TEST(Answers, AreNotWrapped) {
@@ -179,7 +183,7 @@ TEST(Answers, AreNotRoundedToInfinity) {
 TEST(Answers, MustAnswerSomething) {
   for (const auto &[json, message] : std::map<std::string, std::string>{
            {R"({"expected": {}})", "no answer for any output"},
-           {R"({"inputs": []})", "--expect needs a file like"},
+           {R"({"expected": 1})", "--expect needs a file like"},
            {R"({"expected": {"ret1": 1}})", "no port is named 'ret1'"},
            {R"({"expected": {"ret0": [" "]}})", "not a number"},
            {R"({"expected": {"ret0": ["?"]}})", "not a number"}})

@@ -22,8 +22,6 @@ RUNNING = (
     "cli/tosa-quant.test",
     "cli/tosa-rescale.test",
 )
-# Ops that fail on an engine that the table names for them.
-FAULTY = {"tensor.bitcast"}
 # Comments, the lines of lit and FileCheck, and the tests of what C-sim emits or refuses.
 IDLE = re.compile(r"//.*|^ *# .*|^[A-Z-]+:.*|^TEST\(CsimEmitter,(?s:.*?)^}$", re.MULTILINE)
 
@@ -43,8 +41,7 @@ def main():
     paths = [path for pattern in RUNNING for path in (ROOT / "tests").glob(pattern)]
     run = {op for path in paths for op in re.findall(r"(?<![!#\w])\w+(?:\.\w+)+", code(path))}
 
-    faults = [f"no test runs {op}" for op in ops if op not in run | FAULTY]
-    faults += [f"a test runs {op}, so take it out of FAULTY" for op in sorted(run & FAULTY)]
+    faults = [f"no test runs {op}" for op in ops if op not in run]
     print("\n".join(faults))
     return 1 if faults else 0
 

@@ -3,7 +3,7 @@
 #include "bench/timing/Run.h"
 #include "check/Reproducer.h"
 #include "check/baseline/Baseline.h"
-#include "data/Inputs.h"
+#include "data/DataSet.h"
 #include "data/Json.h"
 #include "fuzz/campaign/Campaign.h"
 #include "ir/lint/Lint.h"
@@ -83,11 +83,15 @@ void readData(StringRef bytes) {
   std::string flag = path == "all.json" ? path : "A=" + path;
   Signature signature{{port}, {}};
   std::vector<Note> warnings;
-  if (Trial trial;
-      passes(readInputs(flag, signature, warnings).moveInto(trial)))
-    formatJson(toJson(trial.front()));
+  if (std::vector<Trial> calls;
+      passes(readCalls({flag}, signature, warnings, 4).moveInto(calls)))
+    formatJson(toJson(calls.back().front()));
   std::vector<Answers> all;
-  passes(readExpected(flag, signature).moveInto(all));
+  if (DataSet data; passes(
+          DataSet::read({.expected = flag},
+                        {.signature = signature, .keepsState = true}, warnings)
+              .moveInto(data)))
+    passes(data.answers(data.size() - 1).moveInto(all));
   for (const Answers &answers : all) {
     Tensor zeros(port.type, answers.port().shape);
     for (size_t cell = 0; cell < answers.size(); ++cell)

@@ -27,10 +27,13 @@ protected:
     SCOPED_TRACE(json.str());
     llvm::MemoryBufferRef buffer(json, "case");
     std::vector<Note> warnings;
-    Trial trial = must(parseInputs(buffer, kernel.declared, warnings));
+    DataSet data =
+        must(DataSet::read({.json = buffer}, {kernel.declared}, warnings));
+    ASSERT_TRUE(data.hasAnswers());
+    Trial trial = must(data.trial(0));
     Outcome outcome = must(engine->run(trial)).at(0);
     ASSERT_TRUE(outcome.finished()) << outcome.finding->message;
-    for (const Answers &answers : must(parseExpected(buffer, kernel.declared)))
+    for (const Answers &answers : must(data.answers(0)))
       if (auto difference = comparer.compare(trial, outcome, answers))
         ADD_FAILURE() << answers.port().name << " differs in cell "
                       << difference->cell;

@@ -137,6 +137,8 @@ Program Maker::makeProgram() {
     swept = makeSweep();
   if (profile.accumulates)
     top.results.push_back(makeAccumulator());
+  if (profile.remembers)
+    top.results.push_back(makeDelayLine());
   operationsLeft = profile.size;
   fillFunction(top, profile.size);
   if (swept)

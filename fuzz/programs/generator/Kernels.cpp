@@ -1,5 +1,5 @@
 // Loop nests that real kernels have and chance would not make. Each stands at
-// the start of the top function, and its tensor is in no scope.
+// the start of the top function.
 #include "fuzz/programs/generator/Maker.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -70,6 +70,35 @@ ast::Declaration Maker::makeAccumulator() {
   inside(loop, [&] { mixIntoCell(cellAt(total, loop.axes), value(1)); });
   emit(std::move(loop));
   return total;
+}
+
+ast::Declaration Maker::makeDelayLine() {
+  Type type = drawType();
+  if (!type.isInteger())
+    type = profile.drawInteger(dice);
+  ast::Declaration line{newName("S"), type, {dice.between(1, 4)}};
+  Operation table{.kind = Table, .declared = {line}, .isKept = true};
+  while (std::ssize(table.operands) < line.size())
+    table.operands.push_back(randomConstant(type));
+  emit(std::move(table));
+  auto cell = [&](int64_t index) {
+    return Expr({.op = Op::Load,
+                 .operands = {ast::indexConstant(index)},
+                 .type = type,
+                 .name = line.name});
+  };
+  ast::Declaration oldest{newName("v"), type};
+  emit({.kind = Let, .declared = {oldest}, .value = cell(line.size() - 1)});
+  for (int64_t index = line.size() - 1; index > 0; --index)
+    emit({.kind = Store,
+          .name = line.name,
+          .operands = cell(index)->operands,
+          .value = cell(index - 1)});
+  mixIntoCell(cell(0), value(1));
+  // What follows may read it and write it, as any tensor.
+  scope.names.push_back({line, /*isWritable=*/true, /*isOwned=*/false,
+                         /*isPending=*/false});
+  return oldest;
 }
 
 } // namespace bittrue::generator

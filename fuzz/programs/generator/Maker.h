@@ -141,6 +141,9 @@ private:
   ast::Declaration makeSweep();
   /// Clears a new result, and adds to each of its cells twice.
   ast::Declaration makeAccumulator();
+  /// Shifts a value into a table that is kept, and gives the cell that falls
+  /// out.
+  ast::Declaration makeDelayLine();
 
   // Functions.cpp
   void addParameter(Operation &function, ast::Declaration parameter);

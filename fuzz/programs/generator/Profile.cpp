@@ -61,8 +61,12 @@ void Profile::drawRarities(Dice dice, const GeneratorOptions &options) {
   sweeps = dice.chance(6) && !alloSource;
   accumulates = dice.chance(6);
   size = std::max(size - 2 * (sweeps + accumulates), 1);
-  if (!dice.chance(9) || options.integersOnly || maxWidth < 32)
+  if (!dice.chance(9) || options.integersOnly || maxWidth < 32) {
+    // A campaign's error bounds are those of one call.
+    remembers = dice.chance(8) && !alloSource &&
+                llvm::none_of(palette, std::mem_fn(&Type::isFloat));
     return;
+  }
   palette.push_back(
       Type::floating(maxWidth >= 64 && dice.chance(50) ? 64 : 32));
   for (Op op : {Op::Exp, Op::Log, Op::Sin, Op::Sqrt, Op::Tanh})

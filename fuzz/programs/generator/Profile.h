@@ -66,6 +66,8 @@ struct Profile {
   /// Whether it runs over a tensor of dynamic sizes, and whether it sums into
   /// a result that it has cleared.
   bool sweeps = false, accumulates = false;
+  /// Whether it keeps a delay line between calls.
+  bool remembers = false;
 
 private:
   void drawPalette(Dice &dice, const GeneratorOptions &options);

@@ -159,9 +159,10 @@ void Builder::buildTable(const Operation &table) {
   Binding binding = bindingOf(declared, newName());
   std::string symbol =
       cat("@", functionName, "_", declared.name, "_", globalCount++);
-  globals += cat("  memref.global \"private\" constant ", symbol, " : ",
-                 binding.memrefType, " = dense<",
-                 nestedList(cells, declared.shape), ">", mark(type), "\n");
+  globals +=
+      cat("  memref.global \"private\" ", table.isKept ? "" : "constant ",
+          symbol, " : ", binding.memrefType, " = dense<",
+          nestedList(cells, declared.shape), ">", mark(type), "\n");
   line(cat(binding.name, " = memref.get_global ", symbol, " : ",
            binding.memrefType));
   bindings[declared.name] = std::move(binding);

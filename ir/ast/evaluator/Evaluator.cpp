@@ -26,7 +26,7 @@ public:
   }
 
   llvm::Expected<Evaluation> run(std::vector<Cells> arguments, uint64_t trips,
-                                 llvm::ArrayRef<Shape> shapes) {
+                                 llvm::ArrayRef<Shape> shapes, bool goesOn) {
     if (arguments.size() != top->parameters.size())
       return refuse({}, "the program takes " +
                             llvm::Twine(top->parameters.size()) + " arguments");
@@ -43,6 +43,9 @@ public:
     }
     trouble = nullptr;
     tripsLeft = trips;
+    if (!std::exchange(hasRun, true) || !goesOn)
+      for (const Action &reset : resets)
+        reset();
     top->body();
     if (trouble)
       return Evaluation{trouble == outOfTrips ? Evaluation::Status::OverBudget
@@ -149,14 +152,18 @@ private:
 
   Action compileTable(const Operation &table) {
     Slot &home = declareWithCells(table.declared[0]);
-    home.isReadOnly = true;
+    home.isReadOnly = !table.isKept;
     std::vector<Compiled> cells;
     for (const Expr &cell : table.operands)
       cells.push_back(compile(cell, home.declaration.type));
-    return [&home, cells = std::move(cells)] {
+    Action fill = [&home, cells = std::move(cells)] {
       for (auto [cell, value] : llvm::zip(home.storage, cells))
         cell = value();
     };
+    if (!table.isKept)
+      return fill;
+    resets.push_back(std::move(fill));
+    return [] {};
   }
 
   Action compileView(const Operation &view) {
@@ -321,6 +328,9 @@ private:
   const Routine *top = nullptr;
   /// Of the top function's parameters.
   std::vector<Domain> domains;
+  /// They fill the tables that are kept.
+  std::vector<Action> resets;
+  bool hasRun = false;
   uint64_t tripsLeft = 0;
 };
 
@@ -341,8 +351,9 @@ const Module &Evaluator::module() const { return machine->module; }
 
 llvm::Expected<Evaluation> Evaluator::run(std::vector<Cells> arguments,
                                           uint64_t trips,
-                                          llvm::ArrayRef<Shape> shapes) {
-  return machine->run(std::move(arguments), trips, shapes);
+                                          llvm::ArrayRef<Shape> shapes,
+                                          bool goesOn) {
+  return machine->run(std::move(arguments), trips, shapes, goesOn);
 }
 
 } // namespace bittrue::ast

@@ -169,6 +169,15 @@ void announceGlobals(Guards &guards, ArrayRef<GlobalVariable *> globals) {
   const DataLayout &layout = module.getDataLayout();
   StructType *region = StructType::get(guards.getPtrTy(), guards.getInt64Ty(),
                                        guards.getPtrTy());
+  for (GlobalVariable *global :
+       llvm::to_vector(make_pointer_range(module.globals())))
+    if (global->hasExternalLinkage() && global->hasInitializer() &&
+        !global->isConstant() && !global->isThreadLocal())
+      module.getOrInsertGlobal(publicSymbol(global->getName()), region)
+          ->setInitializer(ConstantStruct::get(
+              region, global,
+              guards.getInt64(layout.getTypeAllocSize(global->getValueType())),
+              Constant::getNullValue(guards.getPtrTy())));
   SmallVector<Constant *> regions;
   for (GlobalVariable *global : globals) {
     Type *type = global->getValueType();
@@ -188,9 +197,6 @@ void announceGlobals(Guards &guards, ArrayRef<GlobalVariable *> globals) {
     regions.push_back(ConstantStruct::get(
         region, first, guards.getInt64(layout.getTypeAllocSize(type)),
         guards.nameOf(*global)));
-    if (global->hasExternalLinkage() && !global->isConstant())
-      module.getOrInsertGlobal(publicSymbol(global->getName()), region)
-          ->setInitializer(regions.back());
     first->takeName(global);
     global->replaceAllUsesWith(first);
     global->eraseFromParent();

@@ -147,7 +147,7 @@ TEST(GeneratedInputs, EnumerateASmallSpace) {
   Signature signature =
       taking({{ElementType::integer(3, true), {2}}, {i32, {}}});
   std::vector<std::string> ranges = {"arg1=-1:3"};
-  EXPECT_EQ(inputSpaceSize(signature, ranges), 320U);
+  EXPECT_EQ(inputSpaceSize(signature, {.ranges = ranges}), 320U);
   EXPECT_EQ(inputSpaceSize(taking({{i32, {2}}})), std::nullopt);
   EXPECT_EQ(inputSpaceSize(taking({{u8, {dynamicSize}}})), std::nullopt);
   EXPECT_EQ(draw({}).size(), 1U);

@@ -6,6 +6,7 @@
 #include "fuzz/programs/Generator.h"
 #include "fuzz/programs/SourceEngine.h"
 #include "interp/Interpreter.h"
+#include "ir/analysis/State.h"
 #include "ir/lint/Lint.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -33,14 +34,19 @@ inline std::vector<Trial> trialsFor(const Program &program, size_t count = 32) {
   return must(generateInputs(kernel, {.maxSteps = 1000}))->next(count);
 }
 
+/// The trials of a program with state are consecutive calls, here and below.
 inline std::vector<Outcome> meaningOf(const Program &program,
                                       llvm::ArrayRef<Trial> trials) {
-  return must(must(makeSourceEngine(program))->run(trials));
+  return must(
+      must(makeSourceEngine(program))->runCalls(trials, /*goesOn=*/false));
 }
 
 inline std::vector<Outcome> interpret(const Kernel &kernel,
                                       llvm::ArrayRef<Trial> trials) {
-  return must(Interpreter::compile(kernel, {.maxSteps = 1 << 20})).run(trials);
+  Interpreter interpreter =
+      must(Interpreter::compile(kernel, {.maxSteps = 1 << 20}));
+  return keepsState(kernel) ? interpreter.runCalls(trials)
+                            : interpreter.run(trials);
 }
 
 /// The cell's integer, but one and the same for every NaN.

@@ -24,7 +24,8 @@ TEST(GeneratedPrograms, MeanTheSameInTheJitAndInCsim) {
     std::vector<Outcome> meaning = meaningOf(program, trials);
     std::unique_ptr<Engine> jit = must(makeJit(kernel, {.optLevel = 0}));
     for (Engine *engine : {jit.get(), csim.get()})
-      EXPECT_EQ(firstDifference(meaning, must(engine->run(trials))),
+      EXPECT_EQ(firstDifference(
+                    meaning, must(engine->runCalls(trials, /*goesOn=*/false))),
                 std::nullopt)
           << (engine == jit.get() ? "jit\n" : "csim\n")
           << kernel.module->source().str();
@@ -40,7 +41,7 @@ TEST(GeneratedPrograms, WideOpsSurviveTheJitsLowering) {
     Program program{
         must(inferTypes(writer.finish({writer.let("y", to, formula(x))})))};
     std::vector<Trial> trials = trialsFor(program);
-    auto jit = must(makeJit(kernelOf(must(prepare(program)).jit, program)));
+    auto jit = must(makeJit(kernelOf(must(prepare(program)).interp, program)));
     EXPECT_EQ(
         firstDifference(meaningOf(program, trials), must(jit->run(trials))),
         std::nullopt)

@@ -1,0 +1,196 @@
+#include "check/answers/AnswerCheck.h"
+
+#include "check/compare/JoinedCalls.h"
+#include "check/compare/Spread.h"
+#include "check/explain/Cause.h"
+#include "check/explain/Rounding.h"
+#include "data/Json.h"
+#include "data/PortFlag.h"
+#include "data/Quantized.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace bittrue {
+
+const Answers *AnsweredCall::answersFor(size_t output) const {
+  auto found = std::ranges::find(answers, output, &Answers::output);
+  return found == answers.end() ? nullptr : &*found;
+}
+
+SkippedEngine beyondBounds(llvm::StringRef engine, uint64_t sample,
+                           const Kernel &kernel) {
+  return {engine.str(),
+          llvm::formatv("it differs in sample {0}, and error bounds do not "
+                        "reach that far into a sequence; say what may pass "
+                        "with --atol or --rtol",
+                        sample),
+          kernel.location};
+}
+
+std::vector<std::pair<size_t, Difference>>
+AnswerCheck::compare(const Batch &batch,
+                     llvm::ArrayRef<std::vector<Answers>> answers) {
+  const Comparer &comparer = session.comparer;
+  std::vector<std::pair<size_t, Difference>> found;
+  // Rounding in one call may excuse a difference in a later one.
+  if (isInOrder && !(batch.goesOn && comparer.tolerance) &&
+      comparer.mayExcuse(Leeway::unknown())) {
+    size_t first = 0, finished = batch.finished();
+    while (first < finished &&
+           llvm::all_of(
+               answers[first],
+               [&](const Answers &each) {
+                 return comparer.gives(batch.outcomes[first], each);
+               }))
+      ++first;
+    if (first < finished && batch.goesOn && !undecided)
+      undecided = batch.first + first;
+    if (first == finished || batch.goesOn)
+      return found;
+    JoinedCalls joined(session.kernel,
+                       llvm::ArrayRef(batch.trials).take_front(finished));
+    std::vector<Answers> all;
+    for (size_t call = first; call < finished; ++call)
+      for (const Answers &each : answers[call])
+        all.push_back(each.movedTo(joined.outputOf(call, each.output())));
+    for (Difference &difference :
+         Comparer(joined.kernel, comparer.tolerance)
+             .compareAll(joined.arguments, joined.join(batch.outcomes), all)) {
+      size_t call = joined.split(difference, batch.outcomes);
+      found.emplace_back(call, difference);
+    }
+    return found;
+  }
+  for (auto [call, trial, outcome] :
+       llvm::enumerate(batch.trials, batch.outcomes))
+    if (outcome.finished())
+      for (Difference &difference :
+           comparer.compareAll(trial, outcome, answers[call]))
+        found.emplace_back(call, std::move(difference));
+  return found;
+}
+
+void AnswerCheck::add(const Batch &batch,
+                      llvm::ArrayRef<std::vector<Answers>> answers) {
+  size_t room = std::max<uint64_t>(
+      (uint64_t{8} << 20) / trialBytes(session.kernel.declared), 1);
+  auto callAt = [&](size_t call) {
+    return AnsweredCall{batch.first + call, batch.trials[call],
+                        batch.outcomes[call], answers[call]};
+  };
+  for (auto [call, outcome] : llvm::enumerate(batch.outcomes)) {
+    compared += outcome.finished() && !answers[call].empty();
+    if (outcome.finished() &&
+        opening.size() < std::min<size_t>(room, isInOrder ? 4096 : 32))
+      opening.push_back(callAt(call));
+  }
+  for (const auto &[call, difference] : compare(batch, answers)) {
+    Group &group =
+        groups
+            .try_emplace({difference.output,
+                          difference.kind == Difference::Kind::Excused},
+                         Group{difference})
+            .first->second;
+    if (group.calls.size() < std::min<size_t>(room, 16))
+      group.calls.push_back(callAt(call));
+    group.largest.include(difference.largest);
+    addFailure(group.spread, batch.trials[call],
+               batch.outcomes[call].outputs[difference.output]);
+    group.errors.samples = session.samples;
+    if (session.samples > 1 && batch.first + call < session.samples)
+      group.errors.add(batch.first + call, difference.largest.absolute);
+  }
+}
+
+bool AnswerCheck::hasError() const {
+  return llvm::any_of(groups,
+                      [](const auto &each) { return !each.first.second; });
+}
+
+Finding AnswerCheck::describe(Group &group) const {
+  Difference &difference = group.difference;
+  AnsweredCall shown = group.calls.front();
+  bool isExcused = difference.kind == Difference::Kind::Excused;
+  if (shrink && !isInOrder && !isExcused && shown.sample >= session.samples)
+    shrink(shown, difference);
+  const Answers &answers = *shown.answersFor(difference.output);
+  const Port &port = answers.port();
+  bool isFresh = !isInOrder || shown.sample == 0;
+  Finding finding{
+      .kind = Finding::Kind::Mismatch,
+      .rule = "unexpected-output",
+      .message = "the IR does not give the expected " + portName(port),
+      .location = port.location,
+      .example =
+          makeExample(session, shown.trial,
+                      isFresh ? std::optional(difference) : std::nullopt)};
+  if (compared > 1)
+    finding.message +=
+        llvm::formatv(" on {0} of {1} inputs", group.spread.failing, compared);
+  Example &example = *finding.example;
+  if (isInOrder || (session.samples > 1 && shown.sample < session.samples))
+    example.sample = shown.sample;
+  if (!isFresh) {
+    example.cell = cellOf(&port, shown.outcome, difference);
+    example.answers = {{"interp", answerAt(shown.outcome, difference),
+                        realAt(port, shown.outcome.outputs[difference.output],
+                               difference.cell)}};
+  }
+
+  Witnesses witnesses{.areInOrder = isInOrder};
+  auto witness = [&](const AnsweredCall &call) {
+    const Answers *wanted = call.answersFor(difference.output);
+    witnesses.trials.push_back(call.trial);
+    witnesses.answers.push_back(wanted ? std::optional(*wanted) : std::nullopt);
+  };
+  if (!isInOrder) {
+    witness(shown);
+    std::set<uint64_t> seen = {shown.sample};
+    for (const AnsweredCall &call :
+         llvm::concat<const AnsweredCall>(std::as_const(group.calls), opening))
+      if (seen.insert(call.sample).second)
+        witness(call);
+  } else if (shown.sample < opening.size()) {
+    llvm::for_each(llvm::ArrayRef(opening).take_front(shown.sample + 32),
+                   witness);
+    witnesses.failing = shown.sample;
+    addEarlier(session,
+               llvm::ArrayRef(witnesses.trials).take_front(shown.sample),
+               example);
+  }
+
+  Explanation &explanation = explanationOf(finding);
+  if (group.errors.differing)
+    explanation.samples = group.errors;
+  Spread &spread = explanation.spreads.emplace_back(group.spread);
+  spread.kernel = session.kernel.module->name();
+  spread.engine = "expected";
+  spread.output = port.name;
+  spread.trials = compared;
+  if (difference.kind == Difference::Kind::Shape)
+    return finding;
+  example.answers.push_back({"expected", toJson(*answers.at(difference.cell))});
+  if (hasFile)
+    finding.notes.push_back(
+        {"the answer is expected here", answers.location(difference.cell)});
+  if (isExcused)
+    excuse(difference, finding);
+  else
+    explainAnswers(session, shown.outcome, answers, difference, witnesses,
+                   finding);
+  difference.largest = group.largest;
+  noteTolerance(session, difference, finding);
+  return finding;
+}
+
+void AnswerCheck::report(Report &report) {
+  for (auto &[key, group] : groups)
+    if (auto [output, isExcused] = key;
+        !isExcused || !groups.contains({output, false}))
+      report.findings.push_back(describe(group));
+  if (undecided && !hasError())
+    report.skipped.push_back(
+        beyondBounds("expected", *undecided, session.kernel));
+}
+
+} // namespace bittrue

@@ -1,0 +1,67 @@
+// Holds the interpreter to the user's answers, call by call.
+#pragma once
+
+#include "check/Session.h"
+
+namespace bittrue {
+
+struct AnsweredCall {
+  uint64_t sample = 0;
+  Trial trial = {};
+  Outcome outcome = {};
+  std::vector<Answers> answers = {};
+
+  /// Null if it has none for that output.
+  const Answers *answersFor(size_t output) const;
+};
+
+class AnswerCheck {
+public:
+  /// `isInOrder` as for the loop that the batches come from.
+  AnswerCheck(const Session &session, bool isInOrder)
+      : session(session), isInOrder(isInOrder) {}
+
+  /// With the answers to each trial. One that did not finish is passed over.
+  void add(const Batch &batch, llvm::ArrayRef<std::vector<Answers>> answers);
+
+  bool hasError() const;
+  /// Adds a finding for each output that differs.
+  void report(Report &report);
+
+  /// How many calls were finished and had an answer.
+  uint64_t compared = 0;
+  /// May replace a call that is wrong in that output with a plainer one.
+  std::function<void(AnsweredCall &, Difference &)> shrink = nullptr;
+  /// Whether the answers stand in a file that a note can point into.
+  bool hasFile = true;
+
+private:
+  struct Group {
+    /// Of the first of the calls.
+    Difference difference;
+    std::vector<AnsweredCall> calls = {};
+    Tolerance largest = {};
+    SampleErrors errors = {};
+    Spread spread = {};
+  };
+
+  /// Each with the index of its call.
+  std::vector<std::pair<size_t, Difference>>
+  compare(const Batch &batch, llvm::ArrayRef<std::vector<Answers>> answers);
+  Finding describe(Group &group) const;
+
+  const Session &session;
+  bool isInOrder;
+  /// The first calls, right or wrong.
+  std::vector<AnsweredCall> opening;
+  /// By output, and by whether the difference is excused.
+  std::map<std::pair<size_t, bool>, Group> groups;
+  /// The first sample on which rounding could not be told from a fault.
+  std::optional<uint64_t> undecided;
+};
+
+/// Why `engine` was not compared from that sample on.
+SkippedEngine beyondBounds(llvm::StringRef engine, uint64_t sample,
+                           const Kernel &kernel);
+
+} // namespace bittrue

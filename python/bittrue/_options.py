@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import pathlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Literal, Protocol, TypedDict, Union
 
@@ -95,12 +94,6 @@ def _source(given: Ir, name: str, prefix: str = "") -> str | File:
     if not isinstance(given, str) and not hasattr(given, "operation"):
         raise TypeError(f"expected text, a path or an MLIR module, not {type(given).__name__}")
     return File(name, str(given).encode(), prefix)
-
-
-def text_of(ir: Ir) -> str:
-    source = _source(ir, "kernel.mlir")
-    content = source.content if isinstance(source, File) else pathlib.Path(source).read_bytes()
-    return content.decode(errors="replace")
 
 
 def _flags(name: str, value: Any) -> Iterator[str | File]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
@@ -61,6 +63,25 @@ class File:
     prefix: str = ""
 
 
+class Dialogue:
+    """The lines that a command is told while it runs. A second run is told the same."""
+
+    def __init__(self, greeting: str, reply_to: Callable[[str], str]) -> None:
+        self._lines = [greeting]
+        self._reply_to: Callable[[str], str] | None = reply_to
+
+    def hold(self, line: socket.socket) -> None:
+        reply_to, self._reply_to = self._reply_to, None
+        said = iter(self._lines[1:])
+        # A command that refuses its call does not listen.
+        with contextlib.suppress(BrokenPipeError, ConnectionResetError), line.makefile() as asked:
+            line.sendall(f"{self._lines[0]}\n".encode())
+            for request in asked:
+                if reply_to:
+                    self._lines.append(reply_to(request))
+                line.sendall(f"{self._lines[-1] if reply_to else next(said, '')}\n".encode())
+
+
 @dataclass(frozen=True)
 class Call:
     """One command, which can be run again for its report in another format."""
@@ -68,6 +89,31 @@ class Call:
     words: tuple[str | File, ...]
     program: Path = field(default_factory=find_program)
     cwd: Path = field(default_factory=Path.cwd)
+    dialogue: Dialogue | None = None
+
+    def _run(self, command: list[str]) -> subprocess.CompletedProcess[str]:
+        ours, theirs = socket.socketpair()
+        passed = [theirs.fileno()] if self.dialogue else []
+        process = subprocess.Popen(
+            [*command, *(f"--socket={each}" for each in passed)],
+            cwd=self.cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            pass_fds=passed,
+        )
+        theirs.close()
+        with process, ours:
+            try:
+                if self.dialogue:
+                    self.dialogue.hold(ours)
+                ours.close()
+                report, errors = process.communicate()
+            finally:
+                process.kill()
+        return subprocess.CompletedProcess(command, process.returncode, report, errors)
 
     def output(self, form: str) -> tuple[int, str]:
         """The exit status and the report. Raises Error where there is no report."""
@@ -78,15 +124,7 @@ class Call:
                     Path(folder, word.name).write_bytes(word.content)
                     word = f"{word.prefix}{folder}/{word.name}"
                 command.append(word)
-            done = subprocess.run(
-                [*command, f"--format={form}"],
-                cwd=self.cwd,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                check=False,
-            )
+            done = self._run([*command, f"--format={form}"])
         # The folder is gone, so its files go by their bare names.
         report, errors = (text.replace(f"{folder}/", "") for text in (done.stdout, done.stderr))
         if done.returncode < 0:

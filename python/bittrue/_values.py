@@ -34,11 +34,13 @@ def number_text(number: Any) -> str:
     return f"{Decimal(number):f}"
 
 
-def _json_text(value: Any) -> str:
+def json_text(value: Any) -> str:
+    if type(value) is np.ndarray and value.dtype.kind in "iu":
+        return str(value.tolist())
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if isinstance(value, (list, tuple, range)):
-        return f"[{', '.join(map(_json_text, value))}]"
+        return f"[{', '.join(map(json_text, value))}]"
     return "null" if value is None else number_text(value)
 
 
@@ -46,7 +48,7 @@ def data_file(name: str, value: Any, prefix: str) -> File:
     """A file with the value of one port."""
     is_plain = isinstance(value, (np.ndarray, np.generic)) and value.dtype != object
     if not is_plain or np.ma.is_masked(value):
-        return File(f"{name}.json", _json_text(value).encode(), prefix)
+        return File(f"{name}.json", json_text(value).encode(), prefix)
     content = io.BytesIO()
     np.save(content, np.asarray(value))
     return File(f"{name}.npy", content.getvalue(), prefix)

@@ -67,7 +67,7 @@ def record(name):
                 print(json.dumps(call), file=file)
 
         with spy(note):
-            adapter.check(schedule, parts=["jit"], **OPTIONS)
+            adapter.check(schedule, parts=["jit"], reference_trials=5, **OPTIONS)
         with Child(functools.partial(driver, schedule), timeout=120) as child:
             kernel, hls, lowered = map(child.call, ["kernel", "hls", "lowered"])
         if kernel.unscheduled != kernel.ir:

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 
 RECORDED = Path(__file__).parent / "frontends/recorded"
-OPTIONS = {"trials": 30, "reference_trials": 5, "engines": ["interp"], "jobs": 1}
+OPTIONS = {"trials": 30, "engines": ["interp"], "jobs": 1}
 
 
 def encode(values):
@@ -118,6 +118,19 @@ class HeteroclSchedule:
         assert [each.dtype for each in arrays] == call["types"]
         for array, left in zip(arrays, call["left"]):
             array.asnumpy = decode(left).copy
+
+
+def inputs(frontend, case):
+    """The calls that were recorded, as a data set for each argument."""
+
+    def numbers(value):
+        if isinstance(value, list) and isinstance(value[0], int):
+            return [int.from_bytes(bytes(cell), "little", signed=True) for cell in value[1]]
+        return value[1] if isinstance(value, list) else value
+
+    calls = [list(map(numbers, call["given"])) for call in Recording(frontend, case).calls]
+    ports = [list(samples) for samples in zip(*calls)]
+    return ports[:-1] if frontend == "heterocl" else ports
 
 
 SCHEDULES = {"allo": allo_schedule, "heterocl": HeteroclSchedule}

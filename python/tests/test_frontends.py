@@ -23,6 +23,7 @@ import bittrue
 from bittrue import allo, heterocl
 
 ADAPTERS = {"allo": allo, "heterocl": heterocl}
+SOUND = replay.inputs("allo", "sound")
 
 
 @pytest.fixture
@@ -57,7 +58,9 @@ def maker(request):
     ],
 )
 def test_a_fault_shows_in_its_own_part(maker, frontend, case, failing):
-    report = ADAPTERS[frontend].check(maker(frontend, case), **OPTIONS)
+    report = ADAPTERS[frontend].check(
+        maker(frontend, case), *replay.inputs(frontend, case), **OPTIONS
+    )
     assert {name: part.status for name, part in report.parts.items()} == {
         name: int(name in failing) for name in ("ir", "schedule", "hls", "lowered", "jit")
     }, report.text
@@ -67,7 +70,12 @@ def test_a_fault_shows_in_its_own_part(maker, frontend, case, failing):
 def test_assert_agree_explains(maker):
     says = r"(?s)'expected' is Allo's JIT module.*arg0\[0\] is\s+interp +0\s+expected +1"
     with pytest.raises(AssertionError, match=says):
-        allo.assert_agree(maker("allo", "bad_wrapper"), parts=["jit"], **OPTIONS)
+        allo.assert_agree(
+            maker("allo", "bad_wrapper"),
+            *replay.inputs("allo", "bad_wrapper"),
+            parts=["jit"],
+            **OPTIONS,
+        )
 
 
 def test_a_reference_and_given_inputs(maker):
@@ -89,7 +97,9 @@ def test_a_ready_allo_schedule_needs_its_unscheduled_kernel(maker):
 
 def test_a_ready_heterocl_schedule_is_left_as_it_was(maker):
     schedule = maker("heterocl", "sound")()
-    assert heterocl.check(schedule, parts=["schedule", "jit"], **OPTIONS)
+    assert heterocl.check(
+        schedule, *replay.inputs("heterocl", "sound"), parts=["schedule", "jit"], **OPTIONS
+    )
     assert not schedule.is_lowered()
 
 
@@ -113,7 +123,7 @@ def test_a_backend_that_breaks_spares_the_other_parts(recorded, build, status, k
     sound = schedule.build
     schedule.build = lambda target=None: build() if target else sound()
     timeout = 2 if "timeout" in kinds else None
-    report = allo.check(schedule, parts=["hls", "jit"], timeout=timeout, **OPTIONS)
+    report = allo.check(schedule, *SOUND, parts=["hls", "jit"], timeout=timeout, **OPTIONS)
     assert (report.status, [each.kind for each in report.findings]) == (status, kinds)
     assert says in report.text and report.parts["jit"]
 
@@ -136,7 +146,7 @@ def test_a_jit_module_that_dies_gives_the_input(recorded, monkeypatch):
     monkeypatch.setattr(
         replay.AlloModule, "__call__", lambda self, a, k: abort() if k > 1 else call(self, a, k)
     )
-    [finding] = allo.check(recorded("allo", "sound"), parts=["jit"], **OPTIONS).findings
+    [finding] = allo.check(recorded("allo", "sound"), *SOUND, parts=["jit"], **OPTIONS).findings
     assert (finding.kind, finding.message) == ("crash", "Allo's JIT module died of SIGKILL")
     assert finding.example.inputs[1] == 127
 
@@ -146,7 +156,7 @@ def test_cells_that_are_never_written_are_not_held_against_the_jit(recorded):
     schedule.module = schedule.recording.first_ir.replace("= 0 to 4", "= 0 to 3")
     schedule.module = re.sub(r"linalg.fill .*", "", schedule.module)
     assert bittrue.run(schedule.module, [1, 1, 1, 1], 2)["ret0"].tolist() == [2, 2, 2, None]
-    assert allo.check(schedule, parts=["jit"], **OPTIONS)
+    assert allo.check(schedule, *SOUND, parts=["jit"], **OPTIONS)
 
 
 def test_wrong_calls():

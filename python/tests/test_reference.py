@@ -19,14 +19,58 @@ def test_a_right_reference():
 
 
 def test_a_reference_that_forgets_to_saturate():
-    with pytest.raises(AssertionError, match=r"(?s)== reference ==.*interp +255\s+expected +1913"):
+    with pytest.raises(
+        AssertionError,
+        match=r"(?s)== reference ==.*interp +(0\s+expected +-1|255\s+expected +\d{3})",
+    ):
         bittrue.assert_agree(FILTER, reference=fir, **QUICK)
 
 
 def test_answers_are_not_wrapped_to_the_port():
     [finding] = bittrue.check(binary("addi", "i8"), reference=lambda a, b: a + b, **QUICK).findings
-    assert (finding.part, finding.example.inputs) == ("reference", [127, 127])
-    assert finding.example.answers == {"interp": -2, "expected": 254}
+    assert finding.part == "reference"
+    assert finding.example.answers in (
+        {"interp": -128, "expected": 128},
+        {"interp": 127, "expected": -129},
+    )
+
+
+def test_a_failing_input_is_shrunk_and_the_function_is_not_asked_twice():
+    asked = []
+
+    def reference(a):
+        asked.append(a.copy())
+        a[2] += a[2] > 40
+
+    report = bittrue.check(untouched("memref<4xi16>", "s"), reference=reference, **QUICK)
+    count = len(asked)
+    assert report.findings[0].example.inputs[0].tolist() == [0, 0, 41, 0]
+    assert "arg0 = [0, 0, 41, 0]" in report.text and len(asked) == count
+
+
+def test_an_exception_of_the_function_is_raised():
+    with pytest.raises(ZeroDivisionError):
+        bittrue.check(binary("addi", "i8"), reference=lambda a, b: 1 // 0, **QUICK)
+
+
+def test_a_kernel_with_state_is_called_in_order():
+    ir = """memref.global "private" @last : memref<i8> = dense<0>
+    func.func @top(%x: i8) -> i8 {
+      %g = memref.get_global @last : memref<i8>
+      %old = memref.load %g[] : memref<i8>
+      memref.store %x, %g[] : memref<i8>
+      return %old : i8
+    }"""
+    line = [0]
+    assert bittrue.check(ir, reference=lambda x: line.append(x) or line[-2], **QUICK)
+    assert not bittrue.check(ir, reference=lambda x: 0, **QUICK)
+
+
+def test_arrays_with_a_leading_axis_are_a_data_set():
+    add, a = binary("addi", "i8"), np.arange(5)
+    assert bittrue.run(add, a, 1)["ret0"].tolist() == [1, 2, 3, 4, 5]
+    report = bittrue.check(add, a, 1, reference=lambda a, b: min(a + b, 3), engines=["interp"])
+    assert report.findings[0].example.sample == 3
 
 
 def test_a_lint_error_is_not_blamed_on_the_reference():
@@ -78,7 +122,8 @@ def test_an_excused_difference_is_a_python_warning():
 
 def test_undefined_inputs_never_reach_the_reference():
     divide = binary("divui", "i200", "uuu")
-    report = bittrue.assert_agree(divide, reference=lambda a, b: a // b, **QUICK)
+    options = {**QUICK, "reference_trials": 300}
+    report = bittrue.assert_agree(divide, reference=lambda a, b: a // b, **options)
     assert "set aside" in report.parts["reference"].summary
     never = bittrue.check(divide, reference=lambda a, b: a // b, ranges={"arg1": (0, 0)}, **QUICK)
     assert never.parts["reference"].status == 3
@@ -156,12 +201,13 @@ def inputs_of(ir, count=4, **options):
         ("1xi70", "u", object, 2**70 - 1, 0),
         ("?x2x!hcl.Fixed<8, 3>", "_", np.float64, 15.875, -16),
         ("?x!hcl.UFixed<80, 70>", "_", object, 1024 - Fraction(1, 2**70), 0),
-        ("2xbf16", "_", np.float32, 127.5, -127.5),
+        ("2xbf16", "_", np.float32, 128, -128),
     ],
 )
 def test_inputs_follow_the_port(type_, hint, dtype, highest, lowest):
-    seen = inputs_of(untouched(f"memref<{type_}>", hint))
-    assert [each.flat[0] for each in seen] == [0, 1, highest, lowest]
+    seen = inputs_of(untouched(f"memref<{type_}>", hint), 100)
+    cells = [cell for each in seen for cell in each.flat]
+    assert (max(cells), min(cells)) == (highest, lowest)
     assert {(each.dtype, each.ndim) for each in seen} == {
         (np.dtype(dtype), type_.count("x") - ("ixed" in type_))
     }

@@ -81,7 +81,7 @@ def test_undefined_behaviour_raises_the_report():
     "inputs, options, error, says",
     [
         ((1, 300), {}, bittrue.Error, "300"),
-        ((1,), {}, bittrue.Error, "no input for arg1"),
+        ((), {}, bittrue.Error, "no input for arg0"),
         ((1, 2, 3), {}, bittrue.Error, "arg2"),
         ((1, 2), {"engine": "gpu"}, bittrue.Error, "not one of interp, jit, csim"),
         ((1, 2), {"trials": 3}, TypeError, "unknown option 'trials'"),

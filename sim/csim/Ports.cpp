@@ -4,6 +4,7 @@
 #include "sim/csim/Protocol.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cstring>
@@ -69,6 +70,11 @@ void extend(uint8_t *bytes, size_t size, unsigned width, bool isSigned) {
 void appendElements(std::string &to, const Tensor &value, bool isSigned,
                     const Element &element) {
   size_t start = to.size(), size = element.bytes, stride = value.stride();
+  if (size == stride && value.type().width == 8 * size &&
+      element.width == 8 * element.bytes) {
+    to += llvm::toStringRef(value.bytes());
+    return;
+  }
   to.resize(start + value.size() * size);
   auto *cell = reinterpret_cast<uint8_t *>(to.data() + start);
   unsigned width = value.type().width;
@@ -94,9 +100,12 @@ std::optional<Tensor> takeTensor(llvm::StringRef &from, const Record &record) {
     return std::nullopt;
   Tensor value(*type, shape);
   size_t size = record.element.bytes, stride = value.stride();
-  for (size_t index = 0; index < value.size(); ++index)
-    std::memcpy(&value.bytes()[index * stride], from.data() + index * size,
-                std::min(size, stride));
+  if (size == stride)
+    std::copy_n(from.bytes_begin(), bytes, value.bytes().begin());
+  else
+    for (size_t index = 0; index < value.size(); ++index)
+      std::memcpy(&value.bytes()[index * stride], from.data() + index * size,
+                  std::min(size, stride));
   value.clearPadding();
   from = from.drop_front(bytes);
   return value;

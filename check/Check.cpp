@@ -6,8 +6,8 @@
 #include "check/explain/Cause.h"
 #include "check/explain/CppFaults.h"
 #include "check/explain/GuiltyPass.h"
+#include "check/inputs/Missing.h"
 #include "check/inputs/SampleSource.h"
-#include "check/sequence/Describe.h"
 #include "check/sequence/SamplesInOrder.h"
 #include "check/sequence/Sequences.h"
 #include "ir/analysis/State.h"
@@ -67,8 +67,9 @@ public:
       session.shrinker = options.shrinks ? source.get() : nullptr;
     }
 
-    if (answers && !isSequence)
-      answers->report(report);
+    if (!isSequence)
+      if (llvm::Error error = reportAnswers())
+        return error;
     std::vector<Finding> explained = cppFaults.explain(session);
     llvm::append_range(explained,
                        explain(session, std::move(suspicions), counts));
@@ -84,6 +85,8 @@ public:
       if (llvm::Error error =
               runSequences(session, pool, options.calls, counts, report))
         return error;
+    counts.isFirstCallAlone = !drawsCalls && session.samples == 1 &&
+                              counts.compared && stateOf(session);
     groupByCause(report.findings);
     report.trials = counts;
     report.engines = {toString(EngineKind::Interp).str()};
@@ -181,18 +184,6 @@ private:
     return loop;
   }
 
-  llvm::Error compareAnswers(const Batch &batch) {
-    if (!answers)
-      return llvm::Error::success();
-    std::vector<std::vector<Answers>> all(batch.trials.size());
-    for (auto [call, each] : llvm::enumerate(all))
-      if (llvm::Error error =
-              inputs.given->answers(batch.first + call).moveInto(each))
-        return error;
-    answers->add(batch, all);
-    return llvm::Error::success();
-  }
-
   /// Each sample on a fresh state; only the first, if the kernel keeps state.
   llvm::Error runGiven() {
     const DataSet &data = *inputs.given;
@@ -207,8 +198,8 @@ private:
     SampleSource source(data, isSequence ? 1 : data.size());
     llvm::Error error =
         makeLoop(data.size()).run(source, [&](Batch &batch) -> llvm::Error {
-          if (!isSequence)
-            if (llvm::Error error = compareAnswers(batch))
+          if (answers && !isSequence)
+            if (llvm::Error error = answers->add(batch, data))
               return error;
           return compare(batch, /*areSamples=*/true);
         });
@@ -226,49 +217,38 @@ private:
 
   /// The samples as consecutive calls, if any side has state.
   llvm::Error runGivenInOrder() {
+    if (isSequence && !hasFirstFinished)
+      noteEndOfSamples(session, 0, session.vouchesForSamples, report);
     if (!hasFirstFinished || (!isSequence && !stateOf(session)))
       return llvm::Error::success();
     llvm::SaveAndRestore steps(session.interpreter.options.maxSteps,
                                stepsForSamples);
-    SamplesInOrder rivals(session, report);
-    SampleSource source(*inputs.given);
-    TrialLoop loop = makeLoop(session.samples);
-    loop.isInOrder = true;
-    llvm::Error error = loop.run(source, [&](Batch &batch) -> llvm::Error {
-      if (llvm::Error error = rivals.add(batch); error || !isSequence)
-        return error;
+    auto visit = [&](const Batch &batch) {
       for (const Outcome &outcome :
            llvm::drop_begin(batch.outcomes, batch.first == 0)) {
         count(outcome, counts);
         if (outcome.finished())
           coverage.add(outcome);
       }
-      if (!batch.outcomes.back().finished()) {
-        endSequence(batch);
-        loop.stop();
-      }
-      return compareAnswers(batch);
-    });
-    if (error)
+      return answers ? answers->add(batch, *inputs.given)
+                     : llvm::Error::success();
+    };
+    using Visit = llvm::function_ref<llvm::Error(const Batch &)>;
+    if (llvm::Error error =
+            runSamplesInOrder(session, *inputs.given, makeLoop(session.samples),
+                              isSequence ? Visit(visit) : nullptr, report))
       return error;
-    rivals.finish();
-    if (answers && isSequence)
-      answers->report(report);
-    return llvm::Error::success();
+    return isSequence ? reportAnswers() : llvm::Error::success();
   }
 
-  /// The last call has left no state to go on from.
-  void endSequence(const Batch &batch) {
-    const Outcome &last = batch.outcomes.back();
-    uint64_t sample = batch.first + batch.trials.size() - 1;
-    Finding &finding = report.findings.emplace_back(*last.finding);
-    addCalls(session, {batch.trials, sample, !batch.goesOn}, finding);
-    if (last.status == Outcome::Status::Undefined && session.vouchesForSamples)
-      return;
-    finding.severity = Finding::Severity::Warning;
-    report.skipped.push_back(
-        {"interp", "the calls end at sample " + std::to_string(sample),
-         session.kernel.location});
+  llvm::Error reportAnswers() {
+    if (!answers)
+      return llvm::Error::success();
+    answers->report(report);
+    counts.answered = answers->compared;
+    std::optional<uint64_t> wrong = answers->firstWrong();
+    return wrong ? refuseDependence(*inputs.given, session.kernel, wrong)
+                 : llvm::Error::success();
   }
 
   llvm::Error runGenerated(TrialSource &source, uint64_t planned) {

@@ -49,6 +49,7 @@ static void absorb(Report &all, Report one, const std::string &file) {
       engine.location.file = file;
     all.skipped.push_back(std::move(engine));
   }
+  llvm::append_range(all.cutShort, one.cutShort);
   all.sources.merge(one.sources);
   if (one.filesLinted)
     all.filesLinted = all.filesLinted.value_or(0) + 1;

@@ -117,8 +117,10 @@ private:
     auto interpreter = llvm::expectedToOptional(Interpreter::compile(*kernel));
     if (!interpreter)
       return SIZE_MAX;
-    constexpr size_t mostSamples = 256;
-    SampleSource source(*inputs->given, mostSamples);
+    SampleSource source(
+        *inputs->given,
+        std::max<uint64_t>(totalSteps / (interpreter->estimatedSteps() + 1),
+                           256));
     TrialLoop loop(*interpreter, kernel->declared);
     loop.isInOrder = keepsState(*kernel);
     size_t misses = 0;

@@ -131,6 +131,8 @@ void addCheckCommands(CLI::App &app, int &status) {
   // The Python package calls it, so it is in no group of the help.
   CLI::App &reference = *app.add_subcommand("reference")->group("");
   addInterpreterFlags(reference, request);
+  reference.add_option("--calls", request.options.calls)
+      ->check(CLI::PositiveNumber);
   reference.add_option("--socket", call->socket)->required();
   reference.callback([&, call] {
     status = call->finish(checkReference(request, call->socket));

@@ -240,16 +240,23 @@ private:
       if (llvm::Error error =
               agreeOnCount(answers.role, answers.samples, made.count))
         return error;
-    for (auto [port, samples] :
-         llvm::zip(answers.role.ports, answers.samples)) {
+    if (answers.parts.size() > 1)
+      for (const Part &part : answers.parts)
+        if (llvm::Error error = countAnswers(part.ports, part.count))
+          return error;
+    return countAnswers(answers.samples, made.count);
+  }
+
+  llvm::Error countAnswers(llvm::ArrayRef<Samples> all, size_t calls) const {
+    for (auto [port, samples] : llvm::zip(answers.role.ports, all)) {
       bool staysTheSame = !isResult(port) && !ports.written.contains(port.name);
-      if (samples.count == 0 || samples.count == made.count ||
+      if (samples.count == 0 || samples.count == calls ||
           (samples.count == 1 && staysTheSame))
         continue;
       return refuse(made.answersAt,
                     llvm::formatv("there are inputs for {0}, but answers for "
                                   "{1} in {2}, each being {3}",
-                                  counted(made.count, "call"), samples.count,
+                                  counted(calls, "call"), samples.count,
                                   portName(port), describeShape(port.shape)));
     }
     return llvm::Error::success();

@@ -21,6 +21,10 @@ struct TrialCounts {
   bool isBounded = false;
   /// None where no input was generated.
   std::optional<uint64_t> seed = {};
+  /// How many of those compared had an answer of the user's, if any had.
+  uint64_t answered = 0;
+  /// Whether a side has state, and no call came after another.
+  bool isFirstCallAlone = false;
 };
 
 /// An engine that was asked for and could not run.
@@ -46,6 +50,9 @@ struct Report {
   /// The engines that ran, the user's own answers among them.
   std::vector<std::string> engines = {};
   std::vector<SkippedEngine> skipped = {};
+  /// Those that an error has kept from later calls. They count as skipped once
+  /// a baseline takes the error away.
+  std::vector<SkippedEngine> cutShort = {};
   /// Of `run`.
   std::optional<std::vector<NamedValue>> outputs = {};
   std::string printed = {};

@@ -35,9 +35,20 @@ std::string describeComparison(const Report &report) {
   if (report.engines.size() == 1)
     return "only " + engines + " ran" + inputs + ", so nothing was compared";
   if (llvm::any_of(report.findings, castsDoubt) || report.known ||
-      (report.filesChecked && !report.skipped.empty()))
+      llvm::any_of(report.skipped, [&](const SkippedEngine &each) {
+        return report.filesChecked ||
+               llvm::is_contained(report.engines, each.engine);
+      }))
     return "compared " + engines + inputs;
   return engines + " agree" + inputs;
+}
+
+std::string describeUntried(const TrialCounts &trials) {
+  if (trials.isFirstCallAlone)
+    return "there is state, and no second call was made; see --calls";
+  if (trials.answered && trials.answered < trials.compared)
+    return std::to_string(trials.answered) + " of them had answers";
+  return "";
 }
 
 std::string describeSetAside(const TrialCounts &trials) {
@@ -79,6 +90,7 @@ std::string describeWork(const Report &report) {
         (report.engines.size() == 1 ? " alone, so nothing was compared" : ""));
   if (report.trials)
     llvm::append_values(parts, describeComparison(report),
+                        describeUntried(*report.trials),
                         describeSetAside(*report.trials));
   llvm::SmallVector<std::string> skipped;
   for (const SkippedEngine &engine : report.skipped)

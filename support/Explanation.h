@@ -64,6 +64,9 @@ struct Spread {
   std::map<std::string, uint64_t> values = {};
   /// The wrong value of each of the first trials, by a hash of its input.
   std::map<std::string, std::string> samples = {};
+  /// In a data set, as SampleErrors has them.
+  std::vector<uint64_t> runs = {};
+  double largest = 0;
 };
 
 /// How one output differs over the samples of a data set.
@@ -76,6 +79,8 @@ struct SampleErrors {
   double largest = 0;
   /// The same for each of some equal runs of samples; none where all agree.
   std::vector<std::optional<double>> bins = {};
+  /// For each run of samples that differ, its first and the one after its last.
+  std::vector<uint64_t> runs = {};
 
   /// The samples must come in order.
   void add(uint64_t sample, double error) {
@@ -83,6 +88,9 @@ struct SampleErrors {
       first = worst = sample;
     if (error > largest)
       std::tie(worst, largest) = std::pair(sample, error);
+    if (runs.empty() || runs.back() < sample)
+      runs.insert(runs.end(), 2, sample);
+    runs.back() = sample + 1;
     bins.resize(std::min(samples, mostBins));
     std::optional<double> &bin = bins[sample * bins.size() / samples];
     bin = std::max(bin.value_or(0), error);

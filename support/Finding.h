@@ -48,6 +48,8 @@ struct Example {
   std::optional<uint64_t> sample = {};
   /// The inputs of those calls, if it takes them and they are not too many.
   std::vector<std::vector<NamedValue>> earlier = {};
+  /// Whether they are too many.
+  bool lacksEarlier = false;
 };
 
 /// Where the engines part, and the way from there to the output. The report

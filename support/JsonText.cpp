@@ -50,6 +50,15 @@ std::string formatJson(const llvm::json::Value &value) {
       text.append(llvm::StringRef(comma)).append(formatJson(item));
     return text + "]";
   }
+  if (const llvm::json::Object *object = value.getAsObject()) {
+    std::string text = "{";
+    llvm::ListSeparator comma(",");
+    for (const auto *member : llvm::json::sortedElements(*object))
+      text += llvm::formatv("{0}{1}:{2}", llvm::StringRef(comma),
+                            llvm::json::Value(llvm::StringRef(member->first)),
+                            formatJson(member->second));
+    return text + "}";
+  }
   if (std::optional<uint64_t> count = value.getAsUINT64())
     return std::to_string(*count);
   if (std::optional<double> number = value.getAsNumber())

@@ -4,6 +4,7 @@
 #include "check/compare/Spread.h"
 #include "check/explain/Cause.h"
 #include "check/explain/Rounding.h"
+#include "check/sequence/Describe.h"
 #include "data/Json.h"
 #include "data/PortFlag.h"
 #include "data/Quantized.h"
@@ -102,9 +103,20 @@ void AnswerCheck::add(const Batch &batch,
   }
 }
 
-bool AnswerCheck::hasError() const {
-  return llvm::any_of(groups,
-                      [](const auto &each) { return !each.first.second; });
+llvm::Error AnswerCheck::add(const Batch &batch, const DataSet &data) {
+  std::vector<std::vector<Answers>> all(batch.trials.size());
+  for (auto [call, each] : llvm::enumerate(all))
+    if (llvm::Error error = data.answers(batch.first + call).moveInto(each))
+      return error;
+  add(batch, all);
+  return llvm::Error::success();
+}
+
+std::optional<uint64_t> AnswerCheck::firstWrong() const {
+  for (const auto &[key, group] : groups)
+    if (!key.second)
+      return group.calls.front().sample;
+  return std::nullopt;
 }
 
 Finding AnswerCheck::describe(Group &group) const {
@@ -159,16 +171,26 @@ Finding AnswerCheck::describe(Group &group) const {
                example);
   }
 
-  Explanation &explanation = explanationOf(finding);
-  if (group.errors.differing)
-    explanation.samples = group.errors;
-  Spread &spread = explanation.spreads.emplace_back(group.spread);
+  example.lacksEarlier = !isFresh && example.earlier.empty();
+  if (!isFresh && shown.sample >= session.samples) {
+    finding.message +=
+        llvm::formatv(", first in call {0} on one state", shown.sample + 1);
+    if (!example.lacksEarlier)
+      noteEarlier(session,
+                  llvm::ArrayRef(witnesses.trials).take_front(shown.sample),
+                  finding);
+  }
+
+  Spread &spread = explanationOf(finding).spreads.emplace_back(group.spread);
   spread.kernel = session.kernel.module->name();
   spread.engine = "expected";
   spread.output = port.name;
   spread.trials = compared;
-  if (difference.kind == Difference::Kind::Shape)
+  addSamples(group.errors, finding);
+  if (difference.kind == Difference::Kind::Shape) {
+    example.answers.push_back({"expected", shapeName(port.shape)});
     return finding;
+  }
   example.answers.push_back({"expected", toJson(*answers.at(difference.cell))});
   if (hasFile)
     finding.notes.push_back(
@@ -188,7 +210,7 @@ void AnswerCheck::report(Report &report) {
     if (auto [output, isExcused] = key;
         !isExcused || !groups.contains({output, false}))
       report.findings.push_back(describe(group));
-  if (undecided && !hasError())
+  if (undecided)
     report.skipped.push_back(
         beyondBounds("expected", *undecided, session.kernel));
 }

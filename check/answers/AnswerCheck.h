@@ -23,8 +23,10 @@ public:
 
   /// With the answers to each trial. One that did not finish is passed over.
   void add(const Batch &batch, llvm::ArrayRef<std::vector<Answers>> answers);
+  llvm::Error add(const Batch &batch, const DataSet &data);
 
-  bool hasError() const;
+  /// The first sample that is wrong in some output.
+  std::optional<uint64_t> firstWrong() const;
   /// Adds a finding for each output that differs.
   void report(Report &report);
 

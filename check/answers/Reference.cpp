@@ -3,6 +3,7 @@
 #include "check/Commands.h"
 #include "check/answers/AnswerCheck.h"
 #include "check/inputs/SampleSource.h"
+#include "check/sequence/Sequences.h"
 #include "data/Json.h"
 #include "ir/analysis/State.h"
 
@@ -69,6 +70,13 @@ public:
     for (auto [call, index] : llvm::enumerate(asked))
       if (llvm::Error error = data->answers(call).moveInto(all[index]))
         return error;
+    for (auto [trial, outcome, answers] :
+         llvm::zip(batch.trials, batch.outcomes, all))
+      if (purpose != "given" && mayBroadcast(trial) &&
+          llvm::any_of(answers, [&](const Answers &each) {
+            return !each.fits(outcome.outputs[each.output()]);
+          }))
+        answers.clear();
     return all;
   }
 
@@ -84,6 +92,16 @@ private:
       outputs[port.name] = tensor.isFullyWritten() ? true : toJson(tensor);
     return json::Object{{"inputs", std::move(inputs)},
                         {"outputs", std::move(outputs)}};
+  }
+
+  /// Whether NumPy may stretch a dynamic size of 1 to another.
+  bool mayBroadcast(const Trial &trial) const {
+    std::set<int64_t> sizes;
+    for (auto [port, argument] : llvm::zip(ports.signature.arguments, trial))
+      for (auto [stated, size] : llvm::zip(port.shape, argument.shape()))
+        if (stated == dynamicSize)
+          sizes.insert(size);
+    return sizes.size() > 1 && sizes.contains(1);
   }
 
   static llvm::Error hasGone() {
@@ -148,6 +166,42 @@ void shrinkCall(const Session &session, Oracle &oracle, TrialSource &source,
     firstFailing(least);
 }
 
+class ListedCalls final : public TrialSource {
+public:
+  explicit ListedCalls(Sequence calls) : calls(std::move(calls)) {}
+
+  std::vector<Trial> next(size_t count) override {
+    auto part = llvm::ArrayRef(calls).drop_front(handedOut).take_front(count);
+    handedOut += part.size();
+    return part;
+  }
+
+private:
+  Sequence calls;
+  size_t handedOut = 0;
+};
+
+/// Replaces the source with as many calls on one state as that state needs.
+llvm::Error drawCalls(Session &session, std::optional<uint64_t> length,
+                      std::unique_ptr<TrialSource> &source) {
+  CallPool pool;
+  TrialLoop loop(session.interpreter, session.kernel.declared);
+  llvm::Error error = loop.run(*source, [&](Batch &batch) {
+    for (auto [trial, outcome] : llvm::zip(batch.trials, batch.outcomes)) {
+      pool.offer(trial, outcome.finished());
+      session.streamState = std::max(session.streamState, outcome.streamState);
+    }
+    return llvm::Error::success();
+  });
+  session.stepsPerTrial = loop.stepsPerTrial;
+  llvm::Expected<Sequence> calls =
+      error ? std::move(error) : drawOneSequence(session, pool, length);
+  if (!calls)
+    return calls.takeError();
+  source = std::make_unique<ListedCalls>(std::move(*calls));
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<Report> checkReference(CheckRequest request, int socket) {
@@ -170,6 +224,12 @@ llvm::Expected<Report> checkReference(CheckRequest request, int socket) {
   if (!inputs)
     return inputs.takeError();
 
+  constexpr uint64_t defaultTrials = 100;
+  if (kernel->declared.arguments.empty() && keepsState(*kernel))
+    inputs->given.reset();
+  if (!inputs->given && !inputs->trials.value_or(0))
+    inputs->trials = defaultTrials;
+
   Session session{*kernel, std::move(*interpreter),
                   Comparer(*kernel, request.options.tolerance)};
   TrialLoop loop(session.interpreter, kernel->declared);
@@ -185,8 +245,11 @@ llvm::Expected<Report> checkReference(CheckRequest request, int socket) {
       for (const Outcome &outcome : batch.outcomes)
         count(outcome, *report.trials);
       // The reference cannot start on a fresh state, as the kernel would.
-      if (check.hasError() ||
-          (loop.isInOrder && !batch.outcomes.back().finished()))
+      bool hasEnded = loop.isInOrder && !batch.outcomes.back().finished();
+      if (hasEnded || (purpose == "given" && report.trials->overBudget))
+        report.skipped.assign(
+            1, {"interp", "it does not finish every call", kernel->location});
+      if (hasEnded || (purpose != "given" && check.firstWrong()))
         loop.stop();
       return llvm::Error::success();
     });
@@ -206,6 +269,9 @@ llvm::Expected<Report> checkReference(CheckRequest request, int socket) {
         trialSteps(session.interpreter.estimatedSteps(), 1 << 23));
     if (llvm::Error error = inputs->generate(planned).moveInto(source))
       return error;
+    if (loop.isInOrder)
+      if (llvm::Error error = drawCalls(session, request.options.calls, source))
+        return error;
     if (llvm::Error error = run(*source, "generated"))
       return error;
     check.shrink = [&](AnsweredCall &call, Difference &difference) {

@@ -57,6 +57,8 @@ public:
     if (report.known)
       noteUndefinedKernel(report, "");
     report.findings = std::move(rest);
+    if (llvm::none_of(report.findings, std::mem_fn(&Finding::isError)))
+      noteCallsLeftOut(report);
     if (hasExcusedByLine)
       warn("this baseline of version 1 knows a mismatch by its line alone, and "
            "so excuses any other there; write it again with --write-baseline");
@@ -209,6 +211,7 @@ llvm::Error writeBaseline(llvm::StringRef path, Report &report) {
     noteGap(finding, report);
   }
   noteUndefinedKernel(report, "");
+  noteCallsLeftOut(report);
   std::ranges::sort(baseline.findings, {}, &Known::identity);
   return replaceFile(path,
                      llvm::formatv("{0:2}\n", stored::encode(baseline)).str());

@@ -40,6 +40,13 @@ void noteGap(const Finding &known, Report &report) {
                               known.location});
 }
 
+void noteCallsLeftOut(Report &report) {
+  for (SkippedEngine &engine : std::exchange(report.cutShort, {})) {
+    engine.reason = "a known finding stops the comparison: " + engine.reason;
+    report.skipped.push_back(std::move(engine));
+  }
+}
+
 void noteUndefinedKernel(Report &report, const std::string &file) {
   if (report.trials && report.trials->undefined && !report.trials->compared &&
       !report.trials->overBudget && !report.filesChecked)

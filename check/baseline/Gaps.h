@@ -12,4 +12,7 @@ void noteGap(const Finding &known, Report &report);
 /// The same if the kernel was undefined on all inputs. `file` may be empty.
 void noteUndefinedKernel(Report &report, const std::string &file);
 
+/// The same for the calls on one state that would have come after an error.
+void noteCallsLeftOut(Report &report);
+
 } // namespace bittrue

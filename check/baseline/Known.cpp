@@ -87,11 +87,30 @@ std::string newTrait(const Known &known, const Finding &finding) {
   return "";
 }
 
+/// A data set leaves nothing to chance.
+static std::string newSample(const Spread &now, const Spread &then) {
+  if (now.runs.empty() || then.runs.empty())
+    return "";
+  for (size_t run = 0; run + 1 < now.runs.size(); run += 2) {
+    auto end = llvm::upper_bound(then.runs, now.runs[run]);
+    bool isInRun = (end - then.runs.begin()) % 2 && end != then.runs.end();
+    if (!isInRun || *end < now.runs[run + 1])
+      return llvm::formatv("sample {0} was right",
+                           isInRun ? *end : now.runs[run]);
+  }
+  // Rounding changes with the machine.
+  return now.largest - then.largest > then.largest / 64
+             ? "no error was above " + shortestDecimal(then.largest)
+             : "";
+}
+
 std::string newSymptom(const Known &known, const Finding &finding) {
   for (const Spread &now : spreadsOf(finding)) {
     const Spread *then = counterpart(known, now);
     if (!then)
       return llvm::formatv("{0} did not differ in {1}", now.engine, now.output);
+    if (std::string sample = newSample(now, *then); !sample.empty())
+      return sample;
     if (std::string wrong = newValue(now, *then, firstWrongValue);
         !wrong.empty())
       return llvm::formatv("{0} never gave {1}", now.engine, wrong);

@@ -34,6 +34,8 @@ void fields(Spread &spread, auto &&field) {
   field("trials", spread.trials);
   field("values", spread.values);
   field("samples", spread.samples);
+  field("runs", spread.runs);
+  field("largest", spread.largest);
 }
 void fields(Known &known, auto &&field) {
   field("file", known.identity.file);

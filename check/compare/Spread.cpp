@@ -126,4 +126,14 @@ void addFailure(Spread &spread, const Trial &trial, const Tensor &output) {
   addWrongValue(spread, trial, hashOfTensors(output));
 }
 
+void addSamples(const SampleErrors &errors, Finding &finding) {
+  if (!errors.differing)
+    return;
+  Explanation &explanation = explanationOf(finding);
+  explanation.samples = errors;
+  explanation.spreads.back().runs = errors.runs;
+  explanation.spreads.back().largest =
+      std::min(errors.largest, std::numeric_limits<double>::max());
+}
+
 } // namespace bittrue

@@ -33,4 +33,7 @@ void addFailure(Spread &spread, const Trial &trial, const Outcome &reference,
 /// Counts a trial on which `output` is not what the user expects.
 void addFailure(Spread &spread, const Trial &trial, const Tensor &output);
 
+/// Gives the finding, and the last of its spreads, the samples that differ.
+void addSamples(const SampleErrors &errors, Finding &finding);
+
 } // namespace bittrue

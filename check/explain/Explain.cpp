@@ -2,6 +2,7 @@
 // rerun has shown that it accounts for the difference.
 #include "check/Session.h"
 
+#include "check/compare/Spread.h"
 #include "check/explain/Cause.h"
 #include "check/explain/GuiltyPass.h"
 #include "check/explain/Rounding.h"
@@ -274,9 +275,8 @@ private:
     if (!rival.transformed.empty() || kind == Kind::Value ||
         kind == Kind::Shape)
       findPass(rival, disagreement.difference, trial, finding);
-    if (disagreement.errors.differing)
-      explanationOf(finding).samples = disagreement.errors;
     explanationOf(finding).spreads = {spreadOf(rival, disagreement)};
+    addSamples(disagreement.errors, finding);
     findings.push_back(std::move(finding));
   }
 

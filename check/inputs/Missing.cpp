@@ -1,7 +1,6 @@
 #include "check/inputs/Missing.h"
 
 #include "check/TrialLoop.h"
-#include "check/inputs/SampleSource.h"
 #include "data/PortFlag.h"
 #include "ir/analysis/State.h"
 
@@ -27,20 +26,64 @@ bool differInAnswered(const Outcome &left, const Outcome &right,
   return false;
 }
 
-/// Runs the first samples again with other values for each missing argument.
-llvm::Error refuseDependence(const DataSet &data, const Kernel &kernel) {
+/// How many calls are worth a run on the side.
+uint64_t affordableCalls(const Interpreter &interpreter, const Kernel &kernel) {
+  return std::max<uint64_t>(
+      std::min(totalSteps / 8 / (interpreter.estimatedSteps() + 1),
+               (uint64_t{16} << 20) /
+                   (trialBytes(kernel.declared) + sizeof(Outcome))),
+      1);
+}
+
+/// Drops the values with which the first sample is undefined, unless all are.
+llvm::Error keepDefinedFills(DataSet &data, const Kernel &kernel) {
+  auto interpreter = Interpreter::compile(
+      kernel, {.maxSteps = 1 << 23, .growsWithSizes = true});
+  llvm::Expected<Trial> first =
+      interpreter ? data.trial(0) : interpreter.takeError();
+  if (!first)
+    return first.takeError();
+  size_t most = std::min<size_t>(affordableCalls(*interpreter, kernel),
+                                 data.fills.size());
+  // Where a few hundred are defined, the rest is taken on trust.
+  for (size_t count : {std::min<size_t>(most, 256), most}) {
+    std::vector<Trial> calls(count, *first), defined;
+    for (size_t argument : data.missing())
+      for (auto [call, fill] : llvm::zip(calls, data.fills))
+        call[argument] = fill[argument];
+    for (auto [fill, outcome] : llvm::zip(data.fills, interpreter->run(calls)))
+      if (outcome.status != Outcome::Status::Undefined)
+        defined.push_back(fill);
+    if (defined.size() == count)
+      break;
+    if (count == most && !defined.empty()) {
+      data.fills = std::move(defined);
+      break;
+    }
+  }
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Error refuseDependence(const DataSet &data, const Kernel &kernel,
+                             std::optional<uint64_t> wrong) {
+  if (data.missing().empty())
+    return llvm::Error::success();
   auto interpreter = Interpreter::compile(kernel, {.maxSteps = 1 << 30});
   if (!interpreter)
     return interpreter.takeError();
-  uint64_t affordable = std::clamp<uint64_t>(
-      std::min(totalSteps / 8 / (interpreter->estimatedSteps() + 1),
-               (uint64_t{16} << 20) / trialBytes(kernel.declared)),
-      1, 256);
-  SampleSource source(data);
-  std::vector<Trial> calls = source.next(affordable);
-  if (llvm::Error error = source.failure())
-    return error;
-  auto run = [&, isInOrder = keepsState(kernel)](llvm::ArrayRef<Trial> trials) {
+  bool isInOrder = keepsState(kernel);
+  uint64_t most = affordableCalls(*interpreter, kernel),
+           affordable = std::min<uint64_t>(most, 256);
+  size_t first = wrong && !isInOrder ? *wrong : 0,
+         end = std::min(wrong ? *wrong + 1 : affordable,
+                        std::min(first + most, data.size()));
+  std::vector<Trial> calls(end - first);
+  for (auto [index, call] : llvm::enumerate(calls))
+    if (llvm::Error error = data.trial(first + index).moveInto(call))
+      return error;
+  auto run = [&](llvm::ArrayRef<Trial> trials) {
     return isInOrder ? interpreter->runCalls(trials) : interpreter->run(trials);
   };
   std::vector<Outcome> before = run(calls);
@@ -50,9 +93,9 @@ llvm::Error refuseDependence(const DataSet &data, const Kernel &kernel) {
       std::vector<Trial> others = calls;
       for (auto [sample, call] : llvm::enumerate(others))
         call[argument] =
-            data.fills[(sample + round) % data.fills.size()][argument];
+            data.fills[(first + sample + round) % data.fills.size()][argument];
       for (auto [sample, outcome] : llvm::enumerate(run(others))) {
-        auto answers = data.answers(sample);
+        auto answers = data.answers(first + sample);
         if (!answers)
           return answers.takeError();
         if (differInAnswered(before[sample], outcome, *answers))
@@ -62,13 +105,11 @@ llvm::Error refuseDependence(const DataSet &data, const Kernel &kernel) {
   return llvm::Error::success();
 }
 
-} // namespace
-
 llvm::Error fillMissing(DataSet &data, const Kernel &kernel,
                         InputOptions options) {
   llvm::ArrayRef<Port> ports = kernel.declared.arguments;
   options.pinned.assign(ports.size(), Tensor());
-  uint64_t bytes = 1;
+  uint64_t bytes = ports.size() * sizeof(Tensor);
   for (size_t argument : data.missing()) {
     std::optional<size_t> cells = cellCount(ports[argument]);
     if (!cells)
@@ -86,11 +127,13 @@ llvm::Error fillMissing(DataSet &data, const Kernel &kernel,
   }
   options.trials =
       std::clamp<uint64_t>((uint64_t{32} << 20) / bytes, 3,
-                           std::clamp<size_t>(data.size(), 65, 4096));
+                           std::clamp<size_t>(data.size(), 65, 1 << 16));
   auto source = generateInputs(kernel, options);
   if (!source)
     return source.takeError();
   data.fills = (*source)->next(options.trials);
+  if (llvm::Error error = keepDefinedFills(data, kernel))
+    return error;
   return data.hasAnswers() ? refuseDependence(data, kernel)
                            : llvm::Error::success();
 }

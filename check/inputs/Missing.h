@@ -11,4 +11,9 @@ namespace bittrue {
 llvm::Error fillMissing(DataSet &data, const Kernel &kernel,
                         InputOptions options);
 
+/// The last of those refusals: runs the first samples, or the one that is
+/// `wrong`, again with other values for each missing argument.
+llvm::Error refuseDependence(const DataSet &data, const Kernel &kernel,
+                             std::optional<uint64_t> wrong = {});
+
 } // namespace bittrue

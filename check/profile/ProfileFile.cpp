@@ -153,6 +153,8 @@ llvm::Error meterAll(const Kernel &kernel, const CheckRequest &request,
     inputs.partial->repeat(plannedTrials(inputs, metering.estimate()));
     if (llvm::Error error = fillMissing(*inputs.partial, kernel, request))
       return error;
+    inputs.partial->repeat(
+        std::min(inputs.partial->size(), inputs.partial->fills.size()));
     inputs.given = std::exchange(inputs.partial, std::nullopt);
     inputs.trials = 0;
   }

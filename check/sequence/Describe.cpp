@@ -7,6 +7,7 @@
 #include "data/Json.h"
 #include "data/PortFlag.h"
 #include "data/Quantized.h"
+#include "support/Text.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,26 +21,16 @@ static std::string argumentsOf(const Signature &signature, const Trial &call) {
   return values.empty() ? "no arguments" : llvm::join(values, ", ");
 }
 
-void addCalls(const Session &session, const Course &course, Finding &finding) {
+void noteEarlier(const Session &session, llvm::ArrayRef<Trial> calls,
+                 Finding &finding) {
   constexpr size_t mostNotes = 64, longestNote = 4096;
-  llvm::ArrayRef<Trial> calls = course.calls;
-  size_t last = calls.size() - 1, notes = 0;
-  finding.example = makeExample(session, calls.back());
-  finding.example->sample = course.sample.value_or(last);
-  if (course.isWhole)
-    addEarlier(session, calls.drop_back(), *finding.example);
-  if (course.sample) {
-    finding.message +=
-        llvm::formatv(", in sample {0} after those before it", *course.sample);
-    return;
-  }
-  finding.message += llvm::formatv(", in call {0} on one state", last + 1);
-  for (size_t first = 0, end = 0; first < last; first = end) {
-    while (end < last && calls[end] == calls[first])
+  size_t notes = 0;
+  for (size_t first = 0, end = 0; first < calls.size(); first = end) {
+    while (end < calls.size() && calls[end] == calls[first])
       ++end;
     std::string text = argumentsOf(session.kernel.declared, calls[first]);
     if (++notes == mostNotes || text.size() > longestNote) {
-      end = last;
+      end = calls.size();
       text = "too much to show; the same flags give the same calls";
     }
     finding.notes.push_back(
@@ -48,6 +39,24 @@ void addCalls(const Session &session, const Course &course, Finding &finding) {
              : llvm::formatv("calls {0} to {1}: {2}", first + 1, end, text)
                    .str()});
   }
+}
+
+void addCalls(const Session &session, const Course &course, Finding &finding) {
+  llvm::ArrayRef<Trial> earlier = course.calls.drop_back();
+  Example &example =
+      finding.example.emplace(makeExample(session, course.calls.back()));
+  example.sample = course.sample.value_or(earlier.size());
+  if (course.isWhole)
+    addEarlier(session, earlier, example);
+  example.lacksEarlier = example.earlier.size() < *example.sample;
+  if (course.sample) {
+    finding.message += ", in sample " + std::to_string(*course.sample) +
+                       (*course.sample ? " after those before it" : "");
+    return;
+  }
+  finding.message +=
+      llvm::formatv(", in call {0} on one state", course.calls.size());
+  noteEarlier(session, earlier, finding);
 }
 
 /// Names the pass and the op, by running the calls again.
@@ -93,6 +102,14 @@ Finding describeParting(const Session &session, const SequenceJudge &judge,
   finding.example->answers = {
       {toString(EngineKind::Interp).str(), answerAt(reference, difference)},
       {rival.name, answerAt(outcome, difference)}};
+  if (rival.usersCpp && difference.kind == Difference::Kind::Shape &&
+      port->name.starts_with("@")) {
+    finding.example->cell = port->name;
+    finding.example->answers[0].value =
+        shapeName(port->shape) + " of " + toString(port->type);
+    finding.example->answers[1].value =
+        counted(outcome.outputs[difference.output].size(), "byte");
+  }
   if (outcome.finding)
     finding.notes.push_back(
         {outcome.finding->message, outcome.finding->location});
@@ -120,6 +137,14 @@ bool isInError(const Rival &rival) {
          llvm::any_of(rival.disagreements, [](const auto &each) {
            return each.difference.kind != Difference::Kind::Excused;
          });
+}
+
+void cutShort(const Session &session, const Rival &rival, Report &report) {
+  if (rival.compared)
+    report.cutShort.push_back({rival.name,
+                               "there is state, and the calls after the first "
+                               "that fails are not compared",
+                               session.kernel.location});
 }
 
 bool isKnown(const Report &report, const Finding &finding) {

@@ -14,6 +14,10 @@ struct Course {
   bool isWhole = true;
 };
 
+/// Shows generated calls that went before the finding's example.
+void noteEarlier(const Session &session, llvm::ArrayRef<Trial> calls,
+                 Finding &finding);
+
 /// Gives the finding the last call as its example. Generated ones before that
 /// become notes.
 void addCalls(const Session &session, const Course &course, Finding &finding);
@@ -25,6 +29,8 @@ Finding describeParting(const Session &session, const SequenceJudge &judge,
 
 /// Whether single calls have left nothing to learn of the rival.
 bool isInError(const Rival &rival);
+/// Records that an error has kept the rival from later calls.
+void cutShort(const Session &session, const Rival &rival, Report &report);
 /// Whether the report has that rule at that place, and as severe.
 bool isKnown(const Report &report, const Finding &finding);
 /// Wrong numbers are added in any case.

@@ -19,9 +19,8 @@ SequenceJudge::SequenceJudge(const Session &session)
 }
 
 /// What a program shows of a global, in the kernel's type if it has room for
-/// that. None for native memory that cannot be such a global.
-static std::optional<Tensor> readGlobal(const Tensor &shown,
-                                        const Tensor &like) {
+/// that. Native memory that cannot be such a global has another shape.
+static Tensor readGlobal(const Tensor &shown, const Tensor &like) {
   Tensor alike(like.type(), like.shape());
   bool isAlike =
       shown.type().width == like.type().width && shown.size() == like.size();
@@ -32,8 +31,12 @@ static std::optional<Tensor> readGlobal(const Tensor &shown,
   size_t step = shown.bytes().size() / std::max<size_t>(like.size(), 1);
   if (step * like.size() != shown.bytes().size() ||
       8 * step < like.type().width ||
-      (like.type().isFloat() && step != like.stride()))
-    return std::nullopt;
+      (like.type().isFloat() && step != like.stride())) {
+    // One more axis, so that as many bytes as cells do not pass for those.
+    Shape shape(like.shape().size() + 1, 1);
+    shape.back() = static_cast<int64_t>(shown.bytes().size());
+    return Tensor(ElementType::integer(8, false), shape);
+  }
   for (size_t cell = 0; cell < like.size(); ++cell) {
     std::copy_n(&shown.bytes()[cell * step],
                 std::min<size_t>(step, like.stride()),

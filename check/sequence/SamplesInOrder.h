@@ -1,37 +1,20 @@
 // The samples of a data set as consecutive calls, on every rival.
 #pragma once
 
-#include "check/sequence/Judge.h"
+#include "check/Session.h"
 
 namespace bittrue {
 
-/// It leaves out the rivals that are wrong on a fresh state.
-class SamplesInOrder {
-public:
-  SamplesInOrder(const Session &session, Report &report)
-      : session(session), judge(session), report(report) {}
+/// The first sample must have run on a fresh state, and the report must have
+/// what that showed. If the kernel itself has state, `visit` gets each batch,
+/// and otherwise is null. An error is a Refusal.
+llvm::Error
+runSamplesInOrder(const Session &session, const DataSet &data, TrialLoop loop,
+                  llvm::function_ref<llvm::Error(const Batch &)> visit,
+                  Report &report);
 
-  /// The rivals must run nothing else between batches. An error is a Refusal.
-  llvm::Error add(const Batch &batch);
-  void finish();
-
-private:
-  struct Track {
-    std::optional<SequenceJudge::Parting> parting = {};
-    /// Those of its batch up to that one.
-    Sequence calls = {};
-    bool isWhole = false;
-    SampleErrors errors = {};
-    std::optional<uint64_t> undecided = {};
-    bool hasEnded = false;
-  };
-
-  void note(const Batch &batch, SequenceJudge::Verdict verdict, Track &track);
-
-  const Session &session;
-  SequenceJudge judge;
-  Report &report;
-  std::map<const Rival *, Track> tracks;
-};
+/// Records that the calls on one state end at that sample, before the last.
+void noteEndOfSamples(const Session &session, uint64_t sample, bool isError,
+                      Report &report);
 
 } // namespace bittrue

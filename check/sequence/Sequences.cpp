@@ -16,6 +16,62 @@ constexpr uint64_t leastCalls = 1024, mostCalls = 1 << 16;
 /// Short sequences see more of the states that only the first calls have.
 constexpr uint64_t shortCalls = 8, shortSequences = 32;
 
+size_t finishedOf(llvm::ArrayRef<Outcome> outcomes) {
+  return llvm::find_if_not(outcomes, std::mem_fn(&Outcome::finished)) -
+         outcomes.begin();
+}
+
+/// Leaves out each call that is undefined, for which all before it run again.
+/// Once `repeated` shows that this has cost too much, the sequence ends there.
+std::vector<Outcome> keepDefined(
+    const Session &session, Sequence &calls, uint64_t &repeated,
+    llvm::function_ref<void(llvm::ArrayRef<Trial>, const Outcome &)> setAside) {
+  std::vector<Outcome> expected = session.interpreter.runCalls(calls);
+  size_t finished = finishedOf(expected);
+  for (size_t stuck = 0; finished < calls.size();) {
+    setAside(llvm::ArrayRef(calls).take_front(finished + 1),
+             expected[finished]);
+    repeated += finished + calls.size() / 16;
+    if (expected[finished].status == Outcome::Status::Undefined &&
+        ++stuck < 64 &&
+        repeated <
+            std::min(sequenceSteps / session.stepsPerTrial, 4 * mostCalls))
+      calls.erase(calls.begin() + finished);
+    else
+      calls.resize(finished);
+    expected = session.interpreter.runCalls(calls);
+    if (std::exchange(finished, finishedOf(expected)) != finishedOf(expected))
+      stuck = 0;
+  }
+  return expected;
+}
+
+/// How many calls of one sequence fit in memory, and how many are worth it.
+struct Room {
+  Room(const Session &session, const CallPool &pool) {
+    uint64_t bytes = trialBytes(session.kernel.declared) + sizeof(Outcome) +
+                     pool.meanBytes();
+    for (const auto &[name, tensor] : session.interpreter.publicGlobals())
+      bytes += 2 * tensor.bytes().size();
+    fitting = std::max<uint64_t>(sequenceBytes / bytes, 3);
+    affordable = std::clamp<uint64_t>(sequenceSteps / session.stepsPerTrial, 3,
+                                      std::min(fitting, mostCalls));
+  }
+
+  /// Of the longest sequence, which the user may have set as `calls`.
+  llvm::Expected<uint64_t> length(const Session &session,
+                                  std::optional<uint64_t> calls) const {
+    if (calls > 8 * fitting)
+      return refuse({}, llvm::formatv("--calls can be at most {0} for this "
+                                      "kernel, since a sequence is held whole",
+                                      8 * fitting));
+    return calls.value_or(std::min(
+        std::max(2 * stateOf(session) + shortCalls, leastCalls), affordable));
+  }
+
+  uint64_t fitting, affordable;
+};
+
 class SequenceRunner {
 public:
   SequenceRunner(const Session &session, const CallPool &pool,
@@ -23,27 +79,13 @@ public:
       : session(session), pool(pool), judge(session), counts(counts),
         report(report) {}
 
-  /// A call that is undefined is left out, for which all before it run again.
-  /// Once that has cost too much, the sequence ends there.
   llvm::Error run(Sequence calls) {
-    std::vector<Outcome> expected = session.interpreter.runCalls(calls);
-    size_t finished = finishedOf(expected);
-    for (size_t stuck = 0; finished < calls.size();) {
-      setAside(llvm::ArrayRef(calls).take_front(finished + 1),
-               expected[finished]);
-      callsRepeated += finished + calls.size() / 16;
-      if (expected[finished].status == Outcome::Status::Undefined &&
-          ++stuck < 64 &&
-          callsRepeated <
-              std::min(sequenceSteps / session.stepsPerTrial, 4 * mostCalls))
-        calls.erase(calls.begin() + finished);
-      else
-        calls.resize(finished);
-      expected = session.interpreter.runCalls(calls);
-      if (std::exchange(finished, finishedOf(expected)) != finishedOf(expected))
-        stuck = 0;
-    }
-    counts.compared += finished;
+    std::vector<Outcome> expected =
+        keepDefined(session, calls, callsRepeated,
+                    [&](llvm::ArrayRef<Trial> soFar, const Outcome &stopped) {
+                      setAside(soFar, stopped);
+                    });
+    counts.compared += calls.size();
     for (const Rival &rival : session.rivals)
       if (!isInError(rival) && !erring.contains(&rival))
         if (llvm::Error error = compare(rival, calls, expected))
@@ -51,19 +93,17 @@ public:
     return llvm::Error::success();
   }
 
-  void finish() {
-    for (const Rival &rival : session.rivals)
+  void finish(bool hasLaterCalls) {
+    for (const Rival &rival : session.rivals) {
       if (auto finding = findings.find(&rival); finding != findings.end())
         addUnlessKnown(report, std::move(finding->second));
+      if (hasLaterCalls && (isInError(rival) || erring.contains(&rival)))
+        cutShort(session, rival, report);
+    }
   }
 
 private:
   using Parting = SequenceJudge::Parting;
-
-  static size_t finishedOf(llvm::ArrayRef<Outcome> outcomes) {
-    return llvm::find_if_not(outcomes, std::mem_fn(&Outcome::finished)) -
-           outcomes.begin();
-  }
 
   void setAside(llvm::ArrayRef<Trial> calls, const Outcome &stopped) {
     bool isUndefined = stopped.status == Outcome::Status::Undefined;
@@ -177,19 +217,10 @@ llvm::Error runSequences(const Session &session, CallPool &pool,
   if (pool.defined().empty() || (!state && !calls))
     return llvm::Error::success();
 
-  uint64_t bytes =
-      trialBytes(session.kernel.declared) + sizeof(Outcome) + pool.meanBytes();
-  for (const auto &[name, tensor] : session.interpreter.publicGlobals())
-    bytes += 2 * tensor.bytes().size();
-  uint64_t fitting = std::max<uint64_t>(sequenceBytes / bytes, 3);
-  if (calls > 8 * fitting)
-    return refuse({}, llvm::formatv("--calls can be at most {0} for this "
-                                    "kernel, since a sequence is held whole",
-                                    8 * fitting));
-  uint64_t affordable = std::clamp<uint64_t>(
-      sequenceSteps / session.stepsPerTrial, 3, std::min(fitting, mostCalls));
-  uint64_t length = calls.value_or(
-      std::min(std::max(2 * state + shortCalls, leastCalls), affordable));
+  Room room(session, pool);
+  uint64_t length = 0, affordable = room.affordable;
+  if (llvm::Error error = room.length(session, calls).moveInto(length))
+    return error;
   if (!calls && length <= cells && !session.rivals.empty())
     report.warnings.push_back(
         {llvm::formatv(
@@ -216,8 +247,30 @@ llvm::Error runSequences(const Session &session, CallPool &pool,
   for (const auto &[count, style] : plans)
     if (llvm::Error error = runner.run(pool.draw(count, style)))
       return error;
-  runner.finish();
+  runner.finish(/*hasLaterCalls=*/state && length > 1);
   return llvm::Error::success();
+}
+
+llvm::Expected<Sequence> drawOneSequence(const Session &session, CallPool &pool,
+                                         std::optional<uint64_t> calls) {
+  if (pool.defined().empty())
+    return Sequence();
+  llvm::Expected<uint64_t> length = Room(session, pool).length(session, calls);
+  if (!length)
+    return length.takeError();
+  Sequence all = pool.draw(*length, {.isModerate = true});
+  if (!calls) {
+    uint64_t share = std::min(*length, leastCalls);
+    llvm::append_range(all,
+                       pool.draw(share, {.holds = true, .isModerate = true}));
+    llvm::append_range(
+        all, pool.draw(std::min<uint64_t>(pool.defined().size(), *length),
+                       {.from = 0}));
+  }
+  uint64_t repeated = 0;
+  keepDefined(session, all, repeated,
+              [](llvm::ArrayRef<Trial>, const Outcome &) {});
+  return all;
 }
 
 } // namespace bittrue

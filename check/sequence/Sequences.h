@@ -16,4 +16,9 @@ llvm::Error runSequences(const Session &session, CallPool &pool,
                          std::optional<uint64_t> calls, TrialCounts &counts,
                          Report &report);
 
+/// The same kinds of calls in one row, all defined, for a side that cannot go
+/// back to a fresh state.
+llvm::Expected<Sequence> drawOneSequence(const Session &session, CallPool &pool,
+                                         std::optional<uint64_t> calls);
+
 } // namespace bittrue

@@ -78,6 +78,11 @@ llvm::Expected<std::string> answersOf(const DataSet &data, size_t sample) {
 /// The finding that `check` reported, as its example shows it.
 llvm::Expected<std::pair<Reduction, Symptom>> isolate(const CheckTask &task,
                                                       const Finding &target) {
+  if (target.example && target.example->lacksEarlier)
+    return couldNotRun(target.location,
+                       "this takes more calls than a reproducer holds; cut the "
+                       "data set short: " +
+                           target.message);
   const CheckRequest &request = task.request;
   Experiment experiment{
       {.subject = {task.kernel.top, withoutRecord(task.kernel.module->source()),

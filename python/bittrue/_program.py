@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import shutil
@@ -73,13 +72,21 @@ class Dialogue:
     def hold(self, line: socket.socket) -> None:
         reply_to, self._reply_to = self._reply_to, None
         said = iter(self._lines[1:])
-        # A command that refuses its call does not listen.
-        with contextlib.suppress(BrokenPipeError, ConnectionResetError), line.makefile() as asked:
-            line.sendall(f"{self._lines[0]}\n".encode())
-            for request in asked:
+        with line.makefile() as asked:
+
+            def say(text: str) -> str:
+                """The next request; nothing once the command has hung up."""
+                try:
+                    line.sendall(f"{text}\n".encode())
+                    return asked.readline()
+                except (BrokenPipeError, ConnectionResetError):
+                    return ""
+
+            request = say(self._lines[0])
+            while request:
                 if reply_to:
                     self._lines.append(reply_to(request))
-                line.sendall(f"{self._lines[-1] if reply_to else next(said, '')}\n".encode())
+                request = say(self._lines[-1] if reply_to else next(said, ""))
 
 
 @dataclass(frozen=True)
@@ -134,8 +141,9 @@ class Call:
         return done.returncode, report
 
     def json(self) -> dict[str, Any]:
+        text = self.output("json")[1]
         try:
-            report = json.loads(self.output("json")[1])
+            report = json.loads(text)
         except ValueError:
             report = None
         if not isinstance(report, dict) or report.get("version") != 1:

@@ -15,8 +15,7 @@ from ._program import Dialogue, Error
 from ._report import Report, report_of
 from ._values import are_identical, has_answer, json_text, number_text
 
-DEFAULT_TRIALS = 100
-_FLAGS = ("top", "max_steps", "jobs", "rtol", "atol", "strict", "seed")
+_FLAGS = ("top", "max_steps", "jobs", "rtol", "atol", "strict", "seed", "calls")
 
 #: From the inputs and the outputs to the answers, by port. An output is True, or where the
 #: kernel left cells unwritten, nested lists with None there.
@@ -32,6 +31,11 @@ def _oracle_of(reference: Callable[..., Any]) -> Oracle:
         if returned is None and "ret0" in outputs:
             raise Error("the kernel has a result, but the reference returned None")
         results = named_outputs(returned)
+        if "ret0" in results and "ret0" not in outputs:
+            raise Error(
+                "the kernel has no result, but the reference returned one; return a dictionary "
+                f"of the ports to compare, which are {', '.join(outputs)}"
+            )
         missing = [name for name in outputs if name.startswith("ret") and name not in results]
         if missing and not isinstance(returned, Mapping):
             raise Error(
@@ -101,13 +105,12 @@ class Trials:
     def compare(self, oracle: Oracle, name: str, constants: str = "") -> Report:
         ports = arguments_of(self.ir, self.options)
         flags = only(self.options, *_FLAGS)
-        count = (
-            DEFAULT_TRIALS if self.count is None and len(self.given) < len(ports) else self.count
-        )
-        if count:
-            flags.update(only(self.options, "ranges"), trials=count)
-        elif ports and not self.given:
+        if self.count == 0 and ports and not self.given:
             return Report(3, f"incomplete: {name} was compared on no input")
+        if self.count is not None:
+            flags.update(trials=self.count)
+        if self.count or len(self.given) < len(ports):
+            flags.update(only(self.options, "ranges"))
         dialogue = Dialogue(constants, lambda request: _reply(oracle, name, ports, request))
         call = replace(make_call("reference", self.ir, self.given, flags), dialogue=dialogue)
         report = report_of(call)

@@ -1,3 +1,4 @@
+import itertools
 from fractions import Fraction
 
 import numpy as np
@@ -64,6 +65,45 @@ def test_a_kernel_with_state_is_called_in_order():
     line = [0]
     assert bittrue.check(ir, reference=lambda x: line.append(x) or line[-2], **QUICK)
     assert not bittrue.check(ir, reference=lambda x: 0, **QUICK)
+
+
+def test_state_gets_as_many_calls_as_it_needs_past_undefined_ones():
+    ir = """memref.global "private" @calls : memref<i32> = dense<0>
+    func.func @top(%x: i1) -> i32 {
+      %g = memref.get_global @calls : memref<i32>
+      %old = memref.load %g[] : memref<i32>
+      %wide = arith.extui %x : i1 to i32
+      %one = arith.divui %wide, %wide : i32
+      %new = arith.addi %old, %one : i32
+      memref.store %new, %g[] : memref<i32>
+      return %old : i32
+    }"""
+    counter = itertools.count()
+    report = bittrue.check(ir, reference=lambda x: next(counter) % 1000, **QUICK)
+    assert "first in call 1001" in report.parts["reference"].text
+
+
+def test_the_reference_sees_the_sign_of_a_zero():
+    seen = []
+    bittrue.check(binary("addf", "f32"), -0.0, 0.0, reference=lambda a, b: seen.append(a) or a + b)
+    assert np.signbit(seen[0])
+
+
+@pytest.mark.parametrize("error", [ValueError, BrokenPipeError])
+def test_what_the_reference_raises_comes_through(error):
+    def reference(a, b):
+        raise error("mine")
+
+    with pytest.raises(error, match="mine"):
+        bittrue.check(binary("addi", "i8"), reference=reference, **QUICK)
+
+
+def test_every_sample_is_counted():
+    a = np.arange(1000)
+    report = bittrue.check(
+        binary("addi", "i16"), a, 0, reference=lambda a, b: a + (a in (5, 900)), engines=["interp"]
+    )
+    assert "on 2 of 1000 inputs" in report.findings[0].message
 
 
 def test_arrays_with_a_leading_axis_are_a_data_set():

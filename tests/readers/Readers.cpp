@@ -70,7 +70,8 @@ void readData(StringRef bytes) {
   constexpr int64_t any = dynamicSize;
   static const Shape shapes[] = {{any}, {any, any}, {2, 3},   {},         {2},
                                  {0},   {any, 2},   {0, any}, {2, 1, any}};
-  static const char *const paths[] = {"a.csv", "a.hex", "a.json", "all.json"};
+  static const char *const paths[] = {"a.csv", "a.hex", "a.json", "all.json",
+                                      "all.npz"};
   if (bytes.size() < 3)
     return;
   auto pick = [&](const auto &choices, size_t at) {
@@ -80,7 +81,7 @@ void readData(StringRef bytes) {
   std::string path = pick(paths, 2);
   save(path, bytes.drop_front(3));
 
-  std::string flag = path == "all.json" ? path : "A=" + path;
+  std::string flag = path.starts_with("all.") ? path : "A=" + path;
   Signature signature{{port}, {}};
   std::vector<Note> warnings;
   if (std::vector<Trial> calls;

@@ -69,7 +69,7 @@ def data_seeds(_: Path) -> Iterator[bytes]:
     """Readers.cpp says what the first three bytes choose."""
     for number, text in enumerate(literals("tests/data/*.cpp")):
         for shape in range(4):
-            yield from (bytes([number % 256, shape, form]) + text for form in range(4))
+            yield from (bytes([number % 256, shape, form]) + text for form in range(5))
     for number, dtype in enumerate(
         ["?", "i1", ">i2", "u4", "i8", "u8", "f2", ">f4", "f8", "g", "c8", ">c16", "G", "V2"]
     ):
@@ -77,6 +77,10 @@ def data_seeds(_: Path) -> Iterator[bytes]:
             file = io.BytesIO()
             np.save(file, order(np.arange(6, dtype="i2").reshape(2, 3).astype(dtype)))
             yield bytes([number, 1, 0]) + file.getvalue()
+    for save in (np.savez, np.savez_compressed):
+        file = io.BytesIO()
+        save(file, arg0=np.arange(6, dtype="i2").reshape(2, 3))
+        yield bytes([0, 1, 4]) + file.getvalue()
 
 
 def baseline_seeds(_: Path) -> Iterator[bytes]:

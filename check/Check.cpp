@@ -3,6 +3,7 @@
 #include "check/answers/AnswerCheck.h"
 #include "check/compare/Coverage.h"
 #include "check/compare/Spread.h"
+#include "check/compare/Warnings.h"
 #include "check/explain/Cause.h"
 #include "check/explain/CppFaults.h"
 #include "check/explain/GuiltyPass.h"
@@ -73,6 +74,7 @@ public:
     std::vector<Finding> explained = cppFaults.explain(session);
     llvm::append_range(explained,
                        explain(session, std::move(suspicions), counts));
+    llvm::append_range(explained, warnings.findings);
     report.findings.insert(report.findings.begin(), explained.begin(),
                            explained.end());
     bool drawsCalls =
@@ -322,6 +324,7 @@ private:
         break;
       ++counts.compared;
       coverage.add(reference);
+      warnings.add(session, trial, samples[index], reference);
       pool.offer(trial, /*isDefined=*/true);
       for (auto [rival, own] : llvm::zip(session.rivals, theirs))
         if (!own.empty() && own[index].status != Outcome::Status::Skipped)
@@ -335,6 +338,8 @@ private:
     if (rival.compared++ == 0 && rival.leeway.computesWider)
       rival.leeway =
           leewayOf(rival.engine->externalFunctions(), *session.kernel.module);
+    if (rival.usersCpp)
+      warnings.add(session, trial, sample, outcome);
     hasCppFinished |= rival.usersCpp && outcome.finished();
     if (rival.usersCpp && cppFaults.add(session, trial, sample, outcome))
       return;
@@ -381,6 +386,7 @@ private:
   TrialDemand demand;
   Coverage coverage;
   CppFaults cppFaults;
+  Warnings warnings;
   CallPool pool;
   bool isCutShort = false;
   std::optional<AnswerCheck> answers;

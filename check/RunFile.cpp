@@ -1,6 +1,7 @@
 // The command `run`.
 #include "check/Commands.h"
 #include "check/inputs/SampleSource.h"
+#include "check/sequence/Describe.h"
 #include "data/PortFlag.h"
 #include "data/Print.h"
 #include "data/Quantized.h"
@@ -98,6 +99,9 @@ llvm::Expected<DataSet> dataToRun(const Kernel &kernel, const DataPorts &ports,
 /// Says whether the call has finished.
 bool noteOutcome(const Outcome &outcome, llvm::StringRef engine,
                  std::optional<uint64_t> sample, Report &report) {
+  for (const Finding &warning : outcome.warnings)
+    if (!isKnown(report, warning))
+      report.findings.push_back(warning);
   if (!outcome.finding ||
       (outcome.finished() &&
        llvm::any_of(report.findings, [&](const Finding &known) {

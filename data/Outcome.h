@@ -44,6 +44,8 @@ struct Outcome {
   /// Of a call in a sequence: the public globals after it. Native code gives
   /// the `bytesOf` each.
   std::map<std::string, Tensor> globals = {};
+  /// What was amiss with the streams of a trial that finished all the same.
+  std::vector<Finding> warnings = {};
 
   bool finished() const { return status == Status::Finished; }
 };

@@ -38,4 +38,21 @@ bool hasPartitionLayout(MemRefType type) {
          layout.getValue().getNumResults() == 2 * type.getRank();
 }
 
+std::optional<MemrefStream> streamOfMemref(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  auto space =
+      dyn_cast_or_null<StringAttr>(memref ? memref.getMemorySpace() : nullptr);
+  if (!space || !space.getValue().starts_with("stream") ||
+      !memref.hasStaticShape())
+    return std::nullopt;
+  auto [depth, axes] = space.getValue().split(':').second.split(';');
+  MemrefStream stream{0, 1};
+  if (depth.getAsInteger(10, stream.depth) || stream.depth < 1)
+    stream.depth = std::max<int64_t>(memref.getNumElements(), 1);
+  if (axes.contains('T'))
+    stream.count = llvm::product_of(
+        memref.getShape().take_front(axes.count('S')), int64_t{1});
+  return stream;
+}
+
 } // namespace bittrue

@@ -18,4 +18,12 @@ std::optional<ElementType> elementTypeOf(mlir::Type type);
 /// buffer of this type is indexed like a row-major one.
 bool hasPartitionLayout(mlir::MemRefType type);
 
+/// What the memory space `"stream:N"` or `"stream:N;SST"` makes of a memref.
+struct MemrefStream {
+  int64_t depth;
+  /// How many FIFOs it is: one for each index of the axes marked `S`.
+  int64_t count;
+};
+std::optional<MemrefStream> streamOfMemref(mlir::Type type);
+
 } // namespace bittrue

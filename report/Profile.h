@@ -59,6 +59,7 @@ struct Profile {
   /// The file that `coverage` speaks of.
   std::string file = {};
   Coverage coverage = {};
+  std::vector<StreamProfile> streams = {};
 };
 
 } // namespace bittrue

@@ -89,6 +89,12 @@ void writeProfile(const Profile &profile, llvm::raw_ostream &out) {
     rows.push_back({error.name, roughly(error.largest), error.worstCell,
                     roughly(error.mean), roughly(error.largestRelative)});
   writeTable(rows, out);
+  rows = {{"stream", "line", "depth", "needs"}};
+  for (const StreamProfile &stream : profile.streams)
+    rows.push_back({stream.name, std::to_string(stream.location.line),
+                    std::to_string(stream.depth),
+                    std::to_string(stream.needs)});
+  writeTable(rows, out);
 
   Row missed;
   for (auto [line, count] : profile.coverage.lines)
@@ -106,7 +112,7 @@ void addProfile(const Profile &profile, llvm::json::Object &report) {
   auto valid = [](const std::string &text) {
     return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
   };
-  Array values, outputs, missed;
+  Array values, outputs, missed, streams;
   for (const ValueProfile &value : profile.values) {
     Object object{{"name", valid(value.name)},
                   {"kind", value.kind},
@@ -148,6 +154,12 @@ void addProfile(const Profile &profile, llvm::json::Object &report) {
   for (auto [line, count] : profile.coverage.lines)
     if (count == 0)
       missed.push_back(line);
+  for (const StreamProfile &stream : profile.streams)
+    streams.push_back(Object{{"name", valid(stream.name)},
+                             {"line", stream.location.line},
+                             {"depth", stream.depth},
+                             {"needs", stream.needs}});
+  report["streams"] = std::move(streams);
   report["values"] = std::move(values);
   report["ranking"] = Array(profile.ranking);
   report["errors"] = std::move(outputs);

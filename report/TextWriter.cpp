@@ -2,6 +2,7 @@
 #include "report/Excerpt.h"
 #include "report/ExplanationWriter.h"
 #include "report/ProfileWriter.h"
+#include "report/Repeats.h"
 #include "report/Summary.h"
 #include "report/Values.h"
 
@@ -195,7 +196,7 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
     writer.outputs(*report.outputs);
   if (report.profile)
     writeProfile(*report.profile, out);
-  for (const Finding &finding : report.findings)
+  for (const Finding &finding : foldRepeats(report))
     if (!report.quiet || report.isError(finding))
       writer.finding(finding, report.isError(finding));
   for (const SkippedEngine &engine : report.skipped)

@@ -18,16 +18,6 @@ const Answers *AnsweredCall::answersFor(size_t output) const {
   return found == answers.end() ? nullptr : &*found;
 }
 
-SkippedEngine beyondBounds(llvm::StringRef engine, uint64_t sample,
-                           const Kernel &kernel) {
-  return {engine.str(),
-          llvm::formatv("it differs in sample {0}, and error bounds do not "
-                        "reach that far into a sequence; say what may pass "
-                        "with --atol or --rtol",
-                        sample),
-          kernel.location};
-}
-
 std::vector<std::pair<size_t, Difference>>
 AnswerCheck::compare(const Batch &batch,
                      llvm::ArrayRef<std::vector<Answers>> answers) {

@@ -62,8 +62,4 @@ private:
   std::optional<uint64_t> undecided;
 };
 
-/// Why `engine` was not compared from that sample on.
-SkippedEngine beyondBounds(llvm::StringRef engine, uint64_t sample,
-                           const Kernel &kernel);
-
 } // namespace bittrue

@@ -8,6 +8,7 @@
 #include "check/explain/Rounding.h"
 #include "data/PortFlag.h"
 #include "interp/Misuse.h"
+#include "ir/analysis/State.h"
 #include "support/Explanation.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -358,11 +359,16 @@ private:
   }
 
   /// Whether no choice of data can be meant to keep the kernel from this: it
-  /// races, or misuses memory on the sizes of `trial` whatever its cells hold.
+  /// races, misuses a stream, or misuses memory on the sizes of `trial`
+  /// whatever its cells hold.
   bool isNoPrecondition(const Session::SetAside &group,
                         const Trial &trial) const {
     llvm::StringRef rule = group.finding.rule;
-    if (rule == "data-race")
+    // A global stream may be meant to be filled by an earlier call.
+    if (llvm::is_contained(
+            {"data-race", "shared-stream", "stream-order", "empty-stream"},
+            rule) ||
+        (rule == "deadlock" && !keepsState(session.kernel)))
       return true;
     if (!misusesMemory(rule) ||
         session.definedShapes.contains(shapesOf(group.evidence.trials.front())))
@@ -406,7 +412,8 @@ private:
       finding.message +=
           llvm::formatv(" ({0} of {1} inputs)", group.evidence.count,
                         counts.compared + counts.undefined + counts.overBudget);
-    if (!isGiven && isUndefined && !trial.empty() && finding.rule != "deadlock")
+    if (!isGiven && isUndefined && !trial.empty() && finding.fix.empty() &&
+        finding.rule != "deadlock")
       finding.fix =
           "if the kernel never gets such inputs, leave them out with --range";
     if (finding.rule == "out-of-bounds" || finding.rule == "bit-out-of-range") {

@@ -2,6 +2,7 @@
 #include "check/Commands.h"
 #include "check/inputs/SampleSource.h"
 #include "check/profile/Profiler.h"
+#include "check/sequence/Describe.h"
 #include "ir/analysis/State.h"
 #include "report/ProfileWriter.h"
 #include "support/ReplaceFile.h"
@@ -92,6 +93,9 @@ private:
     replay.series.back().finished.push_back(outcome.finished());
     if (outcome.finished())
       replay.steps = std::max(replay.steps, outcome.steps);
+    for (const Finding &warning : outcome.warnings)
+      if (!isKnown(report, warning))
+        report.findings.push_back(warning);
     if (!outcome.finding ||
         llvm::any_of(report.findings, [&](const Finding &known) {
           return known.location == outcome.finding->location &&

@@ -110,7 +110,8 @@ double distance(const Number &actual, const Number &answer, ElementType type) {
 
 Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay) {
   Profile profile{.file = kernel.module->name().str(),
-                  .coverage = meter.coverage()};
+                  .coverage = meter.coverage(),
+                  .streams = meter.streams()};
   Sizing sizing = sizeValues(kernel, meter, replay);
   meter.eachValue([&](Metered value) {
     auto resized = sizing.numbers.find(value.id);

@@ -147,6 +147,16 @@ void cutShort(const Session &session, const Rival &rival, Report &report) {
                                session.kernel.location});
 }
 
+SkippedEngine beyondBounds(llvm::StringRef engine, uint64_t sample,
+                           const Kernel &kernel) {
+  return {engine.str(),
+          llvm::formatv("it differs in sample {0}, and error bounds do not "
+                        "reach that far into a sequence; say what may pass "
+                        "with --atol or --rtol",
+                        sample),
+          kernel.location};
+}
+
 bool isKnown(const Report &report, const Finding &finding) {
   return llvm::any_of(report.findings, [&](const Finding &known) {
     return known.rule == finding.rule && known.location == finding.location &&
@@ -160,17 +170,23 @@ void addUnlessKnown(Report &report, Finding finding) {
     report.findings.push_back(std::move(finding));
 }
 
-void noteOverflow(const Session &session, const Course &course,
+void noteWarnings(const Session &session, const Course &course,
                   llvm::ArrayRef<Outcome> outcomes, Report &report) {
   for (auto [call, outcome] :
-       llvm::enumerate(outcomes.take_while(std::mem_fn(&Outcome::finished))))
-    if (outcome.finding && !isKnown(report, *outcome.finding)) {
+       llvm::enumerate(outcomes.take_while(std::mem_fn(&Outcome::finished)))) {
+    std::vector<Finding> warnings = outcome.warnings;
+    if (outcome.finding)
+      warnings.push_back(*outcome.finding);
+    for (const Finding &warning : warnings) {
+      if (isKnown(report, warning))
+        continue;
       Course part = course;
       part.calls = course.calls.take_front(call + 1);
       if (part.sample)
         *part.sample -= course.calls.size() - part.calls.size();
-      addCalls(session, part, report.findings.emplace_back(*outcome.finding));
+      addCalls(session, part, report.findings.emplace_back(warning));
     }
+  }
 }
 
 } // namespace bittrue

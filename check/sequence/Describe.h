@@ -31,12 +31,15 @@ Finding describeParting(const Session &session, const SequenceJudge &judge,
 bool isInError(const Rival &rival);
 /// Records that an error has kept the rival from later calls.
 void cutShort(const Session &session, const Rival &rival, Report &report);
+/// Why `engine` was not compared from that sample on.
+SkippedEngine beyondBounds(llvm::StringRef engine, uint64_t sample,
+                           const Kernel &kernel);
 /// Whether the report has that rule at that place, and as severe.
 bool isKnown(const Report &report, const Finding &finding);
 /// Wrong numbers are added in any case.
 void addUnlessKnown(Report &report, Finding finding);
-/// The user's C++ may overflow and still give the right numbers.
-void noteOverflow(const Session &session, const Course &course,
+/// Calls may overflow in C++, or misuse streams, and give the right numbers.
+void noteWarnings(const Session &session, const Course &course,
                   llvm::ArrayRef<Outcome> outcomes, Report &report);
 
 } // namespace bittrue

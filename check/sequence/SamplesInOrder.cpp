@@ -1,6 +1,5 @@
 #include "check/sequence/SamplesInOrder.h"
 
-#include "check/answers/AnswerCheck.h"
 #include "check/compare/Spread.h"
 #include "check/inputs/SampleSource.h"
 #include "check/sequence/Describe.h"
@@ -71,6 +70,8 @@ void SamplesInOrder::note(const Batch &batch, SequenceJudge::Verdict verdict,
 llvm::Error SamplesInOrder::add(const Batch &batch) {
   size_t finished = batch.finished();
   auto calls = llvm::ArrayRef(batch.trials).take_front(finished);
+  noteWarnings(session, {calls, batch.first + finished - 1, !batch.goesOn},
+               batch.outcomes, report);
   for (const Rival &rival : session.rivals) {
     Track &track = tracks[&rival];
     if (calls.empty() || isLeftOut(rival) || track.hasEnded)
@@ -86,7 +87,7 @@ llvm::Error SamplesInOrder::add(const Batch &batch) {
     // Poison in a cell that has no value in the reference either is no end.
     track.hasEnded &= outcomes->back().outputs.empty();
     if (rival.usersCpp)
-      noteOverflow(session, {calls, batch.first + finished - 1, !batch.goesOn},
+      noteWarnings(session, {calls, batch.first + finished - 1, !batch.goesOn},
                    *outcomes, report);
     note(batch,
          judge.judge(calls, llvm::ArrayRef(batch.outcomes).take_front(finished),

@@ -86,6 +86,7 @@ public:
                       setAside(soFar, stopped);
                     });
     counts.compared += calls.size();
+    noteWarnings(session, {calls}, expected, report);
     for (const Rival &rival : session.rivals)
       if (!isInError(rival) && !erring.contains(&rival))
         if (llvm::Error error = compare(rival, calls, expected))
@@ -157,7 +158,7 @@ private:
       return recordFailure(outcomes.takeError(), rival.name, report);
     }
     if (rival.usersCpp)
-      noteOverflow(session, {calls}, *outcomes, report);
+      noteWarnings(session, {calls}, *outcomes, report);
     std::optional<Parting> parting =
         judge.judge(calls, expected, std::move(*outcomes), rival).first;
     if (!parting)

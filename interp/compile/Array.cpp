@@ -190,6 +190,9 @@ static Reg access(Builder &builder, const Array &array,
     instr.run = (writes ? handlers::store : handlers::load)(array.width,
                                                             builder.hasLanes());
   builder.emit(instr);
+  if (array.isStream)
+    emitTouch(builder, array, instr, handlers::useMemoryStream(),
+              writes ? Use::Write : Use::Read);
   return writes || isVarying ? value : builder.recastable(value);
 }
 
@@ -221,6 +224,12 @@ int64_t addLayout(Builder &builder, const Array &array, ElementType type) {
 }
 
 void copy(Builder &builder, const Array &from, const Array &to) {
+  if (from.isStream || to.isStream) {
+    requireSameSizes(builder, from, to);
+    return builder.loopOver(from.sizes, [&](llvm::ArrayRef<Reg> point) {
+      store(builder, to, asSums(point), load(builder, from, asSums(point)));
+    });
+  }
   builder.expectSteps(leastCells(from));
   builder.emit({.run = handlers::copy(),
                 .site = builder.site("", to.name),

@@ -16,6 +16,8 @@ struct Array {
   std::string name = "the buffer";
   /// Whether its accesses are checked for races.
   bool isWatched = false;
+  /// Whether it becomes a FIFO, so that their order is checked.
+  bool isStream = false;
 };
 
 /// The row-major strides for `sizes`.

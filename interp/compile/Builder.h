@@ -180,9 +180,10 @@ public:
   void jump(Label target, int64_t steps = 0);
   void jumpUnless(Reg condition, Label target);
 
-  /// Calls the function with that index; with `concurrently`, in its own task.
+  /// Calls the function with that index; in a task of its own, if that has a
+  /// name.
   void call(size_t function, llvm::ArrayRef<Reg> arguments,
-            llvm::ArrayRef<Reg> results, bool concurrently = false);
+            llvm::ArrayRef<Reg> results, llvm::StringRef task = "");
   void leave(llvm::ArrayRef<Reg> results);
 
   /// Emits an instruction that calls `action`.

@@ -185,14 +185,14 @@ void Builder::require(Reg condition, llvm::StringRef rule,
 }
 
 void Builder::call(size_t function, llvm::ArrayRef<Reg> arguments,
-                   llvm::ArrayRef<Reg> results, bool concurrently) {
+                   llvm::ArrayRef<Reg> results, llvm::StringRef task) {
   // Charging for the call itself lets recursion run into the limit too.
   constexpr int64_t callSteps = 8;
   nestedSteps = llvm::SaturatingAdd(nestedSteps,
                                     program.functions[function].estimatedSteps,
                                     uint64_t{callSteps});
-  emit({.run = concurrently ? handlers::spawn() : handlers::call(),
-        .site = site(),
+  emit({.run = task.empty() ? handlers::call() : handlers::spawn(),
+        .site = site("", task),
         .k = {static_cast<int64_t>(function), list(arguments), list(results),
               callSteps}});
 }

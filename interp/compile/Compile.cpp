@@ -5,6 +5,7 @@
 #include "interp/compile/Demands.h"
 #include "interp/compile/Forecast.h"
 #include "ir/Functions.h"
+#include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 #include "ir/tosa/Values.h"
 #include "support/Limits.h"
@@ -27,6 +28,9 @@ Unit::Unit(ModuleOp module, unsigned lanes, Observer *observer)
   SmallVector<Operation *> users;
   for (func::FuncOp function : module.getOps<func::FuncOp>())
     function.walk([&](Operation *op) {
+      hasMemoryStreams |= llvm::any_of(op->getOperandTypes(), [](Type type) {
+        return streamOfMemref(type).has_value();
+      });
       if (auto call = dyn_cast<func::CallOp>(op))
         callers[symbols.lookup(call.getCallee())].push_back(function);
       else if (isa<allo::StreamGetOp, allo::StreamPutOp,
@@ -101,7 +105,8 @@ static void makeGlobalStreams(Compiler &compiler, ModuleOp module) {
     compiler.builder.emit(
         {.run = handlers::makeStreams(),
          .result = compiler.builder.fresh(64, false).offset,
-         .site = compiler.builder.site("", "'" + global.getSymName() + "'"),
+         .site = compiler.builder.site("", "the stream '" +
+                                               global.getSymName() + "'"),
          .k = {cast<allo::StreamType>(global.getElementType()).getDepth(),
                count}});
   }
@@ -190,7 +195,7 @@ llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
   if (single.rejection)
     return unsupported(single.rejection->location, single.rejection->message);
   Programs programs{std::move(single.program), std::nullopt};
-  if (withLanes && single.streamUsers.empty() &&
+  if (withLanes && single.streamUsers.empty() && !single.hasMemoryStreams &&
       !usesTosaOrQuant(kernel.module->op())) {
     Unit many(kernel.module->op(), laneCount, observer);
     compileProgram(many, kernel, *demands);

@@ -45,6 +45,7 @@ Array Compiler::array(Value value) {
   Array array = *arrays.at(value);
   array.isWatched = isa<MemRefType>(value.getType()) &&
                     unit.sharing.isWatched(current, value);
+  array.isStream = streamOfMemref(value.getType()).has_value();
   return array;
 }
 

@@ -63,6 +63,7 @@ struct Unit {
   llvm::DenseMap<mlir::Operation *, size_t> indices;
   /// The functions that use streams, themselves or through calls.
   llvm::DenseSet<mlir::Operation *> streamUsers;
+  bool hasMemoryStreams = false;
   /// The first thing that cannot be run. Compiling goes on, to no effect.
   std::optional<Note> rejection;
   unsigned nesting = 0;

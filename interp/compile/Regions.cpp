@@ -2,6 +2,7 @@
 #include "interp/compile/Compiler.h"
 
 #include "interp/machine/Guards.h"
+#include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -17,6 +18,22 @@ namespace bittrue::interp {
 void Compiler::describing(Operation *op, Builder::Body body) {
   llvm::SaveAndRestore described(current, op);
   body();
+}
+
+/// Whether it is a loop or a call of a dataflow function that uses a memref as
+/// a FIFO.
+static bool isStreamingProcess(Operation *op) {
+  auto usesStream = [](Operation *each) {
+    return llvm::any_of(
+               each->getOperandTypes(),
+               [](Type type) { return streamOfMemref(type).has_value(); })
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return isa<func::FuncOp>(op->getParentOp()) &&
+         op->getParentOp()->hasAttr("dataflow") &&
+         (op->getNumRegions() || isa<func::CallOp, memref::CopyOp>(op)) &&
+         op->walk(usesStream).wasInterrupted();
 }
 
 void Compiler::compileOp(Operation *op) {
@@ -38,12 +55,24 @@ void Compiler::compileOp(Operation *op) {
   if (isa<allo::PrintMemRefOp>(op))
     touchAll(builder, array(op->getOperand(0)), Use::Read);
 
+  bool isProcess =
+      unit.hasMemoryStreams && !isConcurrent && isStreamingProcess(op);
+  if (isProcess) {
+    hasSpawned = true;
+    builder.emit(
+        {.run = handlers::enterProcess(),
+         .site = builder.site("", call ? "@" + call.getCallee()
+                                       : "the " + userOpName(op) + " in line " +
+                                             llvm::Twine(locate(op).line))});
+  }
   const Rules::Rule &rule = *Rules::all().find(op);
   if (op->hasTrait<OpTrait::Elementwise>() &&
       llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
     compileElementwise(op, rule);
   else
     rule(*this, op);
+  if (isProcess)
+    builder.emit({.run = handlers::leaveProcess()});
 }
 
 /// Applies the op's scalar rule to each element of its tensors.
@@ -196,7 +225,7 @@ void Compiler::compileLoop(Operation *loop, Reg lower, Reg upper, Reg stride,
 
 void Compiler::spawn(func::CallOp call, size_t function) {
   builder.call(function, flatten(call.getOperands()), {},
-               /*concurrently=*/true);
+               "@" + call.getCallee().str());
   hasSpawned = true;
   for (Value operand : call.getOperands())
     if (isa<MemRefType>(operand.getType()))

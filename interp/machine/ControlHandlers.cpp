@@ -1,4 +1,4 @@
-// Branches, loops, lane masks, calls, and the tasks and streams of dataflow.
+// Branches, loops, lane masks, calls, and the tasks of dataflow.
 #include "interp/machine/Handlers.h"
 #include "interp/machine/Step.h"
 
@@ -104,48 +104,22 @@ bool spawnTask(const Instr &instr, Frame frame, Machine &machine) {
   if (!enter(instr, frame, machine, child))
     return false;
   child.resume = child.top().function->code.data();
+  child.process = machine.streams.traffic.spawn(
+      machine.task->process, machine.program.sites[instr.site].text, instr.site,
+      instr.site);
   child.parent = machine.task;
   ++machine.task->children;
   machine.madeProgress = true;
   return true;
 }
 
-/// Lets the other tasks run; this one goes on at `resume`.
-bool suspend(Machine &machine, const Instr &resume) {
-  machine.task->resume = &resume;
-  return false;
-}
-
 bool joinTasks(const Instr &instr, Frame, Machine &machine) {
-  return machine.task->children == 0 || suspend(machine, instr);
-}
-
-void createStreams(const Instr &instr, Frame frame, Machine &machine) {
-  frame[instr.result] = 0;
-  write(frame, instr.result, 0, machine.streams.size());
-  machine.streams.resize(machine.streams.size() + instr.k[1],
-                         {{}, static_cast<uint64_t>(instr.k[0]), instr.site});
-}
-
-template <bool Writes>
-bool transfer(const Instr &instr, Frame frame, Machine &machine) {
-  size_t index = readIndex(frame, instr.a);
-  if (!noteTransfer(machine, instr.site, index, Writes))
+  Task &task = *machine.task;
+  if (task.children) {
+    task.resume = &instr;
     return false;
-  std::deque<Buffer *> &items = machine.streams[index].items;
-  if (Writes ? items.size() >= machine.streams[index].depth : items.empty()) {
-    machine.task->stream = index;
-    machine.task->waitsToWrite = Writes;
-    return suspend(machine, instr);
   }
-  if (Writes) {
-    items.push_back(readBuffer(frame, instr.b));
-  } else {
-    writeBuffer(frame, instr.result, items.front());
-    items.pop_front();
-  }
-  machine.task->stream.reset();
-  machine.madeProgress = true;
+  machine.streams.traffic.join(task.process);
   return true;
 }
 
@@ -164,8 +138,5 @@ Handler handlers::call() { return step<callFunction>; }
 Handler handlers::leave() { return step<returnToCaller>; }
 Handler handlers::spawn() { return step<spawnTask>; }
 Handler handlers::join() { return step<joinTasks>; }
-Handler handlers::makeStreams() { return step<createStreams>; }
-Handler handlers::put() { return step<transfer<true>>; }
-Handler handlers::get() { return step<transfer<false>>; }
 
 } // namespace bittrue::interp

@@ -37,4 +37,15 @@ Handler touch(bool isVarying);
 /// The same for every cell of layouts[k[3]].
 Handler touchAll();
 
+// Memrefs that become FIFOs, in one-lane programs only.
+
+/// Says that buffer a stands for k[1] FIFOs of depth k[0].
+Handler openMemoryStream();
+/// Notes a Use, `width`, of the cell that `load` would read.
+Handler useMemoryStream();
+/// These enclose code that runs in order here, and as a process of its own in
+/// hardware.
+Handler enterProcess();
+Handler leaveProcess();
+
 } // namespace bittrue::interp::handlers

@@ -38,7 +38,9 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
   task = tasks.empty() ? &newTask() : tasks.front().get();
   task->depth = task->children = 0;
   task->parallel.clear();
-  streams.resize(keepsState ? program.globalStreams : 0);
+  task->process = 0;
+  task->stream.reset();
+  streams.reset(keepsState ? program.globalStreams : 0);
   globals.resize(program.globals.size());
   if (!keepsState) {
     partials.clear();
@@ -53,6 +55,8 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
   push(*task, entry, nullptr);
   task->resume = entry.code.data();
   schedule();
+  if (!streams.traffic.fifos.empty())
+    judgeStreams();
   if (spoiledOutput) {
     Outcome whole = std::move(outcomes.front());
     auto [site, poison] = *spoiledOutput;
@@ -63,7 +67,7 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
 
   uint64_t room = 0;
   for (const Stream &stream :
-       llvm::ArrayRef(streams).take_front(program.globalStreams))
+       llvm::ArrayRef(streams.all).take_front(program.globalStreams))
     room += stream.items.empty() ? 0 : stream.depth;
   for (Outcome &outcome : outcomes) {
     outcome.steps = stepLimit - fuel;
@@ -88,36 +92,31 @@ void Machine::schedule() {
     }
     std::erase_if(tasks,
                   [](auto &each) { return each->parent && !each->resume; });
-    if (!madeProgress && tasks.front()->resume)
-      return reportDeadlock();
+    if (madeProgress || !tasks.front()->resume)
+      continue;
+    if (!streams.noteDeadlock(*this))
+      return;
+    // Without bounds, a writer may never end.
+    int64_t spare = std::max<int64_t>(
+        fuel - doomedSteps -
+            std::min<int64_t>(program.functions.front().estimatedSteps,
+                              1 << 26) *
+                4,
+        0);
+    fuel -= spare;
+    stepLimit -= spare;
+    hasGrown = true;
   }
 }
 
-void Machine::reportDeadlock() {
-  Finding finding{.kind = Finding::Kind::Undefined, .rule = "deadlock"};
-  std::vector<std::string> waits;
-  for (const std::unique_ptr<Task> &each : tasks) {
-    if (!each->stream)
-      continue;
-    const Site &site = program.sites[each->resume->site];
-    const Stream &stream = streams[*each->stream];
-    const std::string &name = program.sites[stream.site].text;
-    waits.push_back(
-        each->waitsToWrite
-            ? llvm::formatv(
-                  "{0} waits to write {1}, which is full at depth {2}",
-                  site.text, name, stream.depth)
-                  .str()
-            : llvm::formatv("{0} waits to read {1}, which is empty", site.text,
-                            name)
-                  .str());
-    if (waits.size() == 1)
-      finding.location = site.location;
-    else
-      finding.notes.push_back({waits.back(), site.location});
+void Machine::judgeStreams() {
+  if (std::optional<Finding> deadlock =
+          streams.findDeadlock(*this, /*isWhole=*/!isStopped)) {
+    spoiledOutput.reset();
+    stop(Outcome::Status::Undefined, std::move(*deadlock));
+  } else if (!isStopped) {
+    outcomes.front().warnings = streams.leftovers(program);
   }
-  finding.message = "deadlock: " + llvm::join(waits, "; ");
-  stop(Outcome::Status::Undefined, std::move(finding));
 }
 
 bool Machine::stop(Outcome::Status status, Finding finding) {
@@ -191,7 +190,7 @@ void Machine::collect() {
          llvm::ArrayRef(each->calls).take_front(each->depth))
       for (uint32_t handle : call.function->handles)
         reach(std::bit_cast<Buffer *>(call.frame[handle + 1]));
-  for (const Stream &stream : streams)
+  for (const Stream &stream : streams.all)
     llvm::for_each(stream.items, reach);
   llvm::for_each(globals, reach);
   heap.sweep();

@@ -7,9 +7,8 @@
 #pragma once
 
 #include "data/Outcome.h"
-#include "interp/machine/Heap.h"
+#include "interp/machine/Streams.h"
 
-#include <deque>
 #include <map>
 
 namespace bittrue::spec {
@@ -46,22 +45,14 @@ struct Task {
   unsigned children = 0;
 
   uint32_t id = 0;
+  /// Whose transfers it makes, in the run's traffic.
+  Traffic::Id process = 0;
   /// The watched loops that it is in, the innermost last.
   std::vector<ParallelLoop> parallel;
   /// The time of the last access that was remembered.
   uint64_t lastAccess = 0;
 
   Call &top() { return calls[depth - 1]; }
-};
-
-/// A bounded FIFO. Each item is a buffer, of one cell for a scalar.
-struct Stream {
-  std::deque<Buffer *> items;
-  uint64_t depth;
-  /// Where it was made; the site's text is its name.
-  uint32_t site;
-  /// The last get and the last put within a parallel loop.
-  std::array<Access, 2> lastTransfers = {};
 };
 
 class Machine {
@@ -85,6 +76,7 @@ public:
 
   // Ways to stop. Each returns whether the machine goes on.
 
+  bool stop(Outcome::Status status, Finding finding);
   /// Undefined behaviour: `text` follows the name of the site's op.
   bool fail(uint32_t site, llvm::StringRef rule, const llvm::Twine &text);
   /// Poison has reached `use`, such as "a branch".
@@ -116,6 +108,7 @@ public:
   /// Starts a call on `task`; null, after stopping, if that is too deep.
   Frame push(Task &onto, const Function &function, const Instr *caller);
   Task &newTask();
+  llvm::ArrayRef<std::unique_ptr<Task>> allTasks() const { return tasks; }
 
   /// The lanes that have a trial.
   Lanes batchLanes() const {
@@ -141,7 +134,7 @@ public:
   llvm::ArrayRef<Trial> trials;
   llvm::MutableArrayRef<Outcome> outcomes;
   Task *task = nullptr;
-  std::vector<Stream> streams;
+  Streams streams;
   /// Set whenever a task does something that another may be waiting for.
   bool madeProgress = false;
   /// Counts the iterations of watched parallel loops.
@@ -159,12 +152,11 @@ public:
   void eachPossiblePoison(llvm::function_ref<void(Poison)> visit);
 
 private:
-  bool stop(Outcome::Status status, Finding finding);
   bool exceedSteps(uint32_t site);
   Buffer *allocate(uint32_t site, uint64_t cells, unsigned width,
                    unsigned copies);
   void schedule();
-  void reportDeadlock();
+  void judgeStreams();
   void collect();
 
   int64_t fuel = 0;

@@ -179,12 +179,13 @@ bool noteTransfer(Machine &machine, uint32_t site, size_t stream, bool writes) {
   Task &task = *machine.task;
   if (task.parallel.empty())
     return true;
-  Access &last = machine.streams[stream].lastTransfers[writes];
+  Access &last = machine.streams.all[stream].lastTransfers[writes];
   llvm::StringRef verb = verbFor(writes ? Use::Write : Use::Read);
   if (loopBetween(task, last))
-    return failRace(machine, site, verb,
-                    machine.program.sites[machine.streams[stream].site].text,
-                    last, verb);
+    return failRace(
+        machine, site, verb,
+        machine.program.sites[machine.streams.all[stream].site].text, last,
+        verb);
   remember(task, last, site);
   return true;
 }

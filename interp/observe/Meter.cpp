@@ -2,6 +2,7 @@
 
 #include "interp/observe/Exact.h"
 #include "interp/observe/Gauges.h"
+#include "interp/observe/StreamNeeds.h"
 #include "ir/Functions.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
@@ -102,7 +103,10 @@ public:
   void willRun(Machine &machine) override { gauges.attach(machine); }
   void hasRun(Machine &machine, Lanes finished) override {
     gauges.collect(machine, finished);
+    needs.add(machine);
   }
+
+  std::vector<StreamProfile> streams() const override { return needs.all(); }
 
   Interpreter &interpreter() override { return *running; }
 
@@ -431,6 +435,7 @@ private:
   llvm::StringMap<SmallVector<func::CallOp>> calls;
 
   Gauges gauges;
+  StreamNeeds needs;
   DenseMap<std::pair<const void *, Role>, Gauges::Id> ids;
   llvm::SetVector<Value> shown;
   /// Whether the gauge of each scalar reads it as signed.

@@ -58,6 +58,15 @@ struct Coverage {
   std::vector<Function> functions;
 };
 
+/// The FIFOs of one declaration.
+struct StreamProfile {
+  std::string name;
+  Location location;
+  /// As declared, and the least with which every trial ends, if the others have
+  /// theirs.
+  uint64_t depth, needs = 1;
+};
+
 /// Its memory does not grow with the ops that it executes.
 class Meter {
 public:
@@ -71,6 +80,8 @@ public:
   virtual void
   eachValue(llvm::function_ref<void(const Metered &)> visit) const = 0;
   virtual Coverage coverage() const = 0;
+  /// Those that were used, also by trials that deadlock.
+  virtual std::vector<StreamProfile> streams() const = 0;
 };
 
 } // namespace bittrue

@@ -1,6 +1,7 @@
 // `memref`: buffers, globals, accesses and views.
 #include "interp/machine/Guards.h"
 #include "interp/rules/Rules.h"
+#include "ir/Types.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/SmallBitVector.h"
@@ -176,6 +177,11 @@ void allocation(Compiler &c, Op op) {
   });
   c.define(op, allocate(c.builder, c.sizes(op.getType(), op.getDynamicSizes()),
                         widthOf(op), isPrivate));
+  if (std::optional<MemrefStream> stream = streamOfMemref(op.getType()))
+    c.builder.emit({.run = handlers::openMemoryStream(),
+                    .a = c.array(op).buffer.offset,
+                    .site = c.builder.site("", streamName(op)),
+                    .k = {stream->depth, stream->count}});
   if (std::is_same_v<Op, memref::AllocaOp> && !isPrivate)
     c.builder.emit({.run = handlers::putOnStack(),
                     .a = c.array(op).buffer.offset,

@@ -52,4 +52,7 @@ void compileExpand(Compiler &c, mlir::Operation *op,
 Array sliceOf(Compiler &c, mlir::Operation *op, const Array &whole,
               const llvm::SmallBitVector &droppedAxes);
 
+/// How messages call the FIFO that the op makes.
+std::string streamName(mlir::Operation *maker);
+
 } // namespace bittrue::interp

@@ -61,19 +61,21 @@ Reg pick(Compiler &c, Op op) {
 
 } // namespace
 
+std::string streamName(Operation *maker) {
+  auto name = maker->getAttrOfType<StringAttr>("name");
+  return name ? "the stream '" + name.str() + "'"
+              : "the stream made in line " + std::to_string(locate(maker).line);
+}
+
 void addStreamRules(Rules &rules) {
-  rules.add<allo::StreamConstructOp>([](Compiler &c,
-                                        allo::StreamConstructOp op) {
-    auto name = op->getAttrOfType<StringAttr>("name");
-    c.define(op, c.builder.fresh(64, /*isVarying=*/false));
-    c.builder.emit(
-        {.run = handlers::makeStreams(),
-         .result = c.scalar(op).offset,
-         .site = c.builder.site("", name ? "the stream '" + name.str() + "'"
-                                         : "the stream made in line " +
-                                               std::to_string(locate(op).line)),
-         .k = {op.getType().getDepth(), 1}});
-  });
+  rules.add<allo::StreamConstructOp>(
+      [](Compiler &c, allo::StreamConstructOp op) {
+        c.define(op, c.builder.fresh(64, /*isVarying=*/false));
+        c.builder.emit({.run = handlers::makeStreams(),
+                        .result = c.scalar(op).offset,
+                        .site = c.builder.site("", streamName(op)),
+                        .k = {op.getType().getDepth(), 1}});
+      });
   rules.add<allo::StreamPutOp>([](Compiler &c, allo::StreamPutOp op) {
     put(c, op, c.scalar(op.getStream()), op.getData());
   });

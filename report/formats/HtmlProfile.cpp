@@ -223,6 +223,18 @@ Markup errorTable(llvm::ArrayRef<OutputError> outputs) {
       rows);
 }
 
+Markup streamTable(const Profile &profile, Listings &listings) {
+  Markup rows;
+  for (const StreamProfile &stream : profile.streams)
+    rows += markup("<tr><th>{}</th><td>{}</td><td class='{}'>{}</td></tr>\n",
+                   listings.link(stream.location, stream.name), stream.depth,
+                   stream.needs > stream.depth ? "differs" : "", stream.needs);
+  return markupIfAny("<table "
+                     "class='grid'><thead><tr><th>Stream</th><th>Depth</"
+                     "th><th>Needs</th></tr></thead>\n{}</table>",
+                     rows);
+}
+
 Markup coverageSummary(const Profile &profile, Listings &listings) {
   constexpr size_t mostLinks = 100;
   const Coverage &coverage = profile.coverage;
@@ -275,6 +287,7 @@ Markup profileSections(const Profile &profile, Listings &listings) {
                        errorTable(profile.outputs));
   all += section("losses", "Where most was lost", lossTable(profile, listings));
   all += section("ranges", "Ranges", rangeTable(profile, listings));
+  all += section("streams", "Streams", streamTable(profile, listings));
   all += section("coverage", "Coverage", coverageSummary(profile, listings));
   return all;
 }

@@ -1,4 +1,5 @@
 // The report as one page for a browser.
+#include "report/Repeats.h"
 #include "report/Summary.h"
 #include "report/Values.h"
 #include "report/formats/Annotations.h"
@@ -13,8 +14,9 @@ namespace {
 Markup findingCards(const Report &report, Listings &listings) {
   constexpr size_t mostCards = 200, mostBytes = 4 << 20;
   std::vector<const Finding *> findings;
+  std::vector<Finding> folded = foldRepeats(report);
   for (bool isError : {true, false})
-    for (const Finding &finding : report.findings)
+    for (const Finding &finding : folded)
       if (report.isError(finding) == isError)
         findings.push_back(&finding);
   Markup index, cards;

@@ -9,7 +9,8 @@ endforeach()
 # The process that loads a compiled kernel. It links no LLVM, so that it starts
 # in a millisecond, and no sanitizer, since it is there to run faulty code. A
 # kernel finds in it the libraries that it was not linked with.
-file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS host/*.cpp
+     ${PROJECT_SOURCE_DIR}/support/dataflow/*.cpp)
 add_executable(bittrue-csim ${sources} ../garbage/Garbage.cpp ../tasks/Tasks.cpp
                ${PROJECT_SOURCE_DIR}/support/process/Confine.cpp)
 set_target_properties(bittrue-csim PROPERTIES ENABLE_EXPORTS ON OUTPUT_NAME csim

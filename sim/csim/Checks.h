@@ -41,7 +41,10 @@ struct Fault {
     DivisionOverflow,
     MissingReturn,
     Unreachable,
+    // These have a `text`: the stream's name, or all that there is to say.
     EmptyStream,
+    SharedStream,
+    Deadlock,
     /// The process is dying of a signal.
     Died,
 
@@ -59,8 +62,15 @@ struct Fault {
     /// wrapped. The operands, with the operator as `name`.
     FoldedOverflow,
 
-    /// Any other signed overflow, told likewise. The trial goes on.
-    Overflow
+    // The trial goes on after these.
+    /// Any other signed overflow, told likewise.
+    Overflow,
+    /// A read has waited for a later call to write the stream in `text`.
+    EmptyInOrder,
+    /// How many items that stream holds at its end.
+    Leftover,
+    /// A Deadlock, but only if streams that state no depth have the default.
+    DefaultDepth
   };
 
   Rule rule;
@@ -69,7 +79,14 @@ struct Fault {
   Site site = {};
   int64_t numbers[3] = {};
   char name[64] = {};
+  char text[640] = {}, fix[320] = {};
+
+  bool isRemark() const { return rule >= Overflow; }
 };
+
+/// The bundled hls_stream.h has the same numbers.
+enum StreamUse { ReadStream, WriteStream, PollStream, EndStream };
+constexpr int64_t unknownDepth = -1;
 
 /// The library's table of its globals' Regions, which ends with a null one.
 /// Only a library with checks has it.
@@ -105,8 +122,19 @@ void csim_dirty(void *memory, uint64_t bytes);
 /// the host is finding out whether it matters.
 int64_t csim_doubt(csim::Fault::Rule rule, int64_t first, int64_t second,
                    int64_t width, const char *name, int64_t natural);
-/// For the bundled hls::stream.
-void csim_read_empty_stream();
+
+/// Says that the streams in that memory are called `name`. `depth` is that of a
+/// pragma, or 0 if there is none.
+void csim_declare_streams(const char *first, uint64_t bytes, const char *name,
+                          int64_t depth);
+/// The bundled hls::stream calls it ahead of each StreamUse. `depth` is that of
+/// its type. A read returns once there are `items`.
+void csim_use_stream(const void *stream, int use, const size_t *items,
+                     int depth);
+/// Starts a dataflow call, and waits for all that this task has started.
+void csim_fork(void (*body)(void *), void *arguments, const char *name,
+               int isInlined);
+void csim_join();
 
 /// The region that the pointer leads into or ends; else all of memory.
 const csim::Region *csim_region(const char *pointer);

@@ -245,13 +245,18 @@ private:
       *options.elapsed += time;
       reply = reply->drop_back(sizeof time);
     }
-    std::optional<csim::Fault> fault = takeFault(*reply);
-    if (fault && fault->rule != csim::Fault::Overflow)
-      return stoppedBy(*fault, allowance);
+    std::vector<csim::Fault> remarks;
+    while (std::optional<csim::Fault> fault = takeFault(*reply)) {
+      if (!fault->isRemark())
+        return stoppedBy(*fault, allowance);
+      remarks.push_back(*fault);
+    }
     if (std::optional<Outcome> outcome = ports->decode(*reply)) {
-      if (fault)
-        outcome->finding =
-            describeFault(*fault, interface.declared, interface.location);
+      for (const csim::Fault &fault : remarks)
+        (fault.rule == csim::Fault::Overflow
+             ? outcome->finding.emplace()
+             : outcome->warnings.emplace_back()) =
+            describeFault(fault, interface.declared, interface.location);
       return std::move(*outcome);
     }
     host.reset();

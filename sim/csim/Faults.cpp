@@ -1,5 +1,7 @@
 #include "sim/csim/Faults.h"
 
+#include "support/Text.h"
+
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,11 +17,15 @@ struct Wording {
   const char *rule;
   /// Completes "the C++ ...".
   std::string what;
-  const char *fix = "";
+  std::string fix = "";
 };
 
 llvm::StringRef nameIn(const Fault &fault) {
   return {fault.name, strnlen(fault.name, sizeof fault.name)};
+}
+
+std::string textOf(llvm::ArrayRef<char> text) {
+  return llvm::json::fixUTF8({text.data(), strnlen(text.data(), text.size())});
 }
 
 std::string variableIn(const Fault &fault, const csim::Declared &declared) {
@@ -69,6 +75,7 @@ Wording overflow(const Fault &fault) {
 
 Wording wordingOf(const Fault &fault, const std::string &variable) {
   auto [first, second, width] = fault.numbers;
+  std::string text = textOf(fault.text);
   switch (fault.rule) {
   case Fault::Read:
   case Fault::Write:
@@ -96,9 +103,33 @@ Wording wordingOf(const Fault &fault, const std::string &variable) {
   case Fault::Unreachable:
     return {"assertion", "reaches a place that it calls unreachable"};
   case Fault::EmptyStream:
-    return {"empty-stream", "reads an empty hls::stream",
-            "write as many items as are read, and first: C simulation runs "
-            "calls in order"};
+    return {"empty-stream",
+            "reads " + text +
+                " while it is empty, and nothing is left to write it",
+            "write as many items as are read; only the calls of a dataflow "
+            "region run at once"};
+  case Fault::SharedStream:
+    return {"shared-stream", "shares a stream: " + text,
+            "give each a stream of its own"};
+  case Fault::Deadlock:
+    return {"deadlock", "deadlocks: " + text, textOf(fault.fix)};
+  case Fault::DefaultDepth:
+    return {"default-depth",
+            "deadlocks if its streams have the default depth: " + text,
+            textOf(fault.fix)};
+  case Fault::EmptyInOrder:
+    return {"empty-in-order",
+            "waits here for a later call to write " + text +
+                "; the vendor's C simulation runs calls in order, and would "
+                "read it empty",
+            "call the writer first, or if the stream is feedback, test it in "
+            "co-simulation"};
+  case Fault::Leftover:
+    return {
+        "leftover-items",
+        formatv("leaves {0} in {1}, which in hardware the next call would read",
+                counted(first, "item"), text),
+        "read as many items as are written"};
   case Fault::Shift:
     return {"oversized-shift",
             formatv("shifts an integer of {0} bits by {1}", width, first)};
@@ -137,8 +168,8 @@ Finding describeFault(const Fault &fault, const csim::Declared &declared,
                       const Location &fallback) {
   Wording wording = wordingOf(fault, variableIn(fault, declared));
   return {.kind = Finding::Kind::Undefined,
-          .severity = fault.rule == Fault::Overflow ? Finding::Severity::Warning
-                                                    : Finding::Severity::Error,
+          .severity = fault.isRemark() ? Finding::Severity::Warning
+                                       : Finding::Severity::Error,
           .rule = wording.rule,
           .message = "the C++ " + wording.what,
           .location = locationOf(fault.site, declared).value_or(fallback),

@@ -25,9 +25,10 @@ using bittrue::Garbage;
 /// What a run has shown so far.
 struct Run {
   Garbage garbage;
-  std::optional<Fault> stop = {}, overflow = {};
-  /// The first at each place.
-  std::vector<Fault> doubts = {};
+  std::optional<Fault> stop = {};
+  /// The first at each place, but of an Overflow only the first of all.
+  std::vector<Fault> doubts = {}, remarks = {};
+  bool hasOverflowed = false;
 };
 std::optional<Run> current;
 
@@ -101,15 +102,31 @@ static bool hasSeenDoubt = false;
 
 bool hasDoubted() { return hasSeenDoubt; }
 
-std::optional<Fault> findFault(const Garbage &garbage,
-                               const std::function<bool()> &isRepeatable,
-                               const std::function<std::string()> &run) {
+bool isWatching() { return current && !current->stop; }
+
+void noteStop(const Fault &fault) { current->stop = fault; }
+
+void stop(const Fault &fault) {
+  noteStop(fault);
+  abandonTasks();
+}
+
+void remark(const Fault &fault) {
+  if (std::ranges::none_of(current->remarks, [&](const Fault &known) {
+        return known.rule == fault.rule && known.site == fault.site;
+      }))
+    current->remarks.push_back(fault);
+}
+
+std::vector<Fault> findFault(const Garbage &garbage,
+                             const std::function<bool()> &isRepeatable,
+                             const std::function<std::string()> &run) {
   auto start = std::chrono::steady_clock::now();
   std::string outputs, others;
   Run first = observe(garbage, run, outputs);
   hasSeenDoubt |= !first.doubts.empty();
   if (first.stop || first.doubts.empty() || !isRepeatable())
-    return first.stop ? first.stop : first.overflow;
+    return first.stop ? std::vector{*first.stop} : first.remarks;
 
   // A substitute may become the bound of a loop.
   auto patience = std::chrono::ceil<std::chrono::microseconds>(
@@ -127,12 +144,12 @@ std::optional<Fault> findFault(const Garbage &garbage,
     return differs;
   };
   if (!matters(first.doubts.front(), /*isEverywhere=*/true))
-    return first.overflow;
+    return first.remarks;
   if (first.doubts.size() > 1)
     for (const Fault &suspect : first.doubts)
       if (matters(suspect, /*isEverywhere=*/false))
-        return suspect;
-  return first.doubts.front();
+        return {suspect};
+  return {first.doubts.front()};
 }
 
 } // namespace csim::host
@@ -154,8 +171,7 @@ void csim_stop(Fault::Rule rule, int64_t first, int64_t second, int64_t third,
                       " is undefined while a global is made or destroyed";
     fail(why.c_str());
   }
-  current->stop = faultHere(rule, first, second, third, name);
-  abandonTasks();
+  stop(faultHere(rule, first, second, third, name));
 }
 
 int64_t csim_doubt(Fault::Rule rule, int64_t first, int64_t second,
@@ -163,8 +179,8 @@ int64_t csim_doubt(Fault::Rule rule, int64_t first, int64_t second,
   if (!current)
     return natural;
   if (rule == Fault::Overflow) {
-    if (!current->overflow)
-      current->overflow = faultHere(rule, first, second, width, name);
+    if (!std::exchange(current->hasOverflowed, true))
+      remark(faultHere(rule, first, second, width, name));
   } else if (substitution) {
     if (substitution->isEverywhere || substitution->suspect.site == csim_site)
       return substitute(substitution->number, width,
@@ -174,9 +190,4 @@ int64_t csim_doubt(Fault::Rule rule, int64_t first, int64_t second,
     current->doubts.push_back(faultHere(rule, first, second, width, name));
   }
   return natural;
-}
-
-void csim_read_empty_stream() {
-  if (current)
-    csim_stop(Fault::EmptyStream, 0, 0, 0, nullptr);
 }

@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace csim::host {
 
@@ -18,13 +19,22 @@ void reportDeaths(void (*report)(const Fault &));
 /// Whether any run so far has computed an undefined value.
 bool hasDoubted();
 
+/// Whether a trial is running under `findFault`, and nothing has stopped it.
+bool isWatching();
+/// From within a task: ends the trial.
+[[noreturn]] void stop(const Fault &fault);
+/// The same once the tasks have ended.
+void noteStop(const Fault &fault);
+/// Keeps the first of its rule at its place.
+void remark(const Fault &fault);
+
 /// Runs one trial through `run`, which gives the bytes of the outputs. If the
 /// code computes an undefined value, as it may for the arm of a select that is
 /// not taken, it is run again with other values there. The result is what
 /// stopped the trial, else an undefined value on which an output depends, else
-/// the first Overflow. What cannot be repeated is run once.
-std::optional<Fault> findFault(const bittrue::Garbage &garbage,
-                               const std::function<bool()> &isRepeatable,
-                               const std::function<std::string()> &run);
+/// the remarks. What cannot be repeated is run once.
+std::vector<Fault> findFault(const bittrue::Garbage &garbage,
+                             const std::function<bool()> &isRepeatable,
+                             const std::function<std::string()> &run);
 
 } // namespace csim::host

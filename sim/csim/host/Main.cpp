@@ -1,6 +1,7 @@
 // `csim LIBRARY [timed]`: hosts the kernels of a compiled library, and
 // runs the trials that come on standard input. See sim/csim/Protocol.h.
 #include "sim/csim/Protocol.h"
+#include "sim/csim/host/Dataflow.h"
 #include "sim/csim/host/Faults.h"
 #include "sim/csim/host/Library.h"
 #include "sim/csim/host/Memory.h"
@@ -127,7 +128,14 @@ public:
 private:
   /// Gives the place in `reply` where the prints end and the outputs begin.
   size_t runOnce() {
-    runTasks([](void *trials) { static_cast<Trials *>(trials)->call(); }, this);
+    beginDataflow();
+    bool hasEnded = runTasks(
+        [](void *trials) { static_cast<Trials *>(trials)->call(); }, this);
+    if (!hasEnded && !isWatching()) {
+      std::fputs("every task waits on a stream\n", stderr);
+      _exit(deadlocked);
+    }
+    endDataflow(!hasEnded);
     size_t printed = reply.size();
     for (int index = 0; index < bench.count; ++index)
       if (wanted[index])
@@ -142,7 +150,7 @@ private:
     if (!isFresh && hasDoubted())
       before = library.copyState();
     std::optional<std::string> first;
-    std::optional<Fault> fault = findFault(
+    std::vector<Fault> faults = findFault(
         garbage, [&] { return isFresh || after; },
         [&] {
           if (first) {
@@ -167,9 +175,9 @@ private:
         });
     if (after)
       library.restore(*after);
-    if (fault)
-      append(*fault);
-    if (!fault || fault->rule == Fault::Overflow)
+    for (const Fault &fault : faults)
+      append(fault);
+    if (faults.empty() || faults.front().isRemark())
       reply += *first;
   }
 

@@ -1,5 +1,7 @@
 #include "sim/csim/host/Regions.h"
 
+#include "sim/csim/host/Tasks.h"
+
 #include <algorithm>
 #include <bit>
 #include <vector>
@@ -7,8 +9,12 @@
 namespace csim::host {
 namespace {
 
+struct Entry : Region {
+  size_t task = 0;
+};
+
 /// The globals, the ports, then the locals in the order of their calls.
-thread_local std::vector<Region> regions;
+thread_local std::vector<Entry> regions;
 thread_local size_t lasting = 0;
 
 } // namespace
@@ -16,8 +22,9 @@ thread_local size_t lasting = 0;
 void setRegions(std::span<const Region> ports, const Region *globals) {
   regions.clear();
   for (; globals && globals->first; ++globals)
-    regions.push_back(*globals);
-  regions.insert(regions.end(), ports.begin(), ports.end());
+    regions.push_back({*globals});
+  for (const Region &port : ports)
+    regions.push_back({port});
   lasting = regions.size();
 }
 
@@ -41,11 +48,18 @@ const Region *csim_region(const char *pointer) {
 }
 
 void csim_enter(const char *first, uint64_t bytes, const char *name) {
-  regions.push_back({first, bytes, name});
+  regions.push_back({{first, bytes, name}, csim::host::currentTask()});
 }
 
 void csim_leave(const char *first) {
-  for (bool isFound = false; !isFound && regions.size() > lasting;
-       regions.pop_back())
-    isFound = regions.back().first == first;
+  // The locals of tasks that wait may lie among those of this one.
+  size_t task = csim::host::currentTask();
+  for (size_t at = regions.size(); at-- > lasting;) {
+    if (regions[at].task != task)
+      continue;
+    bool isFound = regions[at].first == first;
+    regions.erase(regions.begin() + static_cast<ptrdiff_t>(at));
+    if (isFound)
+      return;
+  }
 }

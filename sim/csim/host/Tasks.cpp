@@ -6,11 +6,9 @@
 #include "support/Limits.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <deque>
 #include <list>
 #include <sys/resource.h>
-#include <unistd.h>
 #include <utility>
 
 namespace csim::host {
@@ -54,16 +52,18 @@ void spawn(void (*body)(void *), void *argument) {
 
 void join() { tasks.join(); }
 
-void runTasks(void (*body)(void *), void *argument) {
+bool runTasks(void (*body)(void *), void *argument) {
   spawn(body, argument);
   if (!tasks.isStopped())
     join();
-  if (tasks.isStopped() && !std::exchange(isAbandoned, false)) {
-    std::fputs("every task waits on a stream\n", stderr);
-    _exit(deadlocked);
-  }
+  bool isStuck = tasks.isStopped() && !std::exchange(isAbandoned, false);
   tasks.reset();
+  return !isStuck;
 }
+
+size_t currentTask() { return tasks.current(); }
+void waitAmong(Waiting &waiting) { tasks.waitAmong(waiting); }
+void wakeAll(Waiting &waiting) { tasks.wakeAll(waiting); }
 
 void releaseFifos() { fifos.clear(); }
 

@@ -2,11 +2,22 @@
 // so that every run is the same and a deadlock is seen at once.
 #pragma once
 
+#include <cstddef>
+#include <vector>
+
 namespace csim::host {
 
 /// Runs `body` on a stack that holds any array within bittrue's limits, and
-/// returns when it and the tasks that it spawned have ended.
-void runTasks(void (*body)(void *), void *argument);
+/// returns when it and the tasks that it spawned have ended. False if they are
+/// all left waiting.
+bool runTasks(void (*body)(void *), void *argument);
+
+size_t currentTask();
+
+using Waiting = std::vector<size_t>;
+/// Suspends the running task until those that are `waiting` are woken.
+void waitAmong(Waiting &waiting);
+void wakeAll(Waiting &waiting);
 
 /// Ends the streams, which a global may keep from call to call.
 void releaseFifos();

@@ -21,9 +21,9 @@
 #include <unordered_map>
 #endif
 
-/// Ends the trial with a finding. Only bittrue's C-sim defines it.
+/// Only bittrue's C-sim defines it. There a read waits for its item.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void
-csim_read_empty_stream();
+csim_use_stream(const void *stream, int use, const size_t *items, int depth);
 
 namespace hls {
 
@@ -41,18 +41,26 @@ public:
   stream &operator=(const stream &) = delete;
 
   ~stream() {
-    if (!empty())
+    tell(End);
+    if (count)
       warn("still holds data when it is destroyed");
     delete[] slots;
   }
 
   void set_name(const char *text) { snprintf(name, sizeof name, "%s", text); }
 
-  bool empty() const { return count == 0; }
-  bool full() const { return false; }
-  size_t size() const { return count; }
+  bool empty() const { return size() == 0; }
+  bool full() const {
+    tell(Poll);
+    return false;
+  }
+  size_t size() const {
+    tell(Poll);
+    return count;
+  }
 
   void write(const Type &value) {
+    tell(Write);
     if (count == room)
       grow();
     slots[(head + count++) & (room - 1)] = value;
@@ -60,10 +68,13 @@ public:
 
   /// Hardware would wait on an empty stream; C-sim warns and reads a zero.
   Type read() {
-    if (Type value; read_nb(value))
-      return value;
-    if (csim_read_empty_stream)
-      csim_read_empty_stream();
+    tell(Read);
+    if (count) {
+      size_t first = head;
+      head = (head + 1) & (room - 1);
+      --count;
+      return slots[first];
+    }
     warn("is read while empty");
     // `Type()` would leave an ap_int unset.
     static Type zero;
@@ -73,13 +84,12 @@ public:
   bool read_nb(Type &value) {
     if (empty())
       return false;
-    value = slots[head];
-    head = (head + 1) & (room - 1);
-    --count;
+    value = read();
     return true;
   }
 
   bool write_nb(const Type &value) {
+    tell(Poll);
     write(value);
     return true;
   }
@@ -88,7 +98,17 @@ public:
   void operator>>(Type &value) { value = read(); }
   void operator<<(const Type &value) { write(value); }
 
+protected:
+  int depth = 0;
+
 private:
+  enum Use { Read, Write, Poll, End };
+
+  void tell(Use use) const {
+    if (csim_use_stream)
+      csim_use_stream(this, use, &count, depth);
+  }
+
   void grow() {
     size_t larger = room ? 2 * room : 16;
     Type *moved = new Type[larger];
@@ -113,11 +133,13 @@ private:
   char name[64] = "unnamed";
 };
 
-/// The depth matters only to synthesis.
+/// The depth is no bound here.
 template <class Type, int Depth>
 class stream : public stream<Type, 0> {
 public:
-  using stream<Type, 0>::stream;
+  stream(const char *name = "unnamed") : stream<Type, 0>(name) {
+    this->depth = Depth;
+  }
 };
 
 } // namespace hls

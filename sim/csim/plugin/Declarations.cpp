@@ -6,6 +6,7 @@
 #include "sim/csim/plugin/Instrument.h"
 #include "sim/csim/plugin/Members.h"
 
+#include "sim/csim/plugin/Pragmas.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -45,9 +46,12 @@ class DeclarationReader : public clang::ASTConsumer {
 public:
   DeclarationReader(clang::CompilerInstance &compiler,
                     std::vector<std::string> arguments)
-      : compiler(compiler), arguments(std::move(arguments)) {}
+      : compiler(compiler), arguments(std::move(arguments)) {
+    collectPragmas(compiler.getPreprocessor(), pragmas);
+  }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    llvm::append_range(declarations, group);
     // The user's `main` has another name here, and need not return all the
     // same.
     for (clang::Decl *each : group)
@@ -98,8 +102,12 @@ public:
     if (arguments.back() != "check")
       return;
     compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-        [files = declared.files](llvm::PassBuilder &builder) {
-          scheduleChecks(builder, files);
+        [files = declared.files,
+         directives = readDirectives(pragmas, declarations,
+                                     [&](clang::SourceLocation place) {
+                                       return siteOf(place);
+                                     })](llvm::PassBuilder &builder) {
+          scheduleChecks(builder, files, directives);
         });
   }
 
@@ -128,17 +136,24 @@ private:
           add(lines.getFilename(directive.FilenameID));
   }
 
+  std::optional<Site> siteOf(clang::SourceLocation location) const {
+    clang::PresumedLoc place =
+        compiler.getSourceManager().getPresumedLoc(location);
+    auto file = place.isValid()
+                    ? llvm::find(declared.files, place.getFilename())
+                    : declared.files.end();
+    if (file == declared.files.end())
+      return std::nullopt;
+    return Site{place.getLine(), static_cast<uint16_t>(place.getColumn()),
+                static_cast<uint16_t>(file - declared.files.begin())};
+  }
+
   void readParameters(const clang::FunctionDecl &top) {
     const clang::ASTContext &context = top.getASTContext();
     for (const clang::ParmVarDecl *parameter : top.parameters()) {
       auto &[name, site, sizes] = declared.parameters.emplace_back();
       name = parameter->getName();
-      clang::PresumedLoc place =
-          context.getSourceManager().getPresumedLoc(parameter->getLocation());
-      if (auto file = llvm::find(declared.files, place.getFilename());
-          file != declared.files.end())
-        site = {place.getLine(), static_cast<uint16_t>(place.getColumn()),
-                static_cast<uint16_t>(file - declared.files.begin())};
+      site = siteOf(parameter->getLocation()).value_or(Site());
       for (clang::QualType type =
                parameter->getOriginalType().getNonReferenceType();
            const auto *array = context.getAsConstantArrayType(type);
@@ -150,6 +165,8 @@ private:
   clang::CompilerInstance &compiler;
   std::vector<std::string> arguments;
   Declared declared;
+  std::vector<Pragma> pragmas;
+  std::vector<const clang::Decl *> declarations;
 };
 
 class Action : public clang::PluginASTAction {

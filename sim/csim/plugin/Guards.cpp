@@ -154,15 +154,15 @@ Constant *Guards::text(StringRef text) {
   return known;
 }
 
-Constant *Guards::nameOf(const Value &variable) {
+std::string plainName(const Value &variable) {
   std::string name = isa<GlobalValue>(variable) ? demangle(variable.getName())
                                                 : variable.getName().str();
   StringRef plain = name;
   // Clang keeps no name for an array of variable length.
   if (isa<AllocaInst>(variable) &&
       cast<AllocaInst>(variable).isArrayAllocation())
-    return text("");
-  return text(plain.substr(plain.rfind(':') + 1).split('.').first);
+    return "";
+  return plain.substr(plain.rfind(':') + 1).split('.').first.str();
 }
 
 } // namespace csim::plugin

@@ -25,6 +25,9 @@ struct Report {
   llvm::Value *name = nullptr;
 };
 
+/// What the source calls a local or a global.
+std::string plainName(const llvm::Value &variable);
+
 class Guards : public llvm::IRBuilder<> {
 public:
   Guards(llvm::Module &module, llvm::ArrayRef<std::string> usersFiles);
@@ -34,6 +37,8 @@ public:
   /// What is built from now on goes before `instruction`, and reports its
   /// place.
   void aimAt(llvm::Instruction &instruction);
+  /// That place, if it is in the user's code.
+  std::optional<Site> place() const { return site; }
   /// Tells the host of that place, if it is in the user's code.
   void markSite();
   /// Ends the trial here if `isBad`.
@@ -51,8 +56,9 @@ public:
   llvm::CallInst *callHost(llvm::StringRef function, llvm::Type *result,
                            llvm::ArrayRef<llvm::Value *> arguments);
   llvm::Constant *text(llvm::StringRef text);
-  /// What the source calls a local or a global.
-  llvm::Constant *nameOf(const llvm::Value &variable);
+  llvm::Constant *nameOf(const llvm::Value &variable) {
+    return text(plainName(variable));
+  }
 
   llvm::Module &module;
 

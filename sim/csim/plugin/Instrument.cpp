@@ -2,6 +2,7 @@
 
 #include "sim/csim/plugin/Accesses.h"
 #include "sim/csim/plugin/Arithmetic.h"
+#include "sim/csim/plugin/Processes.h"
 #include "sim/csim/plugin/Variables.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -134,8 +135,8 @@ bool isMovable(const GlobalVariable &global) {
 }
 
 struct ChecksPass : PassInfoMixin<ChecksPass> {
-  explicit ChecksPass(std::vector<std::string> usersFiles)
-      : usersFiles(std::move(usersFiles)) {}
+  ChecksPass(std::vector<std::string> usersFiles, Directives directives)
+      : usersFiles(std::move(usersFiles)), directives(std::move(directives)) {}
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     Guards guards(module, usersFiles);
@@ -148,8 +149,13 @@ struct ChecksPass : PassInfoMixin<ChecksPass> {
     for (GlobalVariable &global : module.globals())
       if (isMovable(global) && isShared(global))
         sharedGlobals.push_back(&global);
-    for (const Prepared &function : functions)
+    std::vector<Function *> usersFunctions;
+    for (const Prepared &function : functions) {
       addChecks(guards, function, hasMembers);
+      if (function.owner == Owner::User)
+        usersFunctions.push_back(function.function);
+    }
+    addDataflow(guards, usersFunctions, directives);
     announceGlobals(guards, sharedGlobals);
     StripDebugInfo(module);
     return PreservedAnalyses::none();
@@ -157,15 +163,17 @@ struct ChecksPass : PassInfoMixin<ChecksPass> {
   static bool isRequired() { return true; }
 
   std::vector<std::string> usersFiles;
+  Directives directives;
 };
 
 } // namespace
 
-void scheduleChecks(PassBuilder &builder, std::vector<std::string> usersFiles) {
+void scheduleChecks(PassBuilder &builder, std::vector<std::string> usersFiles,
+                    Directives directives) {
   builder.registerPipelineStartEPCallback(
-      [usersFiles = std::move(usersFiles)](ModulePassManager &passes,
-                                           OptimizationLevel) {
-        passes.addPass(ChecksPass(usersFiles));
+      [usersFiles = std::move(usersFiles), directives = std::move(directives)](
+          ModulePassManager &passes, OptimizationLevel) {
+        passes.addPass(ChecksPass(usersFiles, directives));
       });
 }
 

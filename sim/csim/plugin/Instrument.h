@@ -1,8 +1,7 @@
 // Adds the checks to the LLVM IR that clang makes of a user's C++.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "sim/csim/plugin/Directives.h"
 
 namespace llvm {
 class PassBuilder;
@@ -13,6 +12,6 @@ namespace csim::plugin {
 /// Puts the checks ahead of all optimisation, at any level. They need the flags
 /// that Build.cpp gives.
 void scheduleChecks(llvm::PassBuilder &builder,
-                    std::vector<std::string> usersFiles);
+                    std::vector<std::string> usersFiles, Directives directives);
 
 } // namespace csim::plugin

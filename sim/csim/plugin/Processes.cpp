@@ -1,0 +1,209 @@
+#include "sim/csim/plugin/Processes.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace csim::plugin {
+namespace {
+
+bool isStream(Type *type) {
+  auto *record = dyn_cast<StructType>(type);
+  return record && record->hasName() &&
+         (record->getName().str() + ".").starts_with("class.hls::stream.");
+}
+
+bool holdsStream(Type *type) {
+  return isStream(type) || any_of(type->subtypes(), holdsStream);
+}
+
+/// Whether it is one stream, maybe between the gaps that `announceLocals` adds.
+bool isOneStream(Type *type) {
+  auto *record = dyn_cast<StructType>(type);
+  return isStream(type) || (record && record->isLiteral() &&
+                            any_of(record->elements(), isStream));
+}
+
+/// Of a local or a global; else null.
+Type *typeOfVariable(Value *value) {
+  if (auto *local = dyn_cast<AllocaInst>(value))
+    return local->getAllocatedType();
+  auto *global = dyn_cast<GlobalVariable>(value);
+  return global ? global->getValueType() : nullptr;
+}
+
+struct Survey {
+  Function *function;
+  /// From the first of its lines to the last.
+  std::optional<Span> lines = {};
+  /// The variables that it uses, each with its first use.
+  MapVector<Value *, Instruction *> variables = {};
+
+  bool has(const Site &pragma) const {
+    return lines && lines->contains(pragma);
+  }
+};
+
+Survey survey(Guards &guards, Function &function) {
+  Survey made{&function};
+  for (Instruction &instruction : instructions(function)) {
+    guards.aimAt(instruction);
+    std::optional<Site> site = guards.place();
+    if (site && !made.lines)
+      made.lines = {{function.getSubprogram()->getLine(), 0, site->file},
+                    *site};
+    if (site && site->file == made.lines->last.file &&
+        site->line > made.lines->last.line)
+      made.lines->last = *site;
+    for (Value *operand : instruction.operands())
+      if (Value *root = getUnderlyingObject(operand);
+          typeOfVariable(root) && site && site->column)
+        made.variables.insert({root, &instruction});
+  }
+  return made;
+}
+
+void declareStreams(Guards &guards, ArrayRef<Survey> surveys,
+                    ArrayRef<Directives::Stream> pragmas) {
+  DenseMap<Value *, int64_t> depths;
+  // A pragma that is about no variable of its function may be about any stream.
+  int64_t otherDepth = 0;
+  for (const Survey &each : surveys) {
+    StringMap<Value *> byName;
+    for (Value *variable : make_first_range(each.variables))
+      if (any_of(pragmas,
+                 [&](const auto &pragma) { return each.has(pragma.site); }))
+        byName[plainName(*variable)] = variable;
+    for (const auto &[site, name, depth] : pragmas) {
+      if (!each.has(site))
+        continue;
+      Value *variable = byName.lookup(name);
+      if (!variable || !depths.try_emplace(variable, depth).second)
+        depths[variable] = otherDepth = unknownDepth;
+    }
+  }
+  for (const Survey &each : surveys)
+    for (auto [variable, use] : each.variables) {
+      Type *type = typeOfVariable(variable);
+      if (!holdsStream(type))
+        continue;
+      guards.aimAt(*use);
+      guards.SetInsertPoint(
+          each.function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      guards.markSite();
+      guards.callHost(
+          "csim_declare_streams", guards.getVoidTy(),
+          {variable,
+           guards.getInt64(
+               guards.module.getDataLayout().getTypeAllocSize(type)),
+           guards.text((isOneStream(type) ? "the stream '" : "a stream of '") +
+                       plainName(*variable) + "'"),
+           guards.getInt64(depths.lookup_or(variable, otherDepth))});
+    }
+}
+
+/// The new task reads its arguments before its caller goes on.
+void forkCall(Guards &guards, CallInst &call, bool isInlined) {
+  Function &caller = *call.getFunction();
+  auto *pack = StructType::get(
+      guards.getContext(), to_vector(map_range(call.args(), [](Value *each) {
+        return each->getType();
+      })));
+  guards.SetInsertPointPastAllocas(&caller);
+  Value *arguments = guards.CreateAlloca(pack);
+  Function *body = Function::Create(
+      FunctionType::get(guards.getVoidTy(), guards.getPtrTy(), false),
+      GlobalValue::PrivateLinkage, "", guards.module);
+  body->addFnAttrs(
+      AttrBuilder(guards.getContext(), caller.getAttributes().getFnAttrs()));
+  guards.SetInsertPoint(&call);
+  for (auto [index, argument] : enumerate(call.args()))
+    guards.CreateStore(argument,
+                       guards.CreateStructGEP(pack, arguments, index));
+  StringRef name = call.getCalledFunction()->getSubprogram()->getName();
+  guards.callHost("csim_fork", guards.getVoidTy(),
+                  {body, arguments,
+                   guards.text(name.split('<').first.str() + "()"),
+                   guards.getInt32(isInlined)});
+
+  guards.SetInsertPoint(BasicBlock::Create(guards.getContext(), "", body));
+  for (auto [index, argument] : enumerate(call.args()))
+    argument =
+        guards.CreateLoad(argument->getType(),
+                          guards.CreateStructGEP(pack, body->getArg(0), index));
+  call.moveBefore(guards.CreateRetVoid()->getIterator());
+}
+
+void addTasks(Guards &guards, Function &function, const Directives &directives,
+              const DenseSet<Function *> &inlined) {
+  auto isIn = [&](ArrayRef<Span> spans, Instruction &instruction) {
+    guards.aimAt(instruction);
+    std::optional<Site> site = guards.place();
+    return site && any_of(spans, [&](const Span &span) {
+             return span.contains(*site);
+           });
+  };
+  SmallVector<CallBase *> calls;
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&instruction);
+        call && call->getCalledFunction() && call->use_empty() &&
+        !call->hasStructRetAttr() &&
+        guards.ownerOf(*call->getCalledFunction()) == Owner::User &&
+        isIn(directives.calls, *call))
+      calls.push_back(call);
+  if (calls.empty())
+    return;
+
+  // They end where control leaves their region.
+  SmallVector<Instruction *> joins;
+  for (BasicBlock &block : function) {
+    bool hasJoined = block.isEHPad();
+    for (Instruction &instruction :
+         make_range(block.getFirstInsertionPt(), block.end())) {
+      bool isPlaced =
+          instruction.getDebugLoc() && instruction.getDebugLoc().getLine();
+      if (isPlaced && isIn(directives.regions, instruction) &&
+          !isa<ReturnInst>(instruction))
+        hasJoined = false;
+      else if ((isPlaced || isa<ReturnInst>(instruction)) &&
+               !isa<BranchInst>(instruction) && !std::exchange(hasJoined, true))
+        joins.push_back(&instruction);
+    }
+  }
+  for (Instruction *instruction : joins) {
+    guards.SetInsertPoint(instruction);
+    guards.callHost("csim_join", guards.getVoidTy(), {});
+  }
+  for (CallBase *call : calls) {
+    auto *invoke = dyn_cast<InvokeInst>(call);
+    bool isInlined = inlined.contains(call->getCalledFunction());
+    forkCall(guards, invoke ? *changeToCall(invoke) : *cast<CallInst>(call),
+             isInlined);
+  }
+}
+
+} // namespace
+
+void addDataflow(Guards &guards, ArrayRef<Function *> functions,
+                 const Directives &directives) {
+  if (directives.calls.empty() &&
+      none_of(guards.module.getIdentifiedStructTypes(), isStream))
+    return;
+  std::vector<Survey> surveys;
+  DenseSet<Function *> inlined;
+  for (Function *function : functions) {
+    const Survey &made = surveys.emplace_back(survey(guards, *function));
+    if (any_of(directives.inlines,
+               [&](const Site &site) { return made.has(site); }))
+      inlined.insert(function);
+  }
+  declareStreams(guards, surveys, directives.streams);
+  for (Function *function : functions)
+    addTasks(guards, *function, directives, inlined);
+}
+
+} // namespace csim::plugin

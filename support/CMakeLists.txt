@@ -1,1 +1,1 @@
-bittrue_library(support LLVM Threads::Threads)
+bittrue_library(support LLVM Threads::Threads ${CMAKE_DL_LIBS})

@@ -17,6 +17,7 @@ set_target_properties(bittrue-csim PROPERTIES ENABLE_EXPORTS ON OUTPUT_NAME csim
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/bittrue)
 target_compile_options(bittrue-csim PRIVATE -fno-sanitize=all)
 target_link_options(bittrue-csim PRIVATE -fno-sanitize=all LINKER:--no-as-needed)
+target_link_libraries(bittrue-csim PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # What clang loads to compile a user's C++. It finds LLVM in that process.
 file(GLOB sources CONFIGURE_DEPENDS plugin/*.cpp)

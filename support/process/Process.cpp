@@ -253,13 +253,31 @@ llvm::Expected<Ending> runProcess(const Command &command, llvm::StringRef input,
   return (*process)->finish(allowance);
 }
 
+/// Of a signal that can end a process, or null. `sigabbrev_np` would need a
+/// newer glibc than RHEL 8's.
+static const char *signalName(int number) {
+  static constexpr std::pair<int, const char *> names[] = {
+      {SIGHUP, "SIGHUP"},       {SIGINT, "SIGINT"},   {SIGQUIT, "SIGQUIT"},
+      {SIGILL, "SIGILL"},       {SIGTRAP, "SIGTRAP"}, {SIGABRT, "SIGABRT"},
+      {SIGBUS, "SIGBUS"},       {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
+      {SIGUSR1, "SIGUSR1"},     {SIGSEGV, "SIGSEGV"}, {SIGUSR2, "SIGUSR2"},
+      {SIGPIPE, "SIGPIPE"},     {SIGALRM, "SIGALRM"}, {SIGTERM, "SIGTERM"},
+      {SIGSTKFLT, "SIGSTKFLT"}, {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"},
+      {SIGVTALRM, "SIGVTALRM"}, {SIGPROF, "SIGPROF"}, {SIGPOLL, "SIGPOLL"},
+      {SIGPWR, "SIGPWR"},       {SIGSYS, "SIGSYS"}};
+  for (auto [known, name] : names)
+    if (known == number)
+      return name;
+  return nullptr;
+}
+
 std::string toString(const Ending &ending) {
   switch (ending.how) {
   case Ending::How::Exited:
     return "exited with status " + std::to_string(ending.code);
   case Ending::How::Signalled:
-    if (const char *name = sigabbrev_np(ending.code))
-      return std::string("died of SIG") + name;
+    if (const char *name = signalName(ending.code))
+      return std::string("died of ") + name;
     return "died of signal " + std::to_string(ending.code);
   case Ending::How::TimedOut:
     return "did not finish in time";

@@ -152,8 +152,10 @@ BuildResult Build::precompile(const std::string &header,
   std::vector<std::string> command = compilerCommand();
   // A compiler that is stopped would leave its own temporary file in the cache.
   ScratchFile draft;
+  // Without -c, linker flags in clang's configuration, as in conda's, ask for a
+  // link too.
   command.insert(command.end(),
-                 {"-fpch-instantiate-templates", "-fno-temp-file", "-x",
+                 {"-fpch-instantiate-templates", "-fno-temp-file", "-c", "-x",
                   "c++-header", header, "-o", draft.path()});
   BuildResult compiled = runTool(std::move(command));
   if (compiled.status != Status::Built)

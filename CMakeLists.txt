@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(bittrue VERSION 0.1.0 LANGUAGES C CXX)
 
 set(BITTRUE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+set(BITTRUE_TOOLS "" CACHE PATH
+    "The folder of C-sim's clang++-22 and ld, if they are not to be taken from PATH")
 
 find_package(MLIR 22.1 REQUIRED CONFIG)
 find_package(Boost 1.74 REQUIRED)

@@ -17,4 +17,9 @@ std::string installedPath(llvm::StringRef relative) {
   return full.str().str();
 }
 
+std::string toolPath(llvm::StringRef name) {
+  std::string link = installedPath("libexec/bittrue/" + name.str());
+  return llvm::sys::fs::is_symlink_file(link) ? link : name.str();
+}
+
 } // namespace bittrue

@@ -218,7 +218,7 @@ BuildResult Build::build() {
   // Through the compiler's driver, linking would cost ten times as much. The
   // host supplies the libraries, and writes over the data before each trial.
   BuildResult linked =
-      runTool({"ld", "-shared", "-z", "norelro", "--eh-frame-hdr",
+      runTool({toolPath("ld"), "-shared", "-z", "norelro", "--eh-frame-hdr",
                object.path(), "-o", library()});
   return linked.status == Status::Built ? compiled : linked;
 }

@@ -29,3 +29,14 @@ target_compile_options(bittrue-checks PRIVATE -fno-sanitize=all)
 target_link_options(bittrue-checks PRIVATE -fno-sanitize=all)
 
 add_dependencies(bittrue_sim bittrue-csim bittrue-checks)
+
+# Links that `toolPath` prefers to PATH, where another LLVM may stand first.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/bittrue)
+foreach(tool clang++-22 ld)
+  set(link ${PROJECT_BINARY_DIR}/libexec/bittrue/${tool})
+  file(REMOVE ${link})
+  if(BITTRUE_TOOLS)
+    file(CREATE_LINK ${BITTRUE_TOOLS}/${tool} ${link} SYMBOLIC)
+    install(FILES ${link} DESTINATION libexec/bittrue)
+  endif()
+endforeach()

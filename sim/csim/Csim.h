@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/Engine.h"
+#include "support/Installation.h"
 
 namespace bittrue {
 
@@ -13,7 +14,7 @@ struct CsimOptions {
   std::string hlsSource = {};
   /// If not empty, what is compiled as if it stood in that file.
   std::string hlsText = {};
-  std::string compiler = "clang++-22";
+  std::string compiler = toolPath("clang++-22");
   /// Trades a slower compile for faster trials, unless it is too slow.
   bool optimize = false;
   TimeLimit compileLimit = std::chrono::minutes(5);

@@ -7,6 +7,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -39,15 +40,16 @@ def _checkouts() -> Iterator[Path]:
 
 
 def find_program() -> Path:
-    """The program: $BITTRUE, else `bittrue` on PATH, else the one built in the checkout."""
+    """The program: $BITTRUE, else `bittrue` on PATH, in Python's prefix or in the checkout."""
     if named := os.environ.get("BITTRUE"):
         if found := shutil.which(named):
             return Path(found).absolute()
         raise Error(f"BITTRUE is {named!r}, which is not a program. {_HOW_TO_GET_IT}")
     if found := shutil.which("bittrue"):
         return Path(found).absolute()
-    for checkout in _checkouts():
-        if found := shutil.which(str(checkout / "build/bin/bittrue")):
+    # A notebook's kernel runs in a conda environment that is not on PATH.
+    for prefix in (Path(sys.prefix), *(checkout / "build" for checkout in _checkouts())):
+        if found := shutil.which(str(prefix / "bin/bittrue")):
             return Path(found)
     raise Error(f"This package drives the bittrue program, which was not found. {_HOW_TO_GET_IT}")
 

@@ -21,7 +21,8 @@ def test_the_order_of_the_search(tmp_path):
     shutil.copytree(Path(bittrue.__file__).parent, site / "bittrue")
 
     def found(**env):
-        command = [sys.executable, "-c", "import bittrue; print(bittrue.find_program())"]
+        code = "import bittrue, sys; sys.prefix = sys.argv[1]; print(bittrue.find_program())"
+        command = [sys.executable, "-c", code, str(tmp_path / "env")]
         env = {"PATH": str(tmp_path / "bin"), **env}
         done = subprocess.run(
             command, cwd=site, env=env, capture_output=True, text=True, check=False
@@ -36,7 +37,7 @@ def test_the_order_of_the_search(tmp_path):
     (site / "bittrue-0.dist-info/direct_url.json").write_text(url)
     assert found() == str(origin)
 
-    for place in ("checkout/build/bin/bittrue", "bin/bittrue"):
+    for place in ("checkout/build/bin/bittrue", "env/bin/bittrue", "bin/bittrue"):
         program = script(tmp_path / place)
         assert found() == str(program)
     assert found(BITTRUE=str(origin)) == str(origin)

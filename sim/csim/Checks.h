@@ -128,13 +128,18 @@ int64_t csim_doubt(csim::Fault::Rule rule, int64_t first, int64_t second,
 void csim_declare_streams(const char *first, uint64_t bytes, const char *name,
                           int64_t depth);
 /// The bundled hls::stream calls it ahead of each StreamUse. `depth` is that of
-/// its type. A read returns once there are `items`.
-void csim_use_stream(const void *stream, int use, const size_t *items,
-                     int depth);
+/// its type. A read returns once there are `items`. Not 0 for a stream that
+/// must outlive its end, since a call may still use it.
+int csim_use_stream(const void *stream, int use, const size_t *items,
+                    int depth);
 /// Starts a dataflow call, and waits for all that this task has started.
 void csim_fork(void (*body)(void *), void *arguments, const char *name,
                int isInlined);
 void csim_join();
+/// Says that the call which is starting is given `pointer`, into a local array
+/// of its caller. It waits for an earlier call that may fill that.
+void csim_take_array(const void *pointer, const char *first, uint64_t bytes,
+                     const char *name);
 
 /// The region that the pointer leads into or ends; else all of memory.
 const csim::Region *csim_region(const char *pointer);

@@ -54,8 +54,9 @@ void Traffic::join(Id process) {
 std::optional<Traffic::Id> Traffic::transfer(Id process, Id fifo, bool writes) {
   record(process, {writes ? Event::Put : Event::Get, fifo});
   Fifo &used = fifos[fifo];
-  used.items = writes ? used.items + 1 : used.items - (used.items > 0);
-  used.mostItems = std::max(used.mostItems, used.items);
+  // It is below 0 while a read waits.
+  used.items += writes ? 1 : -1;
+  used.mostItems = std::max<int64_t>(used.mostItems, used.items);
   std::optional<Id> &end = used.ends[writes];
   if (end.value_or(process) != process) {
     const Process *ours = &processes[process], *theirs = &processes[*end];

@@ -6,6 +6,7 @@
 #include "support/dataflow/Depths.h"
 
 #include <bit>
+#include <deque>
 #include <map>
 #include <unordered_map>
 #include <utility>
@@ -32,13 +33,32 @@ struct Channel {
   Waiting readers = {};
 };
 
+/// An array that a call was the first to be given.
+struct Handover {
+  const char *first;
+  /// What it held then.
+  std::string before;
+  Traffic::Id giver;
+  bool isFilled = false;
+};
+
+/// Of a process.
+struct Call {
+  /// Whether its own calls become processes in hardware.
+  bool isInlined = false;
+  bool hasEnded = false, mustJoin = false;
+  Waiting awaitingEnd = {};
+  /// Of its calls since it last joined, by the pointer that they were given.
+  std::map<const void *, Handover> arrays = {};
+  std::vector<Handover *> given = {};
+};
+
 struct Flow {
   std::map<const char *, Declaration> declarations;
   std::unordered_map<const void *, Channel> channels;
   /// For each group of the traffic, whether it has the default depth.
   std::vector<bool> isDefault;
-  /// For each process: whether its calls become processes in hardware.
-  std::vector<bool> isInlined = {false};
+  std::deque<Call> calls{1};
   /// For each FIFO, where it was last read and written.
   std::vector<std::array<Site, 2>> sites;
   /// By the process.
@@ -67,6 +87,18 @@ Declaration declarationOf(const void *stream) {
              : Declaration{.site = csim_site};
 }
 
+Traffic::Id openChannel(const char *name, int64_t depth, Site site,
+                        size_t items) {
+  Traffic::Id number = traffic.open(
+      {name, depth > 0 ? depth : defaultDepth, placeOf(site)}, items);
+  Traffic::Fifo &fifo = traffic.fifos.back();
+  fifo.isLoose = depth < 0 || items > 0;
+  flow.sites.push_back({site, site});
+  flow.isDefault.resize(traffic.groups.size());
+  flow.isDefault[fifo.group] = depth <= 0;
+  return number;
+}
+
 Channel &channelOf(const void *stream, size_t items, int64_t typesDepth) {
   auto [entry, isNew] = flow.channels.try_emplace(stream);
   if (!isNew)
@@ -75,13 +107,7 @@ Channel &channelOf(const void *stream, size_t items, int64_t typesDepth) {
   int64_t depth = own.depth == 0 || !own.end
                       ? (typesDepth ? typesDepth : own.depth)
                       : own.depth;
-  entry->second.fifo = traffic.open(
-      {own.name, depth > 0 ? depth : defaultDepth, placeOf(own.site)}, items);
-  Traffic::Fifo &fifo = traffic.fifos.back();
-  fifo.isLoose = depth < 0 || items > 0;
-  flow.sites.emplace_back();
-  flow.isDefault.resize(traffic.groups.size());
-  flow.isDefault[fifo.group] = depth <= 0;
+  entry->second.fifo = openChannel(own.name, depth, own.site, items);
   return entry->second;
 }
 
@@ -94,21 +120,25 @@ void takeTurns(auto body) {
   csim_site = site;
 }
 
-void awaitItem(Channel &channel, const size_t &items) {
-  Wait wait{flow.process, channel.fifo, false,
-            traffic.processes[flow.process].name, placeOf(csim_site)};
-  if (!flow.process)
-    wait.name = "the top function";
-  flow.waits[flow.process] = wait;
+/// Waits to read the FIFO until `isReady`.
+void await(Traffic::Id fifo, Waiting &waiting, auto isReady) {
+  flow.waits[flow.process] = {
+      flow.process, fifo, false,
+      flow.process ? traffic.processes[flow.process].name : "the top function",
+      placeOf(csim_site)};
   takeTurns([&] {
-    while (items == 0)
-      waitAmong(channel.readers);
+    while (!isReady())
+      waitAmong(waiting);
   });
   flow.waits.erase(flow.process);
+}
+
+void awaitItem(Channel &channel, const size_t &items) {
+  await(channel.fifo, channel.readers, [&] { return items > 0; });
   if (!std::exchange(flow.hasWaited, true))
     remark(streamFault(
-        Fault::EmptyInOrder, wait.place,
-        std::string(traffic.groups[traffic.fifos[wait.fifo].group].name)));
+        Fault::EmptyInOrder, placeOf(csim_site),
+        std::string(traffic.groups[traffic.fifos[channel.fifo].group].name)));
 }
 
 void endStream(const void *stream, size_t items) {
@@ -124,7 +154,7 @@ void endStream(const void *stream, size_t items) {
 /// Only the transfers of a call that is one process in hardware have an order.
 void loosenFifos() {
   for (size_t process = 0; process < traffic.processes.size(); ++process)
-    if (traffic.processes[process].hasChildren || flow.isInlined[process])
+    if (traffic.processes[process].hasChildren || flow.calls[process].isInlined)
       for (Traffic::Event event : traffic.processes[process].events)
         if (event.kind <= Traffic::Event::Put)
           traffic.fifos[event.number].isLoose = true;
@@ -200,11 +230,9 @@ void csim_declare_streams(const char *first, uint64_t bytes, const char *name,
   all[first] = {first + bytes, name, depth, csim_site};
 }
 
-void csim_use_stream(const void *stream, int use, const size_t *items,
-                     int depth) {
+static void useStream(const void *stream, int use, const size_t *items,
+                      int depth) {
   using csim::Fault;
-  if (!isWatching())
-    return;
   if (use == csim::EndStream)
     return endStream(stream, *items);
   bool isEmptyRead = use == csim::ReadStream && *items == 0;
@@ -233,23 +261,67 @@ void csim_use_stream(const void *stream, int use, const size_t *items,
     awaitItem(channel, *items);
 }
 
+int csim_use_stream(const void *stream, int use, const size_t *items,
+                    int depth) {
+  if (!isWatching())
+    return 0;
+  if (use == csim::EndStream && !flow.waits.empty() &&
+      flow.calls[flow.process].mustJoin)
+    return 1;
+  useStream(stream, use, items, depth);
+  return 0;
+}
+
+void csim_take_array(const void *pointer, const char *first, uint64_t bytes,
+                     const char *name) {
+  if (!isWatching())
+    return;
+  Traffic::Id taker = flow.process;
+  auto [entry, isNew] =
+      flow.calls[traffic.processes[taker].parent].arrays.try_emplace(pointer);
+  Handover &array = entry->second;
+  if (isNew) {
+    array = {first, {first, bytes}, taker};
+    return flow.calls[taker].given.push_back(&array);
+  }
+  Call &giver = flow.calls[array.giver];
+  if (array.giver == taker || (giver.hasEnded && !array.isFilled))
+    return;
+  // The array is handed over as one item, when its giver ends.
+  Traffic::Id fifo = openChannel(name, 1, csim_site, 0);
+  traffic.transfer(taker, fifo, /*writes=*/false);
+  await(fifo, giver.awaitingEnd, [&] { return giver.hasEnded; });
+  traffic.transfer(array.giver, fifo, /*writes=*/true);
+  traffic.fifos[fifo].isLoose = !array.isFilled;
+}
+
 void csim_fork(void (*body)(void *), void *arguments, const char *name,
                int isInlined) {
   if (!isWatching())
     return body(arguments);
+  flow.calls[flow.process].mustJoin = true;
+  // Once `body` has waited, what this captures is gone.
+  auto runCall = [&] {
+    Call &call = flow.calls.emplace_back(isInlined);
+    body(arguments);
+    for (Handover *array : call.given)
+      array->isFilled =
+          array->before != std::string_view(array->first, array->before.size());
+    call.hasEnded = true;
+    wakeAll(call.awaitingEnd);
+  };
   takeTurns([&] {
     flow.process = traffic.spawn(flow.process, name, placeOf(csim_site),
                                  traffic.processes.size());
-    flow.isInlined.push_back(isInlined);
-    spawn(body, arguments);
+    spawn([](void *start) { (*static_cast<decltype(runCall) *>(start))(); },
+          &runCall);
   });
 }
 
 void csim_join() {
-  const Traffic::Process &own = traffic.processes[flow.process];
-  if (!isWatching() || !own.hasChildren ||
-      (!own.events.empty() && own.events.back().kind == Traffic::Event::Join))
+  if (!isWatching() || !std::exchange(flow.calls[flow.process].mustJoin, false))
     return;
   traffic.join(flow.process);
   takeTurns(join);
+  flow.calls[flow.process].arrays.clear();
 }

@@ -22,7 +22,7 @@
 #endif
 
 /// Only bittrue's C-sim defines it. There a read waits for its item.
-extern "C" [[gnu::weak, gnu::visibility("default")]] void
+extern "C" [[gnu::weak, gnu::visibility("default")]] int
 csim_use_stream(const void *stream, int use, const size_t *items, int depth);
 
 namespace hls {
@@ -41,7 +41,8 @@ public:
   stream &operator=(const stream &) = delete;
 
   ~stream() {
-    tell(End);
+    if (tell(End))
+      return;
     if (count)
       warn("still holds data when it is destroyed");
     delete[] slots;
@@ -104,9 +105,8 @@ protected:
 private:
   enum Use { Read, Write, Poll, End };
 
-  void tell(Use use) const {
-    if (csim_use_stream)
-      csim_use_stream(this, use, &count, depth);
+  bool tell(Use use) const {
+    return csim_use_stream && csim_use_stream(this, use, &count, depth);
   }
 
   void grow() {

@@ -40,10 +40,9 @@ private:
 /// The tokens of an option's value, up to the next option. None without it.
 std::optional<llvm::ArrayRef<std::string>> optionOf(const Pragma &pragma,
                                                     llvm::StringRef name) {
-  auto words =
-      llvm::ArrayRef(pragma.words).drop_until([&](llvm::StringRef word) {
-        return word.equals_insensitive(name);
-      });
+  llvm::ArrayRef<std::string> words = pragma.words;
+  while (!words.empty() && !name.equals_insensitive(words.front()))
+    words = words.drop_front(words.front() == "=" && words.size() > 1 ? 2 : 1);
   if (words.empty())
     return std::nullopt;
   words = words.drop_front(std::min<size_t>(words.size(), 2));
@@ -119,6 +118,13 @@ private:
       ++inside.first.column;
       --inside.last.column;
       findCalls(statement);
+      // All statements of a macro have one place.
+      std::erase_if(directives.calls, [&](const Span &call) {
+        return call.first == call.last &&
+               llvm::any_of(loops, [&](const Span &loop) {
+                 return loop.first == call.first;
+               });
+      });
     }
     for (const clang::Stmt *child : statement->children())
       search(child);
@@ -135,6 +141,8 @@ private:
     } else if (const auto *loop = dyn_cast_or_null<clang::ForStmt>(statement)) {
       if (has(loop->getBody(), unrolls))
         findCalls(loop->getBody());
+      else if (std::optional<Span> span = spanOf(loop))
+        loops.push_back(*span);
     } else if (const auto *choice =
                    dyn_cast_or_null<clang::IfStmt>(statement)) {
       findCalls(choice->getThen());
@@ -148,18 +156,37 @@ private:
 
   FindSite siteOf;
   Directives &directives;
+  /// Those of the regions that are not unrolled.
+  std::vector<Span> loops;
 };
 
-Directives::Stream streamOf(const Pragma &pragma, const Site &site) {
+/// The value of a number, or of a constant at the top of the file; else 0.
+int64_t valueOf(llvm::StringRef word,
+                llvm::ArrayRef<const clang::Decl *> declarations) {
+  if (int64_t number = 0; !word.getAsInteger(0, number))
+    return number;
+  for (const clang::Decl *declaration : declarations)
+    if (const auto *constant = dyn_cast<clang::VarDecl>(declaration);
+        constant && constant->getIdentifier() && constant->getName() == word &&
+        constant->getInit() &&
+        constant->isUsableInConstantExpressions(constant->getASTContext()))
+      if (const clang::APValue *value = constant->evaluateValue();
+          value && value->isInt())
+        return value->getInt().tryExtValue().value_or(0);
+  return 0;
+}
+
+Directives::Stream streamOf(const Pragma &pragma, const Site &site,
+                            llvm::ArrayRef<const clang::Decl *> declarations) {
   Directives::Stream stream{site, "", 0};
   if (auto variable = optionOf(pragma, "variable");
       variable && variable->size() == 1)
     stream.variable = variable->front();
-  if (auto depth = optionOf(pragma, "depth");
-      depth && (depth->size() != 1 ||
-                llvm::StringRef(depth->front()).getAsInteger(0, stream.depth) ||
-                stream.depth < 1))
-    stream.depth = unknownDepth;
+  if (auto depth = optionOf(pragma, "depth")) {
+    int64_t value =
+        depth->size() == 1 ? valueOf(depth->front(), declarations) : 0;
+    stream.depth = value > 0 ? value : unknownDepth;
+  }
   return stream;
 }
 
@@ -182,11 +209,13 @@ Directives readDirectives(llvm::ArrayRef<Pragma> pragmas,
       continue;
     if (pragma.kind == "dataflow")
       finder.dataflows.push_back(*site);
-    else if (pragma.kind == "inline")
+    // With these options it is about the function's callees.
+    else if (pragma.kind == "inline" && !optionOf(pragma, "recursive") &&
+             !optionOf(pragma, "region"))
       directives.inlines.push_back(*site);
     else if (pragma.kind == "stream")
-      directives.streams.push_back(streamOf(pragma, *site));
-    else if (!optionOf(pragma, "factor"))
+      directives.streams.push_back(streamOf(pragma, *site, declarations));
+    else if (pragma.kind == "unroll" && !optionOf(pragma, "factor"))
       finder.unrolls.push_back(*site);
   }
   if (!finder.dataflows.empty())

@@ -1,6 +1,7 @@
 #include "sim/csim/plugin/Processes.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -106,13 +107,32 @@ void declareStreams(Guards &guards, ArrayRef<Survey> surveys,
     }
 }
 
-/// The new task reads its arguments before its caller goes on.
-void forkCall(Guards &guards, CallInst &call, bool isInlined) {
+bool isPlainArray(Type *type) {
+  auto *gapped = dyn_cast<StructType>(type);
+  if (gapped && gapped->isLiteral() && gapped->getNumElements() == 3)
+    type = gapped->getElementType(1);
+  return type->isArrayTy() && !holdsStream(type);
+}
+
+/// The new task reads its arguments before its caller goes on. `streamed` has
+/// the names that a stream pragma gives.
+void forkCall(Guards &guards, CallInst &call, bool isInlined,
+              const StringSet<> &streamed) {
   Function &caller = *call.getFunction();
-  auto *pack = StructType::get(
-      guards.getContext(), to_vector(map_range(call.args(), [](Value *each) {
-        return each->getType();
-      })));
+  // The arguments, then the arrays that some of them lead into.
+  SmallVector<Value *> values(call.args());
+  SmallVector<std::pair<size_t, AllocaInst *>> arrays;
+  for (auto [index, argument] : enumerate(call.args()))
+    if (auto *local = dyn_cast<AllocaInst>(getUnderlyingObject(argument));
+        local && isPlainArray(local->getAllocatedType()) &&
+        !streamed.contains(plainName(*local))) {
+      arrays.emplace_back(index, local);
+      values.push_back(local);
+    }
+  auto *pack = StructType::get(guards.getContext(),
+                               to_vector(map_range(values, [](Value *each) {
+                                 return each->getType();
+                               })));
   guards.SetInsertPointPastAllocas(&caller);
   Value *arguments = guards.CreateAlloca(pack);
   Function *body = Function::Create(
@@ -121,7 +141,7 @@ void forkCall(Guards &guards, CallInst &call, bool isInlined) {
   body->addFnAttrs(
       AttrBuilder(guards.getContext(), caller.getAttributes().getFnAttrs()));
   guards.SetInsertPoint(&call);
-  for (auto [index, argument] : enumerate(call.args()))
+  for (auto [index, argument] : enumerate(values))
     guards.CreateStore(argument,
                        guards.CreateStructGEP(pack, arguments, index));
   StringRef name = call.getCalledFunction()->getSubprogram()->getName();
@@ -131,10 +151,18 @@ void forkCall(Guards &guards, CallInst &call, bool isInlined) {
                    guards.getInt32(isInlined)});
 
   guards.SetInsertPoint(BasicBlock::Create(guards.getContext(), "", body));
-  for (auto [index, argument] : enumerate(call.args()))
-    argument =
-        guards.CreateLoad(argument->getType(),
-                          guards.CreateStructGEP(pack, body->getArg(0), index));
+  for (auto [index, value] : enumerate(values))
+    value = guards.CreateLoad(
+        value->getType(), guards.CreateStructGEP(pack, body->getArg(0), index));
+  for (auto [argument, value] : zip(call.args(), values))
+    argument = value;
+  for (auto [array, first] : zip(arrays, drop_begin(values, call.arg_size())))
+    guards.callHost(
+        "csim_take_array", guards.getVoidTy(),
+        {values[array.first], first,
+         guards.getInt64(caller.getDataLayout().getTypeAllocSize(
+             array.second->getAllocatedType())),
+         guards.text("the array '" + plainName(*array.second) + "'")});
   call.moveBefore(guards.CreateRetVoid()->getIterator());
 }
 
@@ -178,11 +206,14 @@ void addTasks(Guards &guards, Function &function, const Directives &directives,
     guards.SetInsertPoint(instruction);
     guards.callHost("csim_join", guards.getVoidTy(), {});
   }
+  StringSet<> streamed;
+  for (const Directives::Stream &pragma : directives.streams)
+    streamed.insert(pragma.variable);
   for (CallBase *call : calls) {
     auto *invoke = dyn_cast<InvokeInst>(call);
     bool isInlined = inlined.contains(call->getCalledFunction());
     forkCall(guards, invoke ? *changeToCall(invoke) : *cast<CallInst>(call),
-             isInlined);
+             isInlined, streamed);
   }
 }
 

@@ -117,8 +117,13 @@ struct RealOp {
     if (a.terms > 1 || b.terms > 1)
       size = form == RealForm::Product ? asSum(a).mass * asSum(b).mass
                                        : asSum(a).mass / b.magnitude();
+    // The only partial result of a lone quotient is the reciprocal.
+    bool isLone = form == RealForm::Quotient && a.reach == 0 && b.reach == 0 &&
+                  a.terms <= 1;
+    if (isLone && size > 0)
+      size = std::max(size, leastNormalOf(type));
     product.widen(2 * epsilonOf(type) * size, 2 * epsilonOf(type) * size);
-    if (hasOrders && mayLeaveRange(product.reach))
+    if (hasOrders && mayLeaveRange(isLone ? reachOf(b) : product.reach))
       product.include(Bound::anyFloat(type));
   }
 

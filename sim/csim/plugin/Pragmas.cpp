@@ -136,7 +136,9 @@ private:
       const clang::Expr *call = expression->IgnoreImplicit();
       if (std::optional<Span> span = spanOf(call);
           span && isa<clang::CallExpr>(call) &&
-          !isa<clang::CXXOperatorCallExpr>(call))
+          (!isa<clang::CXXOperatorCallExpr>(call) ||
+           cast<clang::CXXOperatorCallExpr>(call)->getOperator() ==
+               clang::OO_Call))
         directives.calls.push_back(*span);
     } else if (const auto *loop = dyn_cast_or_null<clang::ForStmt>(statement)) {
       if (has(loop->getBody(), unrolls))

@@ -2,6 +2,7 @@
 
 #include "check/Reproducer.h"
 #include "data/Json.h"
+#include "fuzz/campaign/FrontendCommand.h"
 #include "fuzz/campaign/Pipelines.h"
 #include "fuzz/programs/Shrinker.h"
 #include "fuzz/programs/SourceEngine.h"
@@ -16,8 +17,7 @@ namespace {
 /// How a program becomes IR.
 struct Route {
   const Fault *fault = nullptr;
-  std::string frontend;
-  TimeLimit limit;
+  std::shared_ptr<FrontendCommand> frontend = nullptr;
 };
 
 /// Reads the frontend's reply into the case.
@@ -55,7 +55,7 @@ llvm::Error runFrontend(const Route &route, const Program &program,
           ast::toAlloSource(program.source).moveInto(made.pythonSource))
     return error;
   llvm::Expected<std::string> reply =
-      runTool("frontend", route.frontend, made.pythonSource, route.limit, {});
+      route.frontend->compile(made.pythonSource);
   return llvm::handleErrors(
       reply ? readReply(*reply, program, made) : reply.takeError(),
       [&](const Breakdown &failure) {
@@ -73,7 +73,7 @@ llvm::Expected<Case> caseOf(Program source, const Route &route) {
             .oracle = [=] { return makeSourceEngine(*program); },
             .hasState = hasState(*program),
             .listing = [=] { return toString(program->source); },
-            .isTiedToSource = route.fault || !route.frontend.empty()};
+            .isTiedToSource = route.fault || route.frontend};
   made.shrink = [=](const Trial &failing, Case::Offer offer, size_t attempts) {
     shrinkProgram(
         {*program, failing},
@@ -83,7 +83,7 @@ llvm::Expected<Case> caseOf(Program source, const Route &route) {
         },
         attempts);
   };
-  if (!route.frontend.empty())
+  if (route.frontend)
     if (llvm::Error error = runFrontend(route, *program, made))
       return error;
   return made;
@@ -109,9 +109,11 @@ Program drawProgram(uint64_t seed, uint64_t index, GeneratorOptions options,
 } // namespace
 
 llvm::Expected<CaseSource> makeProgramSource(const Settings &settings) {
+  Route route{findFault(settings.fault)};
   // A frontend has a Python to start, and a library to load.
-  Route route{findFault(settings.fault), settings.frontend,
-              std::chrono::seconds(settings.timeout) * 3};
+  if (!settings.frontend.empty())
+    route.frontend = std::make_shared<FrontendCommand>(
+        settings.frontend, std::chrono::seconds(settings.timeout) * 3);
   if (route.fault) {
     if (!settings.frontend.empty())
       return refuse({}, "--fault is seeded into bittrue's own frontend, so it "

@@ -40,6 +40,9 @@ class Frontend(Protocol):
 
     def hls(self) -> str: ...
 
+    def compile(self) -> None:
+        """Builds the module that `jit` calls."""
+
     def lowered(self) -> str:
         """The IR after the frontend's own passes, as it goes to be converted to LLVM."""
 
@@ -137,7 +140,7 @@ class _Session:
             return {k: _where_written(v, outputs[k]) for k, v in answers.items() if k in outputs}
 
         with self.start() as child:
-            child.call("lowered")  # A failure to build is no input's fault.
+            child.call("compile")  # A failure to build is no input's fault.
             try:
                 report = self.trials.compare(answer, who)
             except Breakdown as breakdown:
@@ -146,13 +149,25 @@ class _Session:
             return report
         return replace(report, _explain=lambda: f"'expected' is {who}.\n{report.text}")
 
-    def run(self, part: Part) -> Report:
+    def reference(self, function: Callable[..., Any]) -> Report:
+        return self.trials.compare_with(function)
+
+    def _refuses_kernel(self) -> bool:
+        """Whether the program refuses the kernel itself, and not something else in the call."""
         try:
-            report: Report = getattr(self, part)()
+            options = {"top": self.kernel.top, "engines": "interp", "trials": 1}
+            make_call("check", self.kernel.ir, (), options).json()
+        except Error:
+            return True
+        return False
+
+    def run(self, part: str, *arguments: Any) -> Report:
+        try:
+            report: Report = getattr(self, part)(*arguments)
         except Breakdown as breakdown:
             return _broken(self.name, breakdown)
         except Error as refusal:
-            if part == "ir":
+            if part in ("ir", "reference") and not self._refuses_kernel():
                 raise
             # What the frontend made is refused, which must not hide the other parts.
             return Report(3, f"incomplete: {refusal}")
@@ -207,7 +222,7 @@ class Adapter:
         session = _Session(self.name, start, kernel, before, trials, expect)
         reports: dict[str, Report] = {part: session.run(part) for part in _PARTS if part in parts}
         if reference is not None:
-            reports["reference"] = trials.compare_with(reference)
+            reports["reference"] = session.run("reference", reference)
         return join(reports)
 
     def assert_agree(

@@ -13,30 +13,23 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 import numpy as np
 
+from ._allo_ir import first_ir, is_region, keeping_first_ir, with_ir, with_library, without_fifos
 from ._schedule import Adapter, Kernel, native
+from ._stack import call_as_user
 
 __all__ = ["assert_agree", "check"]
 
 
-def _make(schedule: Any) -> tuple[Any, str | None]:
-    """The schedule and its first IR, which must be caught early: primitives rewrite it."""
-    first: dict[int, str] = {}
-    if callable(schedule):
-        cls = importlib.import_module("allo.customize").Schedule
-        construct = cls.__init__
-
-        def remember(self: Any, *arguments: Any, **keywords: Any) -> None:
-            construct(self, *arguments, **keywords)
-            first[id(self)] = str(self.module)
-
-        with mock.patch.object(cls, "__init__", remember):
-            schedule = schedule()
-    untouched = None if schedule.primitive_sequences else str(schedule.module)
-    return schedule, first.get(id(schedule), untouched)
+def _make(schedule: Any) -> Any:
+    if not callable(schedule):
+        return schedule
+    with keeping_first_ir():
+        if hasattr(schedule, "mappings"):  # What `@df.region()` makes.
+            return call_as_user(importlib.import_module("allo.dataflow").customize, schedule)
+        return call_as_user(schedule)
 
 
 def _integer_type(name: str) -> tuple[int, bool]:
@@ -74,19 +67,36 @@ def _from_wrapper(value: Any, name: str) -> Any:
 
 class _Allo:
     def __init__(self, schedule: Any) -> None:
-        self._schedule, self._unscheduled = _make(schedule)
+        self._schedule = _make(schedule)
+        self._ir = str(self._schedule.module)
 
     @functools.cached_property
     def _module(self) -> Any:
-        return self._schedule.build()
+        if not is_region(self._ir):
+            arrays = without_fifos(self._ir)
+            return (
+                self._schedule if arrays == self._ir else with_ir(self._schedule, arrays)
+            ).build()
+        # Each kernel needs a thread of its own, or it waits for one that has not started.
+        os.environ["OMP_NUM_THREADS"] = str(max(1, len(re.findall(r"\bcall @", self._ir))))
+        simulator = importlib.import_module("allo.backend.simulator").LLVMOMPModule
+        return simulator(self._schedule.module, self._schedule.top_func_name)
 
     def kernel(self) -> Kernel:
-        return Kernel(str(self._schedule.module), self._schedule.top_func_name, self._unscheduled)
+        first = first_ir(self._schedule)
+        top = self._schedule.top_func_name
+        return Kernel(with_library(self._ir), top, first and with_library(first))
 
     def hls(self) -> str:
         return str(self._schedule.build(target="vhls"))
 
+    def compile(self) -> None:
+        _ = self._module
+
     def lowered(self) -> str:
+        if is_region(self._ir):
+            # The simulator's is OpenMP, so take what the C++ is printed from.
+            return str(self._schedule.build(target="vhls").module)
         return str(self._module.intermediate_module)
 
     def jit(self, inputs: Sequence[Any]) -> dict[str, Any]:
@@ -116,8 +126,7 @@ def _main() -> None:
         # Allo reads a kernel back through `inspect`, which needs a file.
         source = Path(folder, "kernel.py")
         source.write_bytes(sys.stdin.buffer.read())
-        schedule = runpy.run_path(str(source))["schedule"]()
-        frontend = _Allo(schedule)
+        frontend = _Allo(call_as_user(runpy.run_path(str(source))["schedule"]))
         json.dump({"version": 1, "ir": frontend.kernel().ir, "hls": frontend.hls()}, reply)
 
 

@@ -45,6 +45,9 @@ class _HeteroCL:
     def hls(self) -> str:
         return str(self._hcl.build(self._schedule, target="vhls"))
 
+    def compile(self) -> None:
+        self.lowered()
+
     def lowered(self) -> str:
         return self._built[1]
 

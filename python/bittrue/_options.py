@@ -18,7 +18,7 @@ class Module(Protocol):
 
 
 Path = Union[str, "os.PathLike[str]"]
-Ir = Union[Path, Module]
+Ir = Union[Path, Module, File]
 Engine = Literal["interp", "jit", "csim"]
 
 
@@ -88,12 +88,22 @@ def named_outputs(answers: Any) -> dict[str, Any]:
 
 def _source(given: Ir, name: str, prefix: str = "") -> str | File:
     """Code has a brace or a line break, and a string with neither is a path."""
+    if isinstance(given, File):
+        return given
     if isinstance(given, os.PathLike) or (isinstance(given, str) and not {"{", "\n"} & set(given)):
         path = os.fspath(given)
         return prefix + (f"./{path}" if path.startswith("-") else path)
     if not isinstance(given, str) and not hasattr(given, "operation"):
         raise TypeError(f"expected text, a path or an MLIR module, not {type(given).__name__}")
     return File(name, str(given).encode(), prefix)
+
+
+def file_of(ir: Ir) -> File:
+    source = _source(ir, "kernel.mlir")
+    if isinstance(source, File):
+        return source
+    with open(source, "rb") as file:
+        return File(os.path.basename(source), file.read())
 
 
 def _flags(name: str, value: Any) -> Iterator[str | File]:

@@ -27,13 +27,22 @@ class Port:
     #: None is a dynamic size.
     shape: tuple[int | None, ...]
     dtype: type
-    is_fixed: bool
+    width: int
+    is_signed: bool
+    is_float: bool
+    #: The fraction bits of a fixed-point type.
+    fraction: int | None
+
+    @property
+    def integer(self) -> tuple[int, bool] | None:
+        """The width and sign, if it is an integer."""
+        return None if self.is_float or self.fraction is not None else (self.width, self.is_signed)
 
     def value_of(self, nested: Any) -> Any:
         """The argument that the program's JSON spells."""
         if self.dtype is object:
             array = np.array(from_json(nested), dtype=object)
-            array.flat[:] = [(Fraction if self.is_fixed else int)(cell) for cell in array.flat]
+            array.flat[:] = [(int if self.integer else Fraction)(cell) for cell in array.flat]
         else:
             array = np.array(nested, dtype=self.dtype)
         # Lists do not say what follows a size of 0.
@@ -49,11 +58,16 @@ def _dtype_of(port: Mapping[str, Any]) -> type:
     return np.int64 if port["fraction"] is None else np.float64
 
 
-def arguments_of(ir: Ir, options: Mapping[str, Any]) -> list[Port]:
-    return [
-        Port(tuple(port["shape"]), _dtype_of(port), port["fraction"] is not None)
-        for port in make_call("ports", ir, (), only(options, "top")).json()["arguments"]
-    ]
+def _port_of(port: Mapping[str, Any]) -> Port:
+    facts = (port[key] for key in ("width", "signed", "float", "fraction"))
+    return Port(tuple(port["shape"]), _dtype_of(port), *facts)
+
+
+def ports_of(ir: Ir, options: Mapping[str, Any]) -> tuple[list[Port], dict[str, Port]]:
+    """The arguments, and the outputs by name."""
+    ports = make_call("ports", ir, (), only(options, "top")).json()
+    outputs = {port["name"]: _port_of(port) for port in ports["outputs"]}
+    return [_port_of(port) for port in ports["arguments"]], outputs
 
 
 def has_uneven_sizes(ports: Sequence[Port], inputs: Sequence[Any]) -> bool:

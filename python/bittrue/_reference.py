@@ -9,10 +9,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ._options import Ir, make_call, named_outputs, only
-from ._ports import Port, arguments_of, has_uneven_sizes
+from ._latitude import Overflow, in_any_order, leaves_order_open
+from ._options import Ir, file_of, make_call, named_outputs, only
+from ._ports import Port, has_uneven_sizes, ports_of
 from ._program import Dialogue, Error
-from ._report import Report, report_of
+from ._report import Finding, Report, report_of
 from ._values import are_identical, has_answer, json_text, number_text
 
 _FLAGS = ("top", "max_steps", "jobs", "rtol", "atol", "strict", "seed", "calls")
@@ -22,7 +23,7 @@ _FLAGS = ("top", "max_steps", "jobs", "rtol", "atol", "strict", "seed", "calls")
 Oracle = Callable[[Sequence[Any], Mapping[str, Any]], Mapping[str, Any]]
 
 
-def _oracle_of(reference: Callable[..., Any]) -> Oracle:
+def _oracle_of(reference: Callable[..., Any], overflow: Overflow) -> Oracle:
     """The function's answers are what it returns and the arguments that it changes."""
 
     def answer(inputs: Sequence[Any], outputs: Mapping[str, Any]) -> dict[str, Any]:
@@ -47,7 +48,7 @@ def _oracle_of(reference: Callable[..., Any]) -> Oracle:
             for index, (before, after) in enumerate(zip(inputs, arguments))
             if f"arg{index}" in outputs and (returned is None or not are_identical(before, after))
         }
-        return {**left, **results}
+        return {name: overflow.wrap(name, each) for name, each in {**left, **results}.items()}
 
     return answer
 
@@ -100,10 +101,32 @@ class Trials:
     options: Mapping[str, Any]
 
     def compare_with(self, reference: Callable[..., Any]) -> Report:
-        return self.compare(_oracle_of(reference), "the reference", _constants_of(reference))
+        overflow = Overflow(*ports_of(self.ir, self.options))
+        trials = self._in_any_order() if leaves_order_open(reference) else self
+        oracle = _oracle_of(reference, overflow)
+        report = trials.compare(oracle, "the reference", _constants_of(reference))
+        if not overflow.wrapped:
+            return report
+        message = (
+            f"the reference's {', '.join(sorted(overflow.wrapped))} overflows the port on some "
+            "inputs, and was wrapped as NumPy wraps arrays of that type; `ranges` can avoid them"
+        )
+        is_strict = self.options.get("strict")
+        severity = "error" if is_strict else "warning"
+        return replace(
+            report,
+            status=1 if is_strict else report.status,
+            findings=[*report.findings, Finding("mismatch", "wrapped-answer", severity, message)],
+            _explain=lambda: f"{severity}: {message} [wrapped-answer]\n{report.text}",
+        )
+
+    def _in_any_order(self) -> Trials:
+        file = file_of(self.ir)
+        marked = in_any_order(file.content.decode()).encode()
+        return self if marked == file.content else replace(self, ir=replace(file, content=marked))
 
     def compare(self, oracle: Oracle, name: str, constants: str = "") -> Report:
-        ports = arguments_of(self.ir, self.options)
+        ports, _ = ports_of(self.ir, self.options)
         flags = only(self.options, *_FLAGS)
         if self.count == 0 and ports and not self.given:
             return Report(3, f"incomplete: {name} was compared on no input")

@@ -12,7 +12,9 @@ from typing import Any
 from unittest import mock
 
 _FIRST_IR = "_bittrue_first_ir"
-_LIBRARY_DECLARATION = re.compile(r"func\.func private @(gelu|layernorm|tril)\w*\([^{\n]*$", re.MULTILINE)
+_LIBRARY_DECLARATION = re.compile(
+    r"func\.func private @(gelu|layernorm|tril)\w*\([^{\n]*$", re.MULTILINE
+)
 
 
 def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:

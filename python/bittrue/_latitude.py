@@ -67,23 +67,22 @@ class Overflow:
 
     def __init__(self, arguments: Sequence[Port], outputs: Mapping[str, Port]) -> None:
         types = {port.integer for port in arguments if port.shape}
-        self._types = {
-            name: port.integer
+        self._ports = {
+            name: port
             for name, port in outputs.items()
-            if port.integer and port.integer[0] in (32, 64) and types == {port.integer}
+            if port.integer and port.width in (32, 64) and types == {port.integer}
         }
         #: The outputs of which an answer was wrapped.
         self.wrapped: set[str] = set()
 
     def wrap(self, name: str, answer: Any) -> Any:
-        cells = np.array(answer, dtype=object)
-        integer = self._types.get(name)
-        if not integer or not all(isinstance(cell, (int, np.integer)) for cell in cells.flat):
+        if name not in self._ports:
             return answer
-        width, is_signed = integer
-        lowest = -(1 << width - 1) if is_signed else 0
+        cells = np.array(answer, dtype=object)
+        if not all(isinstance(cell, (int, np.integer)) for cell in cells.flat):
+            return answer
         exact = [int(cell) for cell in cells.flat]
-        fitted = [(cell - lowest) % (1 << width) + lowest for cell in exact]
+        fitted = [self._ports[name].wrap(cell) for cell in exact]
         if fitted == exact:
             return answer
         self.wrapped.add(name)

@@ -62,6 +62,12 @@ class ProfileOptions(_TrialOptions, total=False):
 
 class ScheduleOptions(_TrialOptions, total=False):
     engines: Sequence[Engine] | None
+    calls: int | None
+    hls_include: Path | None
+    timeout: float | None
+
+
+class CsimOptions(TypedDict, total=False):
     hls_include: Path | None
     timeout: float | None
 

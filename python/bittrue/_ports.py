@@ -38,6 +38,18 @@ class Port:
         """The width and sign, if it is an integer."""
         return None if self.is_float or self.fraction is not None else (self.width, self.is_signed)
 
+    @property
+    def native(self) -> np.dtype[Any] | None:
+        """NumPy's type with the very same numbers, if it has one."""
+        if self.integer and self.width in (8, 16, 32, 64):
+            return np.dtype(f"{'i' if self.is_signed else 'u'}{self.width // 8}")
+        is_exact = self.is_float and np.dtype(self.dtype).itemsize * 8 == self.width
+        return np.dtype(self.dtype) if is_exact else None
+
+    def wrap(self, bits: int) -> int:
+        lowest = -(1 << self.width - 1) if self.is_signed else 0
+        return (bits - lowest) % (1 << self.width) + lowest
+
     def value_of(self, nested: Any) -> Any:
         """The argument that the program's JSON spells."""
         if self.dtype is object:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Part = Literal["ir", "schedule", "hls", "lowered", "jit"]
-_PARTS: tuple[Part, ...] = get_args(Part)
+PARTS: tuple[Part, ...] = get_args(Part)
 _DEFAULT_TIMEOUT = 120
 
 
@@ -176,10 +176,29 @@ class _Session:
 
 @dataclass(frozen=True)
 class Adapter:
-    """The two functions of `bittrue.allo` and `bittrue.heterocl`."""
+    """The functions of `bittrue.allo` and `bittrue.heterocl`."""
 
     name: str
     frontend: Callable[[Any], Frontend]
+
+    def _starter(self, schedule: Any, timeout: float | None) -> Callable[[], Child]:
+        if not callable(schedule):
+            if not hasattr(schedule, "module"):
+                raise TypeError(f"expected a schedule, not {type(schedule).__name__}")
+            with contextlib.suppress(AttributeError):
+                # A fork has none of the threads that this context would wait for.
+                schedule.module.context.enable_multithreading(False)
+        return functools.partial(
+            Child, lambda: self.frontend(schedule), timeout or _DEFAULT_TIMEOUT
+        )
+
+    def emit(self, schedule: Any, timeout: float | None) -> tuple[Kernel, str]:
+        """The kernel and its C++."""
+        try:
+            with self._starter(schedule, timeout)() as child:
+                return child.call("kernel"), child.call("hls")
+        except Breakdown as breakdown:
+            raise Error(f"{self.name} {breakdown.message}\n{breakdown.details}") from None
 
     def check(
         self,
@@ -189,7 +208,7 @@ class Adapter:
         reference: Callable[..., Any] | None = None,
         reference_trials: int | None = None,
         unscheduled: Ir | None = None,
-        parts: Collection[Part] = _PARTS,
+        parts: Collection[Part] = PARTS,
         **options: Unpack[ScheduleOptions],
     ) -> Report:
         """Checks a schedule, or what a function without arguments returns as one.
@@ -198,18 +217,11 @@ class Adapter:
         arguments are those of `bittrue.check`.
         """
         require_known(options, ScheduleOptions.__annotations__)
-        if isinstance(parts, str) or not parts or set(parts) - set(_PARTS):
-            raise ValueError(f"parts must be a list of some of {', '.join(_PARTS)}")
+        if isinstance(parts, str) or not parts or set(parts) - set(PARTS):
+            raise ValueError(f"parts must be a list of some of {', '.join(PARTS)}")
         if expect is not None and "ir" not in parts:
             raise ValueError("`expect` is compared in the part 'ir', which `parts` leaves out")
-        if not callable(schedule):
-            if not hasattr(schedule, "module"):
-                raise TypeError(f"expected a schedule, not {type(schedule).__name__}")
-            with contextlib.suppress(AttributeError):
-                # A fork has none of the threads that this context would wait for.
-                schedule.module.context.enable_multithreading(False)
-        timeout = options.get("timeout") or _DEFAULT_TIMEOUT
-        start = functools.partial(Child, lambda: self.frontend(schedule), timeout)
+        start = self._starter(schedule, options.get("timeout"))
         try:
             with start() as child:
                 kernel: Kernel = child.call("kernel")
@@ -220,7 +232,7 @@ class Adapter:
         trials = Trials(kernel.ir, inputs, reference_trials, flags)
         before = kernel.unscheduled if unscheduled is None else unscheduled
         session = _Session(self.name, start, kernel, before, trials, expect)
-        reports: dict[str, Report] = {part: session.run(part) for part in _PARTS if part in parts}
+        reports: dict[str, Report] = {part: session.run(part) for part in PARTS if part in parts}
         if reference is not None:
             reports["reference"] = session.run("reference", reference)
         return join(reports)
@@ -233,7 +245,7 @@ class Adapter:
         reference: Callable[..., Any] | None = None,
         reference_trials: int | None = None,
         unscheduled: Ir | None = None,
-        parts: Collection[Part] = _PARTS,
+        parts: Collection[Part] = PARTS,
         **options: Unpack[ScheduleOptions],
     ) -> Report:
         """`check`, but an error, or a part that could not run, is an AssertionError."""

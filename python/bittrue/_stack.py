@@ -20,7 +20,7 @@ def _users_frames() -> list[FrameType]:
     frames: list[FrameType] = []
     frame = inspect.currentframe()
     while frame:
-        is_ours = frame.f_globals.get("__package__") == __package__
+        is_ours = str(frame.f_globals.get("__package__")).partition(".")[0] == __package__
         frames = [] if is_ours else [*frames, frame]
         frame = frame.f_back
     return frames

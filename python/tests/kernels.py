@@ -32,3 +32,21 @@ func.func @top(%a: memref<3xi16>) attributes {itypes = "s", otypes = ""} {
   }
   return
 }"""
+
+
+def dot(type_, size=32):
+    """ret0 = the sum of arg0[i] * arg1[i], from the left."""
+    kind, zero = ("f", "0.0") if type_.startswith("f") else ("i", "0")
+    array = f"memref<{size}x{type_}>"
+    return f"""
+func.func @top(%a: {array}, %b: {array}) -> {type_} {{
+  %zero = arith.constant {zero} : {type_}
+  %r = affine.for %i = 0 to {size} iter_args(%sum = %zero) -> {type_} {{
+    %x = affine.load %a[%i] : {array}
+    %y = affine.load %b[%i] : {array}
+    %p = arith.mul{kind} %x, %y : {type_}
+    %next = arith.add{kind} %sum, %p : {type_}
+    affine.yield %next : {type_}
+  }}
+  return %r : {type_}
+}}"""

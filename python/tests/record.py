@@ -1,9 +1,10 @@
 """Records what a real frontend gives, for where it is not installed.
 
-    PYTHONPATH=python python python/tests/record.py allo|heterocl
+    PYTHONPATH=python python python/tests/record.py allo|heterocl [CASE...]
 
-Allo's recordings are of commit fa34d8a on MLIR 19.1.7. HeteroCL's are of commit 6caebd7f, with
-that Allo's build of the dialect in place of hcl-dialect, so they spell its ops `allo.`.
+Allo's recordings are of commit fa34d8a on MLIR 19.1.7, but for `region`, `stateful` and `fifo`,
+which are of a098603f. HeteroCL's are of commit 6caebd7f, with the former's build of the dialect in
+place of hcl-dialect, so they spell its ops `allo.`.
 """
 
 import functools
@@ -51,12 +52,14 @@ def spy_on_heterocl(note):
     return mock.patch.object(hcl.module.HCLModule, "__call__", spy)
 
 
-def record(name):
+def record(name, *cases):
     adapter, driver, spy = {
-        "allo": (allo, allo._Allo, spy_on_allo),
+        "allo": (allo, allo.Allo, spy_on_allo),
         "heterocl": (heterocl, heterocl._HeteroCL, spy_on_heterocl),
     }[name]
     for schedule in importlib.import_module(f"frontends.{name}_schedules").SCHEDULES:
+        if cases and schedule.__name__ not in cases:
+            continue
         folder = RECORDED / name / schedule.__name__
         folder.mkdir(parents=True, exist_ok=True)
         calls = folder / "calls.jsonl"
@@ -67,7 +70,7 @@ def record(name):
                 print(json.dumps(call), file=file)
 
         with spy(note):
-            adapter.check(schedule, parts=["jit"], reference_trials=5, **OPTIONS)
+            adapter.check(schedule, parts=["jit"], reference_trials=5, calls=5, **OPTIONS)
         with Child(functools.partial(driver, schedule), timeout=120) as child:
             kernel, hls, lowered = map(child.call, ["kernel", "hls", "lowered"])
         if kernel.unscheduled != kernel.ir:
@@ -78,4 +81,4 @@ def record(name):
 
 
 if __name__ == "__main__":
-    record(sys.argv[1])
+    record(*sys.argv[1:])

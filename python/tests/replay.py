@@ -49,8 +49,10 @@ class Recording:
 
     def find(self, arguments):
         given = json.loads(json.dumps(encode(arguments)))
-        for call in self.calls:
+        for index, call in enumerate(self.calls):
             if call["given"] == given:
+                # A kernel with state answers the same input otherwise the next time.
+                self.calls.append(self.calls.pop(index))
                 return call
         raise LookupError(f"not recorded: {given}")
 
@@ -69,13 +71,41 @@ class AlloModule:
         return decode(call["returned"][0])
 
 
+class AlloSimulator(AlloModule):
+    def __init__(self, mod, top_func_name):
+        assert mod == Recording("allo", "region").read("kernel.mlir")
+        super().__init__(Recording("allo", "region"))
+        del self.intermediate_module
+
+
+class AlloHlsModule:
+    def __init__(self, recording, target, mode):
+        self.hls_code, self.module = recording.read("kernel.cpp"), recording.read("lowered.mlir")
+        self.platform, self.mode = target.replace("vhls", "vivado_hls"), mode
+        self.top_func_name = top_of(self.module)
+
+    def __repr__(self):
+        return self.hls_code
+
+    def __call__(self, *arguments):
+        raise AssertionError("vitis_hls is not available")
+
+
+def top_of(ir):
+    return re.findall(r"func.func @(\w+)", ir)[-1]
+
+
 class AlloSchedule:
     def __init__(self, recording):
         self.recording, self.module, self.primitive_sequences = recording, recording.first_ir, []
-        self.top_func_name = re.search(r"@(\w+)", self.module)[1]
+        self.top_func_name = top_of(self.module)
 
-    def build(self, target=None):
-        return self.recording.read("kernel.cpp") if target == "vhls" else AlloModule(self.recording)
+    def build(self, target=None, mode=None):
+        if target:
+            return AlloHlsModule(self.recording, target, mode)
+        if re.search(r'"stream:|!allo.stream', self.module):
+            raise RuntimeError("Failure while creating the ExecutionEngine.")
+        return AlloModule(self.recording)
 
 
 def allo_schedule(case):
@@ -135,6 +165,10 @@ def inputs(frontend, case):
 
 SCHEDULES = {"allo": allo_schedule, "heterocl": HeteroclSchedule}
 MODULES = {
+    "allo": SimpleNamespace(LLVMModule=AlloModule, HLSModule=AlloHlsModule),
+    "allo.backend.hls": SimpleNamespace(HLSModule=AlloHlsModule, is_available=lambda _: False),
+    "allo.backend.simulator": SimpleNamespace(LLVMOMPModule=AlloSimulator),
+    "allo.dataflow": SimpleNamespace(_build_top=lambda schedule: schedule),
     "allo.customize": SimpleNamespace(Schedule=AlloSchedule),
     "allo.utils": SimpleNamespace(
         np_supported_types={"i8": np.int8, "i16": np.int16, "f32": np.float32},

@@ -3,7 +3,6 @@
 The faults are real ones, of the commits that record.py names. Later ones may lack them.
 """
 
-import functools
 import importlib
 import json
 import os
@@ -26,13 +25,6 @@ ADAPTERS = {"allo": allo, "heterocl": heterocl}
 SOUND = replay.inputs("allo", "sound")
 
 
-@pytest.fixture
-def recorded(monkeypatch):
-    for name, module in replay.MODULES.items():
-        monkeypatch.setitem(sys.modules, name, module)
-    return lambda frontend, case: functools.partial(replay.SCHEDULES[frontend], case)
-
-
 @pytest.fixture(params=["recorded", "live"])
 def maker(request):
     """From a frontend and a case to the function that makes its schedule."""
@@ -53,6 +45,9 @@ def maker(request):
         ("allo", "bad_hls", ["hls"]),
         ("allo", "bad_lowering", ["lowered", "jit"]),
         ("allo", "bad_wrapper", ["jit"]),
+        ("allo", "region", []),
+        ("allo", "stateful", []),
+        ("allo", "fifo", []),
         ("heterocl", "sound", []),
         ("heterocl", "bad_wrapper", ["jit"]),
     ],

@@ -1,7 +1,9 @@
 """Kernels for the real Allo. Each function makes a schedule; those in SCHEDULES are recorded."""
 
+# ruff: noqa: F821 - Allo declares a variable by its annotation alone.
 import allo
-from allo.ir.types import Int, UFixed, UInt, float32, int8, int16
+import allo.dataflow as df
+from allo.ir.types import Int, Stream, UFixed, UInt, float32, int8, int16
 
 
 def sound():
@@ -71,4 +73,48 @@ def bad_wrapper():
     return allo.customize(take)
 
 
-SCHEDULES = [sound, wide, bad_schedule, bad_hls, bad_lowering, bad_wrapper]
+def region():
+    @df.region()
+    def relay(A: int8[3], B: int8[3]):
+        line: Stream[int8, 1]
+
+        @df.kernel(mapping=[1], args=[A])
+        def first(a: int8[3]):
+            for i in range(3):
+                line.put(a[2 - i])
+
+        @df.kernel(mapping=[1], args=[B])
+        def last(b: int8[3]):
+            for i in range(3):
+                b[i] = line.get() ^ 1
+
+    return df.customize(relay)
+
+
+def stateful():
+    Stateful = allo.ir.types.Stateful  # Which older commits lack.
+
+    def total(x: int8) -> int16:
+        so_far: int16 @ Stateful = 0
+        so_far = so_far + x
+        return so_far
+
+    return allo.customize(total)
+
+
+def fifo():
+    def stages(A: int8[3]) -> int8[3]:
+        B: int8[3]
+        for i in range(3):
+            B[i] = A[i] ^ 5
+        C: int8[3]
+        for j in allo.grid(3, name="C"):
+            C[j] = B[j] & 60
+        return C
+
+    s = allo.customize(stages)
+    s.to(s.B, "C")
+    return s
+
+
+SCHEDULES = [sound, wide, bad_schedule, bad_hls, bad_lowering, bad_wrapper, region, stateful, fifo]

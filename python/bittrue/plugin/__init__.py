@@ -1,0 +1,155 @@
+"""The pytest plugin: its flags, and its results in pytest's reports."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+from collections import Counter
+from collections.abc import Callable, Generator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .._program import Error, find_program
+from .._schedule import PARTS
+from ._baseline import Baseline
+from ._builds import Builds
+from ._verdict import Remark, Verdict, check_build
+from ._vitis import standing_in_for_vitis
+
+# By name, so that the package's types can be checked where pytest is not installed.
+pytest = importlib.import_module("pytest")
+_Hook = TypeVar("_Hook")
+
+
+def _hook(**how: bool) -> Callable[[_Hook], _Hook]:
+    mark: Callable[[_Hook], _Hook] = pytest.hookimpl(**how)
+    return mark
+
+
+def pytest_addoption(parser: Any) -> None:
+    add = parser.getgroup("bittrue", "checking Allo schedules with bittrue").addoption
+    add("--bittrue", action="store_true", help="check each schedule that a test builds")
+    add("--bittrue-trials", type=int, default=100, metavar="N", help="inputs to generate (100)")
+    add("--bittrue-parts", metavar="P,...", help=f"some of {', '.join(PARTS)}")
+    add("--bittrue-timeout", type=float, metavar="SECONDS", help="for a compiler or one input")
+    add("--bittrue-baseline", metavar="F.json", help="findings in this file fail no test")
+    add("--bittrue-write-baseline", metavar="F.json", help="write all findings to this file")
+    add("--bittrue-csim", action="store_true", help="run HLS C++ where a test asks for Vitis")
+
+
+def pytest_configure(config: Any) -> None:
+    option = config.option
+    checks = option.bittrue or option.bittrue_baseline or option.bittrue_write_baseline
+    if checks or option.bittrue_csim:
+        try:
+            config.pluginmanager.register(_Run(option, bool(checks)))
+        except Error as error:
+            raise pytest.UsageError(f"bittrue: {error}") from None
+
+
+class _Run:
+    """Tests run the checks. The rest is read from their reports, which may be another process's."""
+
+    def __init__(self, option: Any, checks: bool) -> None:
+        find_program()
+        self._option, self._checks = option, checks
+        self._parts = option.bittrue_parts.split(",") if option.bittrue_parts else PARTS
+        if set(self._parts) - set(PARTS):
+            raise Error(f"--bittrue-parts takes some of {', '.join(PARTS)}")
+        if option.bittrue_trials < 1:
+            raise Error("--bittrue-trials must be at least 1")
+        if option.bittrue_baseline and option.bittrue_write_baseline:
+            raise Error("give --bittrue-baseline or --bittrue-write-baseline, not both")
+        named = option.bittrue_baseline or option.bittrue_write_baseline
+        # A test may change the working directory.
+        self._path = Path(named).absolute() if named else None
+        is_read = self._path and (option.bittrue_baseline or self._path.exists())
+        self._baseline = Baseline.read(self._path) if self._path and is_read else Baseline()
+        self._builds = Builds()
+        self._patches = contextlib.ExitStack()
+        self._latest: list[Verdict] = []
+        self._verdicts: dict[str, list[Verdict]] = {}
+
+    @_hook(tryfirst=True)
+    def pytest_collection(self) -> None:
+        """After conftest.py has set the path, and before a test's module imports Allo's names."""
+        try:
+            if self._option.bittrue_csim:
+                self._patches.enter_context(standing_in_for_vitis(self._option.bittrue_timeout))
+            self._patches.enter_context(self._builds.watching())
+        except ImportError as error:
+            raise pytest.UsageError(f"bittrue: Allo cannot be imported: {error}") from None
+
+    def pytest_unconfigure(self) -> None:
+        self._patches.close()
+
+    @_hook(hookwrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, Any, None]:
+        yield
+        builds, option = self._builds.take(), self._option
+        self._latest = [
+            check_build(build, self._parts, option.bittrue_trials, option.bittrue_timeout)
+            for build in (builds if self._checks else [])
+        ]
+
+    @_hook(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if call.when != "call" or not self._checks:
+            return
+        verdicts, self._latest = self._latest, []
+        if self._option.bittrue_write_baseline:
+            self._baseline.replace(item.nodeid, verdicts)
+        self._baseline.mark(item.nodeid, verdicts)
+        report.bittrue = [[each.kernel, list(map(asdict, each.remarks))] for each in verdicts]
+        item.user_properties += [
+            ("bittrue", f"{verdict.kernel}: {line}")
+            for verdict in verdicts
+            for line in [verdict.outcome, *map(str, verdict.remarks)]
+        ]
+        report.user_properties = list(item.user_properties)
+        failing = [verdict for verdict in verdicts if verdict.fails]
+        if not failing:
+            return
+        text = "\n\n".join(verdict.explain() for verdict in failing)
+        if report.failed and hasattr(report.longrepr, "addsection"):
+            report.longrepr.addsection("bittrue", text)
+        else:
+            report.longrepr = f"{report.longrepr}\n\n{text}" if report.failed else text
+            report.outcome = "failed"
+            vars(report).pop("wasxfail", None)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if hasattr(report, "bittrue"):
+            self._verdicts[report.nodeid] = [
+                Verdict(kernel, [Remark(**each) for each in remarks])
+                for kernel, remarks in report.bittrue
+            ]
+
+    def pytest_sessionfinish(self, session: Any) -> None:
+        is_worker = hasattr(session.config, "workerinput")
+        if self._path and self._option.bittrue_write_baseline and not is_worker:
+            for test, verdicts in self._verdicts.items():
+                self._baseline.replace(test, verdicts)
+            self._baseline.write(self._path)
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if not self._checks:
+            return
+        say = terminalreporter.write_line
+        terminalreporter.section("bittrue")
+        counts: Counter[str] = Counter()
+        for test, verdicts in self._verdicts.items():
+            counts.update(verdict.outcome for verdict in verdicts)
+            for verdict in verdicts:
+                new = Counter(str(each) for each in verdict.remarks if not each.is_known)
+                for line, count in new.items():
+                    say(f"{test}: {verdict.kernel}: {line}" + f" ({count} times)" * (count > 1))
+            if not self._option.bittrue_write_baseline:
+                for entry in self._baseline.stale(test, verdicts, self._parts):
+                    say(f"{test}: warning: a known finding did not show: {entry}")
+        total = sum(counts.values())
+        tally = ", ".join(f"{count} {outcome}" for outcome, count in sorted(counts.items()))
+        plural = "s" * (total != 1)
+        say(f"{total} schedule{plural} checked: {tally}" if total else "no test built a schedule")

@@ -9,7 +9,15 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ._allo_ir import first_ir, is_region, keeping_first_ir, with_ir, with_library, without_fifos
+from ._allo_ir import (
+    before_emitting,
+    first_ir,
+    is_region,
+    keeping_first_ir,
+    with_ir,
+    with_library,
+    without_fifos,
+)
 from ._allo_values import from_wrapper, to_wrapper
 from ._schedule import Kernel
 from ._stack import call_as_user
@@ -56,7 +64,7 @@ class Allo:
     def lowered(self) -> str:
         if is_region(self._ir):
             # The simulator's is OpenMP, so take what the C++ is printed from.
-            return str(self._schedule.build(target="vhls").module)
+            return before_emitting(self._schedule)
         return str(self._module.intermediate_module)
 
     def jit(self, inputs: Sequence[Any]) -> dict[str, Any]:

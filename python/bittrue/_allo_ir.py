@@ -64,6 +64,20 @@ def without_fifos(ir: str) -> str:
     return re.sub(r', "stream:[^"]*"', "", ir)
 
 
+def before_emitting(schedule: Any) -> str:
+    """What the C++ emitter is given. It would change the module's types, so it does not run."""
+    seen = []
+
+    def remember(module: Any, *rest: Any, **keywords: Any) -> bool:
+        seen.append(str(module))
+        return True
+
+    dialect = importlib.import_module("allo._mlir.dialects.allo")
+    with mock.patch.object(dialect, "emit_vhls", remember):
+        schedule.build(target="vhls")
+    return seen[-1]
+
+
 def with_library(ir: str) -> str:
     """With the bodies that Allo's backends give to the functions that it only declares."""
     if not _LIBRARY_DECLARATION.search(ir):

@@ -13,6 +13,7 @@ import numpy as np
 
 from ._child import Breakdown, Child
 from ._options import Ir, ScheduleOptions, make_call, require_known
+from ._ports import ports_of
 from ._program import Error
 from ._reference import Trials
 from ._report import Example, Finding, Report, join, report_of, require_success
@@ -74,6 +75,20 @@ def _where_written(answer: Any, interpreted: Any) -> Any:
     return np.where(unwritten, np.array(None), answer)
 
 
+def _reshaped(inputs: Sequence[Any], kernel: Kernel, unscheduled: Ir) -> list[Any]:
+    """The inputs for the unscheduled kernel, whose ports a schedule may have flattened."""
+    result = list(inputs)
+    if inputs:
+        now, before = (ports_of(ir, {"top": kernel.top})[0] for ir in (kernel.ir, unscheduled))
+        for index, (value, new, old) in enumerate(zip(inputs, now, before)):
+            sizes = [size for size in old.shape if size]
+            if new.shape != old.shape and len(sizes) == len(old.shape):
+                samples = np.shape(value)[: max(0, np.ndim(value) - len(new.shape))]
+                with contextlib.suppress(ValueError):  # The program says what does not fit.
+                    result[index] = np.reshape(value, [*samples, *sizes])
+    return result
+
+
 def _broken(who: str, breakdown: Breakdown, inputs: Sequence[Any] | None = None) -> Report:
     """As for `--compiler`: a death or a hang is a finding, and a refusal is not."""
     message = f"{who} {breakdown.message}"
@@ -122,7 +137,9 @@ class _Session:
                 "incomplete: the schedule no longer holds its unscheduled kernel; pass a function "
                 "that makes the schedule, or give `unscheduled=`",
             )
-        return self._check(self.unscheduled, against=self.kernel.ir, engines="interp")
+        given = _reshaped(self.trials.given, self.kernel, self.unscheduled)
+        session = replace(self, trials=replace(self.trials, given=given))
+        return session._check(self.unscheduled, against=self.kernel.ir, engines="interp")
 
     def hls(self) -> Report:
         return self._against("hls", "hls_source", "interp,csim")

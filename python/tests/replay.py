@@ -80,9 +80,10 @@ class AlloSimulator(AlloModule):
 
 class AlloHlsModule:
     def __init__(self, recording, target, mode):
-        self.hls_code, self.module = recording.read("kernel.cpp"), recording.read("lowered.mlir")
+        MODULES["allo._mlir.dialects.allo"].emit_vhls(recording.read("lowered.mlir"))
+        self.hls_code = recording.read("kernel.cpp")
         self.platform, self.mode = target.replace("vhls", "vivado_hls"), mode
-        self.top_func_name = top_of(self.module)
+        self.top_func_name = top_of(recording.first_ir)
 
     def __repr__(self):
         return self.hls_code
@@ -166,6 +167,7 @@ def inputs(frontend, case):
 SCHEDULES = {"allo": allo_schedule, "heterocl": HeteroclSchedule}
 MODULES = {
     "allo": SimpleNamespace(LLVMModule=AlloModule, HLSModule=AlloHlsModule),
+    "allo._mlir.dialects.allo": SimpleNamespace(emit_vhls=lambda module: True),
     "allo.backend.hls": SimpleNamespace(HLSModule=AlloHlsModule, is_available=lambda _: False),
     "allo.backend.simulator": SimpleNamespace(LLVMOMPModule=AlloSimulator),
     "allo.dataflow": SimpleNamespace(_build_top=lambda schedule: schedule),

@@ -106,6 +106,14 @@ def test_an_op_that_does_not_run_is_a_parts_status(recorded, name, rest):
         assert part.status == 3 and f"allo.{name}" in part.text.splitlines()[0]
 
 
+def test_inputs_are_for_the_scheduled_kernel_whose_ports_may_be_flat(recorded):
+    ir = "func.func @top(%a: memref<2x2xi8>) { return }"
+    flat = schedule_of(ir.replace("2x2", "4"))
+    for given in (np.arange(4), np.arange(12).reshape(3, 4)):
+        report = allo.check(flat, given, unscheduled=ir, parts=["schedule"], **OPTIONS)
+        assert report, report.text
+
+
 def test_a_wrong_input_is_still_an_exception(recorded):
     with pytest.raises(bittrue.Error, match="arg0"):
         allo.check(recorded("allo", "sound"), [1, 2, 3], 1, parts=["ir"], **OPTIONS)

@@ -51,7 +51,7 @@ def test_a_finding_fails_its_test_in_the_summary_and_in_junit(suite, pytester):
 def test_the_tests_own_inputs_are_checked_as_they_went_in(suite):
     source = """
 def test_own():
-    cells = np.array([-1])  # The recorded module clears it.
+    cells = np.array([63, 5])  # It is one too long, 63 wraps, and the module clears it.
     with pytest.MonkeyPatch.context() as patch:
         module = allo_schedule("bad_wrapper").build()
         patch.setattr(module.recording, "find", lambda _: module.recording.calls[0])
@@ -104,7 +104,18 @@ def test_cpu(monkeypatch):
 """
     result = suite(source, "--bittrue", "--bittrue-parts=hls")
     result.assert_outcomes(passed=1)
-    result.stdout.fnmatch_lines(["*hls: warning: no C++ was compared: Allo raised ZeroDivision*"])
+    result.stdout.fnmatch_lines(["*hls: warning: not compared: Allo raised ZeroDivision*"])
+
+
+def test_a_kernel_without_outputs_is_a_warning(suite):
+    source = """
+def test_empty():
+    schedule = allo_schedule("sound")
+    schedule.module = "func.func @scale() { return }"
+    schedule.build()
+"""
+    result = suite(source, "--bittrue")
+    result.stdout.fnmatch_lines(["*it has no output to compare", "*checked: 1 with warnings"])
 
 
 def test_a_baseline_excuses_only_its_own_findings(suite, pytester):
@@ -114,7 +125,8 @@ def test_a_baseline_excuses_only_its_own_findings(suite, pytester):
     assert list(known["tests"]) == ["test_suite.py::test_bad"]
 
     more = BAD_SCHEDULE + BAD_SCHEDULE.replace("test_bad", "test_other")
-    result = suite(more, parts, "--bittrue-baseline=known.json", "--bittrue-trials=30")
+    elsewhere = ["--rootdir=..", "--bittrue-trials=30"]
+    result = suite(more, parts, "--bittrue-baseline=known.json", *elsewhere)
     result.assert_outcomes(passed=1, failed=1)
     result.stdout.fnmatch_lines(["*1 with errors, 1 with known findings", "FAILED *test_other*"])
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import os
 from collections import Counter
 from collections.abc import Callable, Generator
 from dataclasses import asdict
@@ -43,7 +44,7 @@ def pytest_configure(config: Any) -> None:
     checks = option.bittrue or option.bittrue_baseline or option.bittrue_write_baseline
     if checks or option.bittrue_csim:
         try:
-            config.pluginmanager.register(_Run(option, bool(checks)))
+            config.pluginmanager.register(_Run(option, config.rootpath, bool(checks)))
         except Error as error:
             raise pytest.UsageError(f"bittrue: {error}") from None
 
@@ -51,9 +52,9 @@ def pytest_configure(config: Any) -> None:
 class _Run:
     """Tests run the checks. The rest is read from their reports, which may be another process's."""
 
-    def __init__(self, option: Any, checks: bool) -> None:
+    def __init__(self, option: Any, root: Path, checks: bool) -> None:
         find_program()
-        self._option, self._checks = option, checks
+        self._option, self._root, self._checks = option, root, checks
         self._parts = option.bittrue_parts.split(",") if option.bittrue_parts else PARTS
         if set(self._parts) - set(PARTS):
             raise Error(f"--bittrue-parts takes some of {', '.join(PARTS)}")
@@ -70,6 +71,12 @@ class _Run:
         self._patches = contextlib.ExitStack()
         self._latest: list[Verdict] = []
         self._verdicts: dict[str, list[Verdict]] = {}
+
+    def _key(self, test: str) -> str:
+        """Its file is given from the baseline's folder, since pytest's root follows the call."""
+        file, colons, name = test.partition("::")
+        folder = self._path.parent if self._path else self._root
+        return os.path.relpath(self._root / file, folder) + colons + name
 
     @_hook(tryfirst=True)
     def pytest_collection(self) -> None:
@@ -100,8 +107,8 @@ class _Run:
             return
         verdicts, self._latest = self._latest, []
         if self._option.bittrue_write_baseline:
-            self._baseline.replace(item.nodeid, verdicts)
-        self._baseline.mark(item.nodeid, verdicts)
+            self._baseline.replace(self._key(item.nodeid), verdicts)
+        self._baseline.mark(self._key(item.nodeid), verdicts)
         report.bittrue = [[each.kernel, list(map(asdict, each.remarks))] for each in verdicts]
         item.user_properties += [
             ("bittrue", f"{verdict.kernel}: {line}")
@@ -131,7 +138,7 @@ class _Run:
         is_worker = hasattr(session.config, "workerinput")
         if self._path and self._option.bittrue_write_baseline and not is_worker:
             for test, verdicts in self._verdicts.items():
-                self._baseline.replace(test, verdicts)
+                self._baseline.replace(self._key(test), verdicts)
             self._baseline.write(self._path)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
@@ -147,7 +154,7 @@ class _Run:
                 for line, count in new.items():
                     say(f"{test}: {verdict.kernel}: {line}" + f" ({count} times)" * (count > 1))
             if not self._option.bittrue_write_baseline:
-                for entry in self._baseline.stale(test, verdicts, self._parts):
+                for entry in self._baseline.stale(self._key(test), verdicts, self._parts):
                     say(f"{test}: warning: a known finding did not show: {entry}")
         total = sum(counts.values())
         tally = ", ".join(f"{count} {outcome}" for outcome, count in sorted(counts.items()))

@@ -80,7 +80,8 @@ class Builds:
     def _on_build(self, build: Any, schedule: Any, *rest: Any, **keywords: Any) -> Any:
         __tracebackhide__ = True
         module = build(schedule, *rest, **keywords)
-        self._note(schedule, module, is_for_cpu=hasattr(module, "in_types"))
+        is_for_cpu = isinstance(module, importlib.import_module("allo").LLVMModule)
+        self._note(schedule, module, is_for_cpu)
         return module
 
     def _on_simulator(self, construct: Any, module: Any, *rest: Any, **keywords: Any) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ import numpy as np
 from .._allo import Allo
 from .._allo_ir import first_ir
 from .._allo_values import to_port
-from .._ports import ports_of
+from .._ports import Port, ports_of
 from .._program import Error
 from .._report import Finding, Report
 from .._schedule import PARTS, Adapter, Part
@@ -68,16 +69,30 @@ class Verdict:
         return "\n\n".join(["\n".join(lines), *texts])
 
 
+def _as_read(value: Any, port: Port) -> Any:
+    """Allo takes an array that is too large, and the kernel reads its first cells."""
+    size = math.prod(each or 0 for each in port.shape)
+    return to_port(np.ravel(value)[:size] if 0 < size < np.size(value) else value, port)
+
+
 def _inputs_of(build: Build) -> list[Any]:
     """The test's calls, as a data set for each argument."""
     if not build.calls:
         return []
     ports, _ = ports_of(build.schedule.module, {"top": build.schedule.top_func_name})
     # A module for Vitis takes the results as trailing arguments.
-    calls = [[to_port(*pair) for pair in zip(call, ports)] for call in build.calls]
+    calls = [[_as_read(*pair) for pair in zip(call, ports)] for call in build.calls]
     if len({tuple(each.shape for each in call) for call in calls}) > 1:
         raise Error("their shapes differ from call to call")
     return calls[0] if len(calls) == 1 else [np.stack(each) for each in zip(*calls)]
+
+
+def _has_outputs(schedule: Any) -> bool:
+    try:
+        _, outputs = ports_of(schedule.module, {"top": schedule.top_func_name})
+    except Error:
+        return True  # Each part will say why it is refused.
+    return bool(outputs) or "allo.print" in schedule.module
 
 
 def _why_incomplete(report: Report) -> str:
@@ -87,7 +102,7 @@ def _why_incomplete(report: Report) -> str:
 
 
 def _cannot_emit(report: Report) -> str:
-    """Why Allo gave no C++, if so. It aborts on an op that its emitter lacks."""
+    """Why Allo gave no C++, if so. It aborts on an op that it cannot emit."""
     if not re.match(r"\w+: Allo (raised|died|exited)", report.summary):
         return ""
     said = re.search(r"error: (.*unsupported.*)", report.text)
@@ -97,7 +112,7 @@ def _cannot_emit(report: Report) -> str:
 def _add(verdict: Verdict, report: Report, seen: list[Finding], is_for_hls: bool) -> None:
     for name, part in report.parts.items():
         if name == "hls" and not is_for_hls and (why := _cannot_emit(part)):
-            verdict.remarks.append(Remark(name, "warning", "", f"no C++ was compared: {why}"))
+            verdict.remarks.append(Remark(name, "warning", "", f"not compared: {why}"))
             continue
         # Every part lints the same IR.
         new = [each for each in part.findings if each not in seen or each.kind == "mismatch"]
@@ -125,6 +140,9 @@ def check_build(
     left_out = {"lowered", "jit"} if not build.is_for_cpu else set()
     if first_ir(schedule) == schedule.module:
         left_out.add("schedule")
+    if not _has_outputs(schedule):
+        verdict.remarks.append(Remark("ir", "warning", "", "it has no output to compare"))
+        left_out.update(set(PARTS) - {"ir"})
     chosen: list[Part] = [part for part in PARTS if part in parts and part not in left_out]
     seen: list[Finding] = []
     codes: list[str | None] = [*build.codes]

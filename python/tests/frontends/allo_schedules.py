@@ -47,11 +47,10 @@ def bad_hls():
 
 
 def aborts():
-    def third(A: int8[2]):
-        for i in range(2):
-            A[i] = A[i] // 3
+    def doubled(A: int8[2]) -> int8[2]:
+        return A + A
 
-    return allo.customize(third)
+    return allo.customize(doubled, enable_tensor=True)
 
 
 def bad_lowering():

@@ -14,6 +14,14 @@ static llvm::json::Value memberOf(llvm::StringRef reply, llvm::StringRef key) {
   return object && object->get(key) ? *object->get(key) : nullptr;
 }
 
+FrontendCommand &FrontendCommand::of(const std::string &command,
+                                     TimeLimit limit) {
+  static std::mutex guard;
+  static std::map<std::pair<std::string, TimeLimit>, FrontendCommand> all;
+  std::scoped_lock lock(guard);
+  return all.try_emplace({command, limit}, command, limit).first->second;
+}
+
 std::optional<std::string> FrontendCommand::ask(llvm::StringRef source) {
   constexpr size_t digits = 10;
   if (!server)

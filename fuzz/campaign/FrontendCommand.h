@@ -15,6 +15,9 @@ public:
   FrontendCommand(std::string command, TimeLimit limit)
       : command(std::move(command)), limit(limit) {}
 
+  /// The one of this process, so that it outlives a worker's assignments.
+  static FrontendCommand &of(const std::string &command, TimeLimit limit);
+
   /// Its reply to a Python source. Errors are as for `runTool`.
   llvm::Expected<std::string> compile(llvm::StringRef source);
 

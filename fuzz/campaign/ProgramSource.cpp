@@ -17,7 +17,7 @@ namespace {
 /// How a program becomes IR.
 struct Route {
   const Fault *fault = nullptr;
-  std::shared_ptr<FrontendCommand> frontend = nullptr;
+  FrontendCommand *frontend = nullptr;
 };
 
 /// Reads the frontend's reply into the case.
@@ -112,7 +112,7 @@ llvm::Expected<CaseSource> makeProgramSource(const Settings &settings) {
   Route route{findFault(settings.fault)};
   // A frontend has a Python to start, and a library to load.
   if (!settings.frontend.empty())
-    route.frontend = std::make_shared<FrontendCommand>(
+    route.frontend = &FrontendCommand::of(
         settings.frontend, std::chrono::seconds(settings.timeout) * 3);
   if (route.fault) {
     if (!settings.frontend.empty())

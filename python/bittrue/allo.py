@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-import os
+import importlib
 import runpy
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from ._allo import Allo
 from ._csim import Csim
 from ._options import CsimOptions, require_known
 from ._schedule import Adapter
+from ._serve import serve
 from ._stack import call_as_user
 
 if TYPE_CHECKING:
@@ -34,20 +34,17 @@ def csim(schedule: Any, **options: Unpack[CsimOptions]) -> Csim:
     return Csim(kernel.ir, {"top": kernel.top, "hls_source": code, **options})
 
 
-def _main() -> None:
-    """Reads source that defines `schedule()`, and writes its IR and C++ as one JSON object."""
-    if sys.argv[1:] or sys.stdin.isatty():
-        sys.exit('usage: bittrue fuzz --out DIR --frontend "python -m bittrue.allo"')
-    # Allo prints, from Python and from C++, and only the reply may reach standard output.
-    reply = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
-    with reply, tempfile.TemporaryDirectory(prefix="bittrue-") as folder:
+def _compile(source: bytes) -> dict[str, str]:
+    """The IR and the C++ of a source that defines `schedule()`."""
+    with tempfile.TemporaryDirectory(prefix="bittrue-") as folder:
         # Allo reads a kernel back through `inspect`, which needs a file.
-        source = Path(folder, "kernel.py")
-        source.write_bytes(sys.stdin.buffer.read())
-        frontend = Allo(call_as_user(runpy.run_path(str(source))["schedule"]))
-        json.dump({"version": 1, "ir": frontend.kernel().ir, "hls": frontend.hls()}, reply)
+        path = Path(folder, "kernel.py")
+        path.write_bytes(source)
+        frontend = Allo(call_as_user(runpy.run_path(str(path))["schedule"]))
+        return {"ir": frontend.kernel().ir, "hls": frontend.hls()}
 
 
 if __name__ == "__main__":
-    _main()
+    if sys.argv[1:] or sys.stdin.isatty():
+        sys.exit('usage: bittrue fuzz --out DIR --frontend "python -m bittrue.allo"')
+    serve(_compile, lambda: importlib.import_module("allo"))

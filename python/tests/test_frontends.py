@@ -176,7 +176,7 @@ def schedule():
     reply = subprocess.check_output(FRONTEND, input=source, text=True, env=ENV)
     recording = replay.Recording("allo", "sound")
     ir, hls = recording.read("kernel.mlir"), recording.read("kernel.cpp")
-    assert json.loads(reply) == {"version": 1, "ir": ir, "hls": hls}
+    assert json.loads(reply) == {"version": 1, "serves": True, "ir": ir, "hls": hls}
 
 
 def test_live_allo_answers_a_campaign(tmp_path):

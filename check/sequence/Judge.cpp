@@ -56,14 +56,14 @@ void SequenceJudge::addGlobals(Outcome &outcome, const Outcome &reference,
     return;
   auto place = outcome.outputs.begin() + session.kernel.declared.results.size();
   for (const auto &[name, first] : firstGlobals) {
-    std::optional<Tensor> held;
+    Tensor held;
     if (auto own = outcome.globals.find(name); own != outcome.globals.end())
       held = readGlobal(own->second, first);
     else if (rival && rival->publicGlobals.contains(name))
       held = first;
-    place = outcome.outputs.insert(place, held ? std::move(*held)
-                                               : reference.globals.at(name)) +
-            1;
+    else
+      held = reference.globals.at(name);
+    place = outcome.outputs.insert(place, std::move(held)) + 1;
   }
 }
 

@@ -34,9 +34,10 @@ std::optional<std::string> FrontendCommand::ask(llvm::StringRef source) {
   server->send(llvm::formatv("{0,0+10}{1}", source.size(), source).str());
   Allowance allowance(limit);
   std::optional<llvm::StringRef> reply = server->receive(digits, allowance);
-  if (size_t length = 0; reply && !reply->getAsInteger(10, length) &&
-                         (reply = server->receive(length, allowance)))
-    return reply->str();
+  if (size_t length = 0; reply && !reply->getAsInteger(10, length))
+    if (std::optional<llvm::StringRef> object =
+            server->receive(length, allowance))
+      return object->str();
   server.reset();
   return std::nullopt;
 }

@@ -18,7 +18,7 @@ def _answer_and_exit(compile_source: Compile, source: bytes, out: BinaryIO) -> N
     try:
         try:
             members = compile_source(source)
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit) as error:  # noqa: BLE001
             members = {"error": f"{type(error).__name__}: {error}".partition("\n")[0]}
         reply = json.dumps({"version": 1, **members}).encode()
         out.write(b"%0*d%s" % (_DIGITS, len(reply), reply))

@@ -15,7 +15,7 @@ enum class Purpose { Checking, CheckingOnGarbage, Timing };
 class Jit final : public TimedJit {
 public:
   Jit(const Kernel &kernel, JitOptions given, Purpose purpose)
-      : options(std::move(given)), location(kernel.location),
+      : options(given), location(kernel.location),
         mayStepDown(purpose != Purpose::Timing && options.optLevel > 0),
         program(wire::encode(kernel.module->serialize(), kernel.top,
                              kernel.hinted,

@@ -81,6 +81,7 @@ llvm::ArrayRef<RuleRow> ruleRows() {
     {"shared-stream", Undefined, "A FIFO has two writers, or two readers, that run at once."},
     {"stream-order", Undefined, "A memref that becomes a FIFO is not read in the order of its writes."},
     {"leftover-items", Undefined, "A stream holds items when its life ends."},
+    {"overfull-stream", Undefined, "A stream holds more than its depth, where nothing is marked as dataflow."},
     {"empty-in-order", Undefined, "Your dataflow C++ reads an empty stream if its calls run in order."},
     {"default-depth", Undefined, "Your dataflow C++ deadlocks if streams that state no depth have 2."},
     {"missing-return", Undefined, "A function of your C++ ends without its value."},

@@ -115,7 +115,7 @@ void Machine::judgeStreams() {
     spoiledOutput.reset();
     stop(Outcome::Status::Undefined, std::move(*deadlock));
   } else if (!isStopped) {
-    outcomes.front().warnings = streams.leftovers(program);
+    outcomes.front().warnings = streams.warnings(program);
   }
 }
 

@@ -192,7 +192,7 @@ std::optional<Finding> Streams::findDeadlock(const Machine &machine,
   return lastFinding = finding;
 }
 
-std::vector<Finding> Streams::leftovers(const Program &program) const {
+std::vector<Finding> Streams::warnings(const Program &program) const {
   std::set<Traffic::Id> reported;
   for (const Stream &stream :
        llvm::ArrayRef(all).take_front(program.globalStreams))
@@ -212,6 +212,21 @@ std::vector<Finding> Streams::leftovers(const Program &program) const {
            .location = program.sites[group.place].location,
            .fix = "read as many items as are written"});
     }
+  for (const Traffic::Fifo &fifo : traffic.fifos)
+    if (const Traffic::Group &group = traffic.groups[fifo.group];
+        fifo.isLoose && fifo.mostItems > group.depth &&
+        !traffic.processes[*fifo.ends[1]].hasChildren &&
+        reported.insert(fifo.group).second)
+      findings.push_back(
+          {.kind = Finding::Kind::Undefined,
+           .severity = Finding::Severity::Warning,
+           .rule = "overfull-stream",
+           .message = llvm::formatv(
+               "{0} holds {1} items at a depth of {2}, which hangs unless its "
+               "reader and its writer run at the same time",
+               group.name, fifo.mostItems, group.depth),
+           .location = program.sites[group.place].location,
+           .fix = "mark the function as dataflow, or make the stream deeper"});
   return findings;
 }
 

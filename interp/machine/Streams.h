@@ -47,8 +47,9 @@ public:
   bool hasDeadlocked() const { return !deadlock.empty(); }
   /// Once the run has ended, `isWhole` or not: its deadlock, if it has one.
   std::optional<Finding> findDeadlock(const Machine &machine, bool isWhole);
-  /// A warning for each declaration whose FIFOs are left with items.
-  std::vector<Finding> leftovers(const Program &program) const;
+  /// One for each declaration whose FIFOs are left with items, or were
+  /// overfull.
+  std::vector<Finding> warnings(const Program &program) const;
 
   std::vector<Stream> all;
   std::map<const Buffer *, MemoryStream> inMemory;

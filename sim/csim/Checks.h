@@ -70,7 +70,9 @@ struct Fault {
     /// How many items that stream holds at its end.
     Leftover,
     /// A Deadlock, but only if streams that state no depth have the default.
-    DefaultDepth
+    DefaultDepth,
+    /// The depth of a stream that holds more, in code without dataflow.
+    Overfull
   };
 
   Rule rule;
@@ -124,9 +126,9 @@ int64_t csim_doubt(csim::Fault::Rule rule, int64_t first, int64_t second,
                    int64_t width, const char *name, int64_t natural);
 
 /// Says that the streams in that memory are called `name`. `depth` is that of a
-/// pragma, or 0 if there is none.
+/// pragma, or 0 if there is none. `hasRegions` is of the whole program.
 void csim_declare_streams(const char *first, uint64_t bytes, const char *name,
-                          int64_t depth);
+                          int64_t depth, int hasRegions);
 /// The bundled hls::stream calls it ahead of each StreamUse. `depth` is that of
 /// its type. A read returns once there are `items`. Not 0 for a stream that
 /// must outlive its end, since a call may still use it.

@@ -117,6 +117,12 @@ Wording wordingOf(const Fault &fault, const std::string &variable) {
     return {"default-depth",
             "deadlocks if its streams have the default depth: " + text,
             textOf(fault.fix)};
+  case Fault::Overfull:
+    return {"overfull-stream",
+            formatv("writes {0} while it is full at depth {1}, which hangs "
+                    "unless its reader runs at the same time",
+                    text, first),
+            "add #pragma HLS dataflow, or make the stream deeper"};
   case Fault::EmptyInOrder:
     return {"empty-in-order",
             "waits here for a later call to write " + text +

@@ -64,7 +64,7 @@ struct Flow {
   /// By the process.
   std::map<Traffic::Id, Wait> waits;
   Traffic::Id process = 0;
-  bool hasWaited = false;
+  bool hasWaited = false, hasRegions = true;
 };
 Flow flow;
 Traffic traffic;
@@ -151,6 +151,17 @@ void endStream(const void *stream, size_t items) {
   remark(fault);
 }
 
+/// Without dataflow, nothing can make room for a write.
+void checkRoom(const void *stream, size_t items, int64_t typesDepth) {
+  Declaration own = declarationOf(stream);
+  int64_t depth = own.depth > 0 ? own.depth : typesDepth;
+  if (depth == 0 || std::cmp_not_equal(items, depth))
+    return;
+  Fault fault = streamFault(Fault::Overfull, placeOf(csim_site), own.name);
+  fault.numbers[0] = depth;
+  remark(fault);
+}
+
 /// Only the transfers of a call that is one process in hardware have an order.
 void loosenFifos() {
   for (size_t process = 0; process < traffic.processes.size(); ++process)
@@ -221,7 +232,8 @@ void endDataflow(bool isStuck) {
 using namespace csim::host;
 
 void csim_declare_streams(const char *first, uint64_t bytes, const char *name,
-                          int64_t depth) {
+                          int64_t depth, int hasRegions) {
+  flow.hasRegions = hasRegions;
   std::map<const char *, Declaration> &all = flow.declarations;
   auto stale = all.lower_bound(first);
   if (stale != all.begin() && std::prev(stale)->second.end > first)
@@ -240,6 +252,8 @@ static void useStream(const void *stream, int use, const size_t *items,
     if (isEmptyRead)
       stop(streamFault(Fault::EmptyStream, placeOf(csim_site),
                        declarationOf(stream).name));
+    if (use == csim::WriteStream && !flow.hasRegions)
+      checkRoom(stream, *items, depth);
     return;
   }
   Channel &channel = channelOf(stream, *items, depth);

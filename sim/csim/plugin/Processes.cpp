@@ -69,7 +69,8 @@ Survey survey(Guards &guards, Function &function) {
 }
 
 void declareStreams(Guards &guards, ArrayRef<Survey> surveys,
-                    ArrayRef<Directives::Stream> pragmas) {
+                    const Directives &directives) {
+  ArrayRef<Directives::Stream> pragmas = directives.streams;
   DenseMap<Value *, int64_t> depths;
   // A pragma that is about no variable of its function may be about any stream.
   int64_t otherDepth = 0;
@@ -103,7 +104,8 @@ void declareStreams(Guards &guards, ArrayRef<Survey> surveys,
                guards.module.getDataLayout().getTypeAllocSize(type)),
            guards.text((isOneStream(type) ? "the stream '" : "a stream of '") +
                        plainName(*variable) + "'"),
-           guards.getInt64(depths.lookup_or(variable, otherDepth))});
+           guards.getInt64(depths.lookup_or(variable, otherDepth)),
+           guards.getInt32(!directives.regions.empty())});
     }
 }
 
@@ -232,7 +234,7 @@ void addDataflow(Guards &guards, ArrayRef<Function *> functions,
                [&](const Site &site) { return made.has(site); }))
       inlined.insert(function);
   }
-  declareStreams(guards, surveys, directives.streams);
+  declareStreams(guards, surveys, directives);
   for (Function *function : functions)
     addTasks(guards, *function, directives, inlined);
 }

@@ -40,7 +40,8 @@ std::vector<Outcome> keepDefined(
     else
       calls.resize(finished);
     expected = session.interpreter.runCalls(calls);
-    if (std::exchange(finished, finishedOf(expected)) != finishedOf(expected))
+    size_t before = std::exchange(finished, finishedOf(expected));
+    if (finished != before)
       stuck = 0;
   }
   return expected;
@@ -108,7 +109,7 @@ private:
 
   void setAside(llvm::ArrayRef<Trial> calls, const Outcome &stopped) {
     bool isUndefined = stopped.status == Outcome::Status::Undefined;
-    ++(isUndefined ? counts.undefined : counts.overBudget);
+    count(stopped, counts);
     Finding finding = *stopped.finding;
     finding.severity = Finding::Severity::Warning;
     if (calls.size() == 1 || isKnown(report, finding))

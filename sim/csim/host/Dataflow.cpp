@@ -176,15 +176,16 @@ void loosenFifos() {
 std::optional<Fault> findShallowStream() {
   loosenFifos();
   Depths assumed = bittrue::declaredDepths(traffic), stated = assumed;
-  if (bittrue::findDeadlock(traffic, assumed).empty())
+  std::vector<Wait> waits = bittrue::findDeadlock(traffic, assumed);
+  if (waits.empty())
     return std::nullopt;
   for (size_t group = 0; group < stated.size(); ++group)
     if (flow.isDefault[group])
       stated[group] = Traffic::mostEvents;
-  std::vector<Wait> waits = bittrue::findDeadlock(traffic, stated);
-  bool isCertain = !waits.empty();
-  if (!isCertain)
-    waits = bittrue::findDeadlock(traffic, assumed);
+  std::vector<Wait> certain = bittrue::findDeadlock(traffic, stated);
+  bool isCertain = !certain.empty();
+  if (isCertain)
+    waits = std::move(certain);
   std::string text = bittrue::describeDeadlock(traffic, waits);
   return streamFault(
       isCertain ? Fault::Deadlock : Fault::DefaultDepth,

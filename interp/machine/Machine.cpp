@@ -116,6 +116,20 @@ void Machine::judgeStreams() {
     stop(Outcome::Status::Undefined, std::move(*deadlock));
   } else if (!isStopped) {
     outcomes.front().warnings = streams.warnings(program);
+    // Without a replay, a depth is known to do only if the run kept within it.
+    const Traffic &traffic = streams.traffic;
+    if (traffic.isWhole())
+      return;
+    for (const auto &[buffer, memory] : streams.inMemory)
+      for (const Traffic::Fifo &fifo :
+           llvm::ArrayRef(traffic.fifos)
+               .slice(memory.first, memory.counts.size()))
+        if (const Traffic::Group &group = traffic.groups[fifo.group];
+            !fifo.isLoose && fifo.mostItems > group.depth)
+          exceed(group.place, "memory-limit",
+                 llvm::Twine(Traffic::mostEvents) +
+                     " transfers, so the depth of " + group.name +
+                     " cannot be checked");
   }
 }
 

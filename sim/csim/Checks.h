@@ -45,6 +45,8 @@ struct Fault {
     EmptyStream,
     SharedStream,
     Deadlock,
+    /// No fault: the run has too many transfers to check its depths.
+    TooMuchTraffic,
     /// The process is dying of a signal.
     Died,
 

@@ -99,6 +99,8 @@ private:
       }
       outcomes.push_back(receiveRuns(runs[outcomes.size()]));
     }
+    if (refusal)
+      return couldNotRun(refusal->location, refusal->message);
     outcomes.resize(trials.size(), {Outcome::Status::Skipped});
     if (host && !isInSequence && interface.isUsers && !stateBytes)
       endCalls();
@@ -272,7 +274,9 @@ private:
           locationOf(fault.site, interface.declared).value_or(crash.location);
       return {.status = Outcome::Status::Failed, .finding = std::move(crash)};
     }
-    if (fault.isFatal)
+    if (fault.rule == csim::Fault::TooMuchTraffic)
+      refusal = describeFault(fault, interface.declared, interface.location);
+    if (fault.isFatal || refusal)
       host.reset();
     return {.status = Outcome::Status::Undefined,
             .finding =
@@ -309,6 +313,8 @@ private:
   std::optional<EmittedKernel> alone;
   std::optional<Ports> ports;
   std::unique_ptr<Process> host;
+  /// Why this code cannot be checked.
+  std::optional<Finding> refusal;
   uint64_t stateBytes = 0;
   bool isInSequence = false;
 };

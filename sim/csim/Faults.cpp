@@ -113,6 +113,8 @@ Wording wordingOf(const Fault &fault, const std::string &variable) {
             "give each a stream of its own"};
   case Fault::Deadlock:
     return {"deadlock", "deadlocks: " + text, textOf(fault.fix)};
+  case Fault::TooMuchTraffic:
+    return {"memory-limit", text};
   case Fault::DefaultDepth:
     return {"default-depth",
             "deadlocks if its streams have the default depth: " + text,

@@ -171,6 +171,20 @@ void loosenFifos() {
           traffic.fifos[event.number].isLoose = true;
 }
 
+/// Without a replay, a depth is known to do only if the run kept within it.
+void refuseUnlessAllFit() {
+  loosenFifos();
+  for (const Traffic::Fifo &fifo : traffic.fifos)
+    if (const Traffic::Group &group = traffic.groups[fifo.group];
+        !fifo.isLoose && !flow.isDefault[fifo.group] &&
+        fifo.mostItems > group.depth)
+      return noteStop(streamFault(
+          Fault::TooMuchTraffic, group.place,
+          "passes the limit of " + std::to_string(Traffic::mostEvents) +
+              " transfers, so the depth of " + std::string(group.name) +
+              " cannot be checked"));
+}
+
 /// An error for depths that the source states. The tool's flags may change the
 /// others, so those give a warning.
 std::optional<Fault> findShallowStream() {
@@ -215,8 +229,10 @@ void endDataflow(bool isStuck) {
                   std::string(
                       traffic.groups[traffic.fifos[first.fifo].group].name)));
   }
-  if (!isWatching() || traffic.processes.size() == 1 || !traffic.isWhole())
+  if (!isWatching() || traffic.processes.size() == 1)
     return;
+  if (!traffic.isWhole())
+    return refuseUnlessAllFit();
   // Most runs have the traffic of the one before.
   static std::optional<uint64_t> lastTraffic;
   static std::optional<Fault> fault;

@@ -1,4 +1,4 @@
-// The bits of f16, bf16, f32 and f64 to and from numbers, with one rounding.
+// The bits of floats to and from numbers, with one rounding.
 // It is written without APFloat, which is among the things under test.
 #pragma once
 
@@ -10,26 +10,66 @@ enum class Rounding { NearestEven, Down, Up, TowardZero, NearestAway };
 
 /// The widths of a float's fields. `fractionBits` leaves out the hidden bit.
 struct FloatFormat {
+  /// Which patterns are not finite numbers. Only `Ieee` has infinities.
+  enum class Specials { Ieee, NanAtAllOnes, NanAtNegativeZero, None };
+
   int exponentBits;
   int fractionBits;
+  Specials specials = Specials::Ieee;
+  /// By how much the bias is above IEEE's.
+  int extraBias = 0;
 
   static constexpr FloatFormat of(ElementType type) {
-    if (type.kind == ElementType::Kind::BFloat)
+    using enum ElementType::Kind;
+    using enum Specials;
+    switch (type.kind) {
+    case BFloat:
       return {8, 7};
-    return type.width == 16   ? FloatFormat{5, 10}
-           : type.width == 32 ? FloatFormat{8, 23}
-                              : FloatFormat{11, 52};
+    case Tf32:
+      return {8, 10};
+    case F8E5M2:
+      return {5, 2};
+    case F8E4M3:
+      return {4, 3};
+    case F8E3M4:
+      return {3, 4};
+    case F8E4M3FN:
+      return {4, 3, NanAtAllOnes};
+    case F8E5M2FNUZ:
+      return {5, 2, NanAtNegativeZero, 1};
+    case F8E4M3FNUZ:
+      return {4, 3, NanAtNegativeZero, 1};
+    case F8E4M3B11FNUZ:
+      return {4, 3, NanAtNegativeZero, 4};
+    case F8E8M0FNU: // Powers of two: its sign bit is past its width.
+      return {8, 0, NanAtAllOnes};
+    case F6E2M3FN:
+      return {2, 3, None};
+    case F6E3M2FN:
+      return {3, 2, None};
+    case F4E2M1FN:
+      return {2, 1, None};
+    default:
+      return type.width == 16   ? FloatFormat{5, 10}
+             : type.width == 32 ? FloatFormat{8, 23}
+                                : FloatFormat{11, 52};
+    }
   }
-  constexpr int bias() const { return (1 << (exponentBits - 1)) - 1; }
+  constexpr bool isIeee() const { return specials == Specials::Ieee; }
+  constexpr int bias() const {
+    return (1 << (exponentBits - 1)) - 1 + extraBias;
+  }
   constexpr uint64_t signBit() const {
     return uint64_t{1} << (exponentBits + fractionBits);
   }
-  /// The bits of +infinity. One less is the largest finite number.
+  /// One more than the bits of the largest finite number: those of +infinity,
+  /// or in a format without it, of the NaN if there is one.
   constexpr uint64_t infinity() const {
-    return signBit() - (uint64_t{1} << fractionBits);
+    return signBit() - (isIeee() ? uint64_t{1} << fractionBits
+                                 : specials == Specials::NanAtAllOnes);
   }
   constexpr uint64_t quietNan() const {
-    return infinity() | uint64_t{1} << (fractionBits - 1);
+    return infinity() | (isIeee() ? uint64_t{1} << (fractionBits - 1) : 0);
   }
 };
 
@@ -37,6 +77,8 @@ struct FloatFormat {
 double floatValue(uint64_t bits, ElementType type);
 
 /// The bits of the float nearest to `value`, ties to even. A NaN stays a NaN.
+/// What is too large for a format without infinities becomes its NaN, or if it
+/// has none, its largest number.
 uint64_t roundToFloat(double value, ElementType type);
 uint64_t roundToFloat(double value, ElementType type, Rounding rounding);
 

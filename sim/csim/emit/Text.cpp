@@ -90,8 +90,9 @@ std::string typeName(const ElementType &type) {
                             : (type.width == 32 ? "float" : "double");
   case ElementType::Kind::BFloat:
     return "csim::bfloat16";
+  default:
+    llvm_unreachable("C-sim declines the small floats");
   }
-  llvm_unreachable("every kind has a type");
 }
 
 std::string literal(int64_t value) {

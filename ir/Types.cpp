@@ -13,7 +13,7 @@ namespace bittrue {
 std::optional<ElementType> elementTypeOf(Type type) {
   if (auto stream = dyn_cast<allo::StreamType>(type))
     type = stream.getBaseType();
-  type = getElementTypeOrSelf(type);
+  type = getElementTypeOrSelf(getElementTypeOrSelf(type));
   if (isa<quant::UniformQuantizedType, quant::UniformQuantizedPerAxisType>(
           type))
     type = storageTypeOf(type);
@@ -29,6 +29,18 @@ std::optional<ElementType> elementTypeOf(Type type) {
   bool isUnsigned = type.isUnsignedInteger() || type.isSignlessInteger(1) ||
                     isa<allo::StructType>(type);
   return ElementType::integer(width, !isUnsigned);
+}
+
+SmallVector<int64_t, 4> cellShapeOf(ShapedType type) {
+  SmallVector<int64_t, 4> shape(type.getShape());
+  if (VectorType element = vectorElementOf(type))
+    llvm::append_range(shape, element.getShape());
+  return shape;
+}
+
+VectorType vectorElementOf(Type type) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  return shaped ? dyn_cast<VectorType>(shaped.getElementType()) : nullptr;
 }
 
 // A partition maps each dimension to a bank and an address within that bank.

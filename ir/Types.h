@@ -14,6 +14,11 @@ namespace bittrue {
 /// comes back signed, but for `i1`.
 std::optional<ElementType> elementTypeOf(mlir::Type type);
 
+/// The sizes of a shaped type and then, if its elements are vectors, theirs.
+llvm::SmallVector<int64_t, 4> cellShapeOf(mlir::ShapedType type);
+/// The element type of a memref or a tensor of vectors, else null.
+mlir::VectorType vectorElementOf(mlir::Type type);
+
 /// Whether the layout is an array partition, which has no effect on values: a
 /// buffer of this type is indexed like a row-major one.
 bool hasPartitionLayout(mlir::MemRefType type);

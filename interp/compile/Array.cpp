@@ -264,6 +264,47 @@ Array box(Builder &builder, Reg value) {
   return array;
 }
 
+Array splat(Builder &builder, Reg value, llvm::ArrayRef<Reg> sizes) {
+  Array array = allocate(builder, {}, value.width, /*isPrivate=*/true);
+  store(builder, array, {}, value);
+  array.sizes = Regs(sizes);
+  array.strides.assign(sizes.size(), builder.index(0));
+  return array;
+}
+
+Array privateClone(Builder &builder, const Array &array) {
+  Array result =
+      allocate(builder, array.sizes, array.width, /*isPrivate=*/true);
+  result.name = array.name;
+  copy(builder, array, result);
+  return result;
+}
+
+Array inOneRow(Builder &builder, const Array &vector) {
+  bool isRowMajor =
+      llvm::equal(vector.strides, denseStrides(builder, vector.sizes),
+                  [](Reg a, Reg b) { return a.constant() == b.constant(); });
+  if (vector.sizes.size() == 1)
+    return vector;
+  Array row = isRowMajor ? vector : privateClone(builder, vector);
+  row.sizes = {elementCount(builder, vector.sizes)};
+  row.strides = {builder.index(1)};
+  return row;
+}
+
+Array inner(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices) {
+  Sum offset = array.offset;
+  for (auto [axis, index] : llvm::enumerate(indices))
+    offset =
+        offset + builder.multiply(checkedIndex(builder, array, axis, index),
+                                  array.strides[axis]);
+  Array part = array;
+  part.offset = builder.agree(builder.evaluate(offset));
+  part.sizes = Regs(llvm::drop_begin(array.sizes, indices.size()));
+  part.strides = Regs(llvm::drop_begin(array.strides, indices.size()));
+  return part;
+}
+
 Array slice(Builder &builder, const Array &array, llvm::ArrayRef<Reg> offsets,
             llvm::ArrayRef<Reg> sizes, llvm::ArrayRef<Reg> steps) {
   Array window = array;

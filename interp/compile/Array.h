@@ -50,6 +50,16 @@ Array clone(Builder &builder, const Array &array);
 /// A new array of one cell that holds `value`.
 Array box(Builder &builder, Reg value);
 
+/// A window in which every cell is `value`. It must not be written.
+Array splat(Builder &builder, Reg value, llvm::ArrayRef<Reg> sizes);
+/// A row-major copy that lasts until this instruction runs again.
+Array privateClone(Builder &builder, const Array &array);
+/// The cells of a vector in row-major order, on one axis.
+Array inOneRow(Builder &builder, const Array &vector);
+/// The axes of `array` after the first, which `indices` fix. It is undefined if
+/// one is out of bounds.
+Array inner(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices);
+
 /// Notes a use of one cell, or of all, if the array is watched. The accesses
 /// above do that for themselves.
 void touch(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices,

@@ -4,6 +4,7 @@
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
@@ -65,7 +66,7 @@ Regs Compiler::indices(ArrayRef<OpFoldResult> indices) {
 }
 
 Regs Compiler::sizes(ShapedType type, ValueRange dynamic) {
-  return indices(getMixedValues(type.getShape(), dynamic, type.getContext()));
+  return indices(getMixedValues(cellShapeOf(type), dynamic, type.getContext()));
 }
 
 void Compiler::define(Value value, Reg reg) { registers[value] = reg; }
@@ -93,9 +94,18 @@ void Compiler::defineOwned(Value value, Array array) {
   define(value, std::move(array));
 }
 
+Array Compiler::defineVector(Value value) {
+  Array vector = allocate(builder, sizes(cast<VectorType>(value.getType()), {}),
+                          widthOf(value), /*isPrivate=*/true);
+  vector.name = "the vector";
+  defineOwned(value, vector);
+  return vector;
+}
+
 Array Compiler::take(OpOperand &tensor) {
   Value value = tensor.get();
   Operation *user = tensor.getOwner();
+  auto *clone = isa<VectorType>(value.getType()) ? privateClone : interp::clone;
   if (!owned.contains(value) || value.getParentBlock() != user->getBlock())
     return clone(builder, array(value));
   // An earlier op that only reads elements is done with the tensor.
@@ -120,15 +130,23 @@ static SmallVector<int64_t> staticLayout(ShapedType type) {
     memref =
         MemRefType::get(type.getShape(), IndexType::get(type.getContext()));
   auto [strides, offset] = memref.getStridesAndOffset();
+  if (VectorType element = vectorElementOf(type)) {
+    strides.push_back(offset);
+    for (int64_t &part : strides)
+      if (ShapedType::isStatic(part))
+        llvm::MulOverflow(part, element.getNumElements(), part);
+    offset = strides.pop_back_val();
+    llvm::append_range(strides, computeStrides(element.getShape()));
+  }
   SmallVector<int64_t> layout{offset};
-  llvm::append_range(layout, type.getShape());
+  llvm::append_range(layout, cellShapeOf(type));
   llvm::append_range(layout, strides);
   return layout;
 }
 
 bool admitsRowMajor(MemRefType type) {
-  auto dense =
-      RankedTensorType::get(type.getShape(), IndexType::get(type.getContext()));
+  auto dense = RankedTensorType::get(cellShapeOf(type),
+                                     IndexType::get(type.getContext()));
   return llvm::equal(staticLayout(type), staticLayout(dense),
                      [](int64_t stated, int64_t rowMajor) {
                        return ShapedType::isDynamic(stated) ||
@@ -166,7 +184,9 @@ void Compiler::flatten(const Array &array, Type type, Regs &regs) {
 Regs Compiler::flatten(ValueRange values) {
   Regs regs;
   for (Value value : values)
-    if (isa<ShapedType>(value.getType()))
+    if (isa<VectorType>(value.getType()))
+      flatten(clone(builder, array(value)), value.getType(), regs);
+    else if (isa<ShapedType>(value.getType()))
       flatten(array(value), value.getType(), regs);
     else
       regs.push_back(builder.spread(scalar(value)));
@@ -181,10 +201,9 @@ Array Compiler::unflatten(Type type, ArrayRef<Reg> &regs) {
         return ShapedType::isDynamic(stated) ? regs.consume_front()
                                              : builder.index(stated);
       });
-  return {buffer, parts.front(),
-          Regs(ArrayRef(parts).slice(1, shaped.getRank())),
-          Regs(ArrayRef(parts).take_back(shaped.getRank())),
-          elementTypeOf(type)->width};
+  size_t rank = parts.size() / 2;
+  return {buffer, parts.front(), Regs(ArrayRef(parts).slice(1, rank)),
+          Regs(ArrayRef(parts).take_back(rank)), elementTypeOf(type)->width};
 }
 
 void Compiler::bind(ValueRange values, ArrayRef<Reg> regs) {

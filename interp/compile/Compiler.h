@@ -81,7 +81,8 @@ public:
   Reg scalar(mlir::Value value);
   Regs scalars(mlir::ValueRange values);
   Regs indices(llvm::ArrayRef<mlir::OpFoldResult> indices);
-  /// The sizes of `type`, with `dynamic` for those that it leaves open.
+  /// The sizes of `type`, with `dynamic` for those that it leaves open, and
+  /// then those of its elements if they are vectors.
   Regs sizes(mlir::ShapedType type, mlir::ValueRange dynamic);
   Array array(mlir::Value value);
   void define(mlir::Value value, Reg reg);
@@ -90,6 +91,19 @@ public:
   bool isNumber(mlir::Value value) const;
   /// Gives `value` whatever `source` has.
   void alias(mlir::Value value, mlir::Value source);
+
+  // A vector is an Array of constant sizes with a cell, and so a Poison, for
+  // each element. Rules loop over it, so its size costs no time to compile.
+  // Nothing writes to it once it is defined, and it may be any strided window
+  // on another, as a broadcast or a transpose is. Each execution of an op uses
+  // the same buffer again, so `flatten` hands on a copy. A memref or a tensor
+  // of vectors has their axes after its own, and strides that count numbers.
+
+  /// Defines `value` as a new row-major vector, and gives it to be filled.
+  Array defineVector(mlir::Value value);
+  /// Applies a rule for scalars to each element of the op's tensors or vectors.
+  /// Ops with the trait `Elementwise` get that unasked.
+  void compileElementwise(mlir::Operation *op, const Rules::Rule &rule);
 
   /// Says that no other tensor shares the buffer of `value`.
   void defineOwned(mlir::Value value, Array array);
@@ -141,7 +155,6 @@ public:
 
 private:
   void compileOp(mlir::Operation *op);
-  void compileElementwise(mlir::Operation *op, const Rules::Rule &rule);
   void leaveScope(mlir::Operation *terminator);
   Regs carry(llvm::MutableArrayRef<mlir::OpOperand> operands);
   void bindCarried(mlir::ValueRange values, llvm::ArrayRef<Reg> regs);

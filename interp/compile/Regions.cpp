@@ -67,7 +67,7 @@ void Compiler::compileOp(Operation *op) {
   }
   const Rules::Rule &rule = *Rules::all().find(op);
   if (op->hasTrait<OpTrait::Elementwise>() &&
-      llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
+      llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType, VectorType>))
     compileElementwise(op, rule);
   else
     rule(*this, op);
@@ -75,17 +75,18 @@ void Compiler::compileOp(Operation *op) {
     builder.emit({.run = handlers::leaveProcess()});
 }
 
-/// Applies the op's scalar rule to each element of its tensors.
 void Compiler::compileElementwise(Operation *op, const Rules::Rule &rule) {
   llvm::SmallMapVector<Value, Array, 2> operands;
   for (Value operand : op->getOperands())
-    if (isa<TensorType>(operand.getType()))
+    if (isa<TensorType, VectorType>(operand.getType()))
       operands.insert({operand, array(operand)});
   for (auto &[operand, tensor] : operands)
     requireSameSizes(builder, operands.front().second, tensor);
   Regs sizes = operands.front().second.sizes;
   auto results = llvm::map_to_vector<2>(op->getResults(), [&](Value result) {
-    return allocate(builder, sizes, widthOf(result));
+    return isa<VectorType>(result.getType())
+               ? defineVector(result)
+               : allocate(builder, sizes, widthOf(result));
   });
   builder.loopOver(sizes, [&](ArrayRef<Reg> point) {
     builder.countOp();

@@ -20,15 +20,18 @@ static std::string objectionTo(Type type) {
   std::optional<ElementType> element = elementTypeOf(type);
   auto shaped = dyn_cast<ShapedType>(type);
   auto memref = dyn_cast<MemRefType>(type);
+  for (VectorType vector : {dyn_cast<VectorType>(type), vectorElementOf(type)})
+    if (vector && vector.isScalable())
+      return llvm::formatv("the scalable vector {0} is not supported", vector);
   if (!element || element->width == 0 ||
-      (shaped &&
-       (!isa<MemRefType, RankedTensorType>(type) ||
-        isa<allo::StreamType, ShapedType>(shaped.getElementType()))) ||
+      (shaped && (!isa<MemRefType, RankedTensorType, VectorType>(type) ||
+                  (isa<allo::StreamType, ShapedType>(shaped.getElementType()) &&
+                   !vectorElementOf(type)))) ||
       (memref && !hasPartitionLayout(memref) && !memref.isStrided()))
     return llvm::formatv("the type {0} is not supported", type);
 
   uint64_t count = 1;
-  for (int64_t size : shaped ? shaped.getShape() : ArrayRef<int64_t>())
+  for (int64_t size : shaped ? cellShapeOf(shaped) : Shape())
     count =
         llvm::SaturatingMultiply<uint64_t>(count, std::max<int64_t>(size, 1));
   if (count > limits::elements)

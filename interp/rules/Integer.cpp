@@ -224,9 +224,12 @@ void poison(Compiler &c, ub::PoisonOp op) {
   auto tensor = dyn_cast<RankedTensorType>(op.getType());
   if (!isa<ShapedType>(op.getType()))
     return c.define(op, value);
+  if (auto vector = dyn_cast<VectorType>(op.getType()))
+    return c.define(op, splat(c.builder, value, c.sizes(vector, {})));
   if (!tensor || !tensor.hasStaticShape())
     return c.unit.reject(
-        op, "only scalars and tensors of a static shape can be poison");
+        op,
+        "only scalars, vectors and tensors of a static shape can be poison");
   c.define(op, allocate(c.builder, c.sizes(tensor, {}), value.width));
   fill(c.builder, c.array(op), value);
 }

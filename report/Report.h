@@ -66,6 +66,8 @@ struct Report {
   uint64_t known = 0;
   /// Of `check`, given several files.
   std::optional<uint64_t> filesChecked = {};
+  /// Of `check`, given a file with several functions to run.
+  std::optional<uint64_t> functionsChecked = {};
   /// Of `lint`.
   std::optional<uint64_t> filesLinted = {};
 

@@ -85,6 +85,31 @@ Array constantArray(Builder &builder, Tensor contents) {
   return globalArray(builder, addConstant(builder, std::move(contents)));
 }
 
+Array asBytes(Builder &builder, const Array &array) {
+  int64_t count = array.width / 8;
+  Array bytes = array;
+  bytes.firstByte.reset();
+  bytes.width = 8;
+  bytes.offset = builder.evaluate(Sum(array.offset) * count + *array.firstByte);
+  for (Reg &stride : bytes.strides)
+    stride = builder.evaluate(Sum(stride) * count);
+  bytes.sizes.push_back(builder.index(count));
+  bytes.strides.push_back(builder.index(1));
+  return bytes;
+}
+
+/// Calls `visit` with the indices and the lowest bit of each byte of a cell.
+static void
+eachByte(const Array &array, llvm::ArrayRef<Sum> indices,
+         llvm::function_ref<void(llvm::ArrayRef<Sum>, unsigned)> visit) {
+  llvm::SmallVector<Sum, 4> at(indices);
+  at.emplace_back();
+  for (unsigned bit = 0; bit < array.width; bit += 8) {
+    at.back() = bit / 8;
+    visit(at, bit);
+  }
+}
+
 /// Checks `index` against the axis, unless its range shows it in bounds.
 static Sum checkedIndex(Builder &builder, const Array &array, size_t axis,
                         const Sum &index) {
@@ -157,7 +182,9 @@ void touch(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices,
 }
 
 void touchAll(Builder &builder, const Array &array, Use use) {
-  if (array.isWatched)
+  if (array.isWatched && array.firstByte)
+    touchAll(builder, asBytes(builder, array), use);
+  else if (array.isWatched)
     emitTouch(builder, array, {.site = builder.site("", array.name)},
               handlers::touchAll(), use);
 }
@@ -203,12 +230,28 @@ static Reg access(Builder &builder, const Array &array,
 }
 
 Reg load(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices) {
+  if (array.firstByte) {
+    Array bytes = asBytes(builder, array);
+    Reg value = builder.constant(array.width, 0);
+    eachByte(array, indices, [&](llvm::ArrayRef<Sum> at, unsigned bit) {
+      Reg byte = builder.resize(load(builder, bytes, at), array.width, false);
+      value = builder.integer<Or>(value, builder.integer<Shl>(byte, bit));
+    });
+    return value;
+  }
   return access(builder, array, indices, builder.variable(array.width),
                 /*writes=*/false);
 }
 
 void store(Builder &builder, const Array &array, llvm::ArrayRef<Sum> indices,
            Reg value) {
+  if (array.firstByte) {
+    Array bytes = asBytes(builder, array);
+    return eachByte(array, indices, [&](llvm::ArrayRef<Sum> at, unsigned bit) {
+      store(builder, bytes, at,
+            builder.resize(builder.integer<ShrU>(value, bit), 8, false));
+    });
+  }
   access(builder, array, indices, builder.spread(value), /*writes=*/true);
 }
 
@@ -230,7 +273,9 @@ int64_t addLayout(Builder &builder, const Array &array, ElementType type) {
 }
 
 void copy(Builder &builder, const Array &from, const Array &to) {
-  if (from.isStream || to.isStream) {
+  if (from.firstByte && to.firstByte)
+    return copy(builder, asBytes(builder, from), asBytes(builder, to));
+  if (from.isStream || to.isStream || from.firstByte || to.firstByte) {
     requireSameSizes(builder, from, to);
     return builder.loopOver(from.sizes, [&](llvm::ArrayRef<Reg> point) {
       store(builder, to, asSums(point), load(builder, from, asSums(point)));
@@ -245,6 +290,8 @@ void copy(Builder &builder, const Array &from, const Array &to) {
 }
 
 void forget(Builder &builder, const Array &array) {
+  if (array.firstByte)
+    return forget(builder, asBytes(builder, array));
   builder.expectSteps(leastCells(array));
   builder.emit({.run = handlers::forget(),
                 .site = builder.site("", array.name),

@@ -18,7 +18,13 @@ struct Array {
   bool isWatched = false;
   /// Whether it becomes a FIFO, so that their order is checked.
   bool isStream = false;
+  /// Set if the buffer holds bytes, several to a cell of this array, the lowest
+  /// first. The offset and the strides then count cells from this byte on.
+  std::optional<Reg> firstByte = {};
 };
+
+/// An array with a `firstByte` as one of bytes, which have the last axis.
+Array asBytes(Builder &builder, const Array &array);
 
 /// The row-major strides for `sizes`.
 Regs denseStrides(Builder &builder, llvm::ArrayRef<Reg> sizes);

@@ -125,9 +125,13 @@ struct LayerDistance {
 
 struct Explanation {
   /// Where the engines part, then the way to the output; or, unless `diverges`,
-  /// only how the interpreter computed that output.
+  /// only how the interpreter, or else `program`, computed that output.
   std::vector<Step> steps = {};
   bool diverges = false;
+  /// Set if the steps are those of a transformed program: what it is called.
+  std::string program = {};
+  /// What the original has in the place of the first of them.
+  std::optional<Step> counterpart = {};
   /// How many steps are left out after the second.
   uint64_t omitted = 0;
   /// A hypothesis that a rerun has borne out, as a sentence without its full

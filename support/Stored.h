@@ -65,6 +65,8 @@ void fields(Mend &mend, auto &&field) {
 void fields(Explanation &why, auto &&field) {
   field("steps", why.steps);
   field("diverges", why.diverges);
+  field("program", why.program);
+  field("counterpart", why.counterpart);
   field("omitted", why.omitted);
   field("cause", why.cause);
   field("remark", why.remark);

@@ -41,6 +41,7 @@ struct Rival {
   /// The program that it runs in the kernel's place, if it is a transformed
   /// one: `the program after the pipeline`.
   std::string transformed = {};
+  std::shared_ptr<const Module> module = {};
   /// The cells of state that this program has, and the globals that it shows.
   uint64_t stateCells = 0;
   std::set<std::string> publicGlobals = {};

@@ -88,6 +88,7 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
                   : kind == Way::Text     ? "the stored transformed program"
                   : kind == Way::Pipeline ? "the program after the pipeline"
                                           : "the compiler's output",
+              .module = module,
               .stateCells = stateCells(*module),
               .publicGlobals = publicGlobals(*module)};
   if (kind == Way::Pipeline)

@@ -179,6 +179,7 @@ Reg Builder::compute(llvm::function_ref<Handler(bool)> handler, unsigned width,
   // Steps stand for time, which wide words take much more of.
   if (unsigned words = wordsOf(instr.width); words > 2)
     straightOps += 8 + words * words / 4;
+  size_t count = operands.size();
   operands.resize(3, operands.front());
   Reg result = fresh(width, isVarying);
   instr.run = handler(isVarying);
@@ -186,7 +187,9 @@ Reg Builder::compute(llvm::function_ref<Handler(bool)> handler, unsigned width,
   instr.a = operands[0].offset;
   instr.b = operands[1].offset;
   instr.c = operands[2].offset;
-  emit(instr);
+  operands.truncate(count);
+  operands.push_back(result);
+  emit(instr, operands);
   return result;
 }
 

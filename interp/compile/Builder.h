@@ -88,7 +88,17 @@ public:
   Reg agree(Reg value);
   /// All at once, in the active lanes.
   void assign(llvm::ArrayRef<Reg> variables, llvm::ArrayRef<Reg> values);
-  void emit(const Instr &instr) { code.push_back(instr); }
+  /// `regs` are those of arithmetic: its operands, then its result.
+  void emit(const Instr &instr, llvm::ArrayRef<Reg> regs = {}) {
+    auto held = std::exchange(intercept, nullptr);
+    held ? held(instr, regs) : code.push_back(instr);
+    intercept = std::move(held);
+  }
+  /// An Observer's. It is given each instruction, and must emit that itself.
+  std::function<void(const Instr &, llvm::ArrayRef<Reg>)> intercept;
+  bool isConstant(Reg reg) const {
+    return spreadConstants.contains(reg.offset);
+  }
   /// Says that the last instruction writes `result`, and heeds its `recast`.
   Reg recastable(Reg result) const;
   int64_t list(llvm::ArrayRef<Reg> regs);

@@ -61,12 +61,18 @@ static llvm::Expected<func::FuncOp> chooseTop(const Module &module,
                           listNames(candidates.empty() ? defined : candidates));
 }
 
+static bool isScalable(Type type) {
+  auto vector =
+      isa<VectorType>(type) ? cast<VectorType>(type) : vectorElementOf(type);
+  return vector && vector.isScalable();
+}
+
 /// The port as its hint letter has it.
 static llvm::Expected<Port> makePort(std::string name, Type type, Hint hint,
                                      const Location &location) {
   std::optional<ElementType> element = elementTypeOf(type);
   if (!element || isa<allo::StreamType>(getElementTypeOrSelf(type)) ||
-      isa<UnrankedMemRefType, UnrankedTensorType, VectorType>(type))
+      isa<UnrankedMemRefType, UnrankedTensorType>(type) || isScalable(type))
     return unsupported(
         location, llvm::formatv("{0} has the type {1}, which the function to "
                                 "run cannot take or give",
@@ -78,7 +84,7 @@ static llvm::Expected<Port> makePort(std::string name, Type type, Hint hint,
 
   if (auto shaped = dyn_cast<ShapedType>(type)) {
     port.form = isa<MemRefType>(type) ? Port::Form::Memref : Port::Form::Tensor;
-    port.shape.assign(shaped.getShape().begin(), shaped.getShape().end());
+    port.shape = cellShapeOf(shaped);
   }
   uint64_t count = 1;
   for (int64_t size : port.shape)

@@ -29,7 +29,9 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
     {{Maximum, PicksEitherZero}, "tosa: maximum"},
     {{Choice},
      "arith: select llvm: select tensor: from_elements concat tosa: select "
-     "concat vector: from_elements insert"},
+     "concat vector: from_elements insert broadcast extract shuffle interleave "
+     "deinterleave extract_strided_slice insert_strided_slice shape_cast "
+     "transpose"},
     {{Choice, HasIndices}, "tensor: insert"},
     {{Choice, HasSizes}, "tensor: insert_slice"},
     {{Cast},
@@ -86,16 +88,23 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "allo: bit_reverse struct_construct struct_get int_to_struct arith: "
      "addui_extended mulsi_extended mului_extended math: ctlz cttz ctpop"},
     {{Other, HasIndices}, "memref: load store atomic_rmw tensor: extract"},
+    {{Other, HasIndices},
+     "vector: load store maskedload maskedstore expandload compressstore "
+     "gather scatter transfer_read transfer_write"},
     {{Other, HasSizes},
      "affine: parallel memref: alloc alloca subview scf: parallel forall "
      "tensor: empty extract_slice pad generate splat"},
     {{Other, CallsLibrary},
      "math: acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc "
      "exp2 expm1 fma fpowi log10 log1p log2 powf rsqrt sin sincos sinh tan "
-     "tanh tosa: cos erf pow sin tanh"},
+     "tanh tosa: cos erf pow sin tanh vector: fma"},
     {{Other, HasErrorBound},
      "tosa: avg_pool2d conv2d conv3d depthwise_conv2d matmul reciprocal "
      "reduce_product reduce_sum resize rsqrt sigmoid transpose_conv2d"},
+    {{Other},
+     "affine: vector_load vector_store vector: constant_mask contract "
+     "create_mask mask multi_reduction outerproduct reduction scan step "
+     "to_elements type_cast yield"},
     // Nothing is asked of these. What a `linalg` op does is said by its body.
     {{Other},
      "affine: apply delinearize_index for if linearize_index load max min "

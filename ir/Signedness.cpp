@@ -30,7 +30,11 @@ Value rootBuffer(Value view) {
 Value accessedBuffer(Operation *op) {
   return llvm::TypeSwitch<Operation *, Value>(op)
       .Case<affine::AffineLoadOp, affine::AffineStoreOp, memref::LoadOp,
-            memref::StoreOp>([](auto access) { return access.getMemRef(); })
+            memref::StoreOp>([](auto access) -> Value {
+        if (isa<VectorType>(access.getMemRefType().getElementType()))
+          return {};
+        return access.getMemRef();
+      })
       .Default(Value());
 }
 

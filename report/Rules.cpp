@@ -74,6 +74,7 @@ llvm::ArrayRef<RuleRow> ruleRows() {
     {"shape-mismatch", Undefined, "Sizes that must be equal are not."},
     {"not-contiguous", Undefined, "Dimensions are collapsed that are not contiguous."},
     {"overlapping-copy", Undefined, "The source and the target of a copy overlap."},
+    {"repeated-index", Undefined, "A `vector.scatter` has one index for two elements that are set."},
     {"data-race", Undefined, "Two parallel iterations use one cell or stream, and one of them changes it."},
     {"bad-step", Undefined, "A loop has a step that is not positive."},
     {"counter-overflow", Undefined, "A loop steps its counter past the largest integer."},

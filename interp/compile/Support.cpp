@@ -5,6 +5,7 @@
 #include "ir/dialect/AlloDialect.h"
 #include "support/Limits.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -26,7 +27,7 @@ static std::string objectionTo(Type type) {
   if (!element || element->width == 0 ||
       (shaped && (!isa<MemRefType, RankedTensorType, VectorType>(type) ||
                   (isa<allo::StreamType, ShapedType>(shaped.getElementType()) &&
-                   !vectorElementOf(type)))) ||
+                   !(memref && vectorElementOf(type))))) ||
       (memref && !hasPartitionLayout(memref) && !memref.isStrided()))
     return llvm::formatv("the type {0} is not supported", type);
 
@@ -38,6 +39,22 @@ static std::string objectionTo(Type type) {
     return llvm::formatv("{0} is past the limit of {1} elements", type,
                          limits::elements);
   return {};
+}
+
+/// Whether the op has a memref of vectors, and a rule that knows of none.
+static bool missesVectorElements(Operation *op) {
+  using namespace memref;
+  if (llvm::none_of(op->getOperandTypes(), vectorElementOf) &&
+      llvm::none_of(op->getResultTypes(), vectorElementOf))
+    return false;
+  return !llvm::is_contained({"affine", "cf", "func", "scf", "vector"},
+                             op->getName().getDialectNamespace()) &&
+         !isa<AllocOp, AllocaOp, AllocaScopeOp, AllocaScopeReturnOp,
+              AssumeAlignmentOp, CastOp, CollapseShapeOp, CopyOp, DeallocOp,
+              DimOp, ExpandShapeOp, ExtractStridedMetadataOp, GetGlobalOp,
+              LoadOp, MemorySpaceCastOp, PrefetchOp, RankOp, ReallocOp,
+              ReinterpretCastOp, ReshapeOp, StoreOp, SubViewOp, TransposeOp,
+              arith::SelectOp, UnrealizedConversionCastOp>(op);
 }
 
 bool checkSupport(Unit &unit, func::FuncOp function) {
@@ -53,6 +70,9 @@ bool checkSupport(Unit &unit, func::FuncOp function) {
       return WalkResult::skip();
     if (!Rules::all().find(op))
       unit.reject(op, "the interpreter does not run " + userOpName(op));
+    else if (missesVectorElements(op))
+      unit.reject(op, "the interpreter does not run " + userOpName(op) +
+                          " on a memref of vectors");
     // Its users read a shape while they are compiled.
     if (!isa<tosa::ConstShapeOp>(op))
       checkTypes(op, op->getResultTypes());

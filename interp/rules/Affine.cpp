@@ -1,6 +1,8 @@
 // `affine`, and the meaning of affine maps.
 #include "interp/compile/Indices.h"
+#include "interp/rules/Reduction.h"
 #include "interp/rules/Rules.h"
+#include "interp/rules/Vector.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -119,63 +121,6 @@ void ifElse(Compiler &c, AffineIfOp op) {
   compileIf(c, op, holds);
 }
 
-/// A reduction's first value, as bits, and its step.
-struct Reduction {
-  BigInt identity;
-  std::function<Reg(Reg, Reg)> combine;
-};
-
-template <class Op>
-Reduction ofIntegers(Builder &b, const BigInt &identity) {
-  return {identity, [&b](Reg x, Reg y) { return b.integer<Op>(x, y); }};
-}
-template <class Op>
-Reduction ofReals(Builder &b, ElementType type, double identity) {
-  return {roundToFloat(identity, type),
-          [&b, type](Reg x, Reg y) { return b.real<Op>(type, x, y); }};
-}
-
-std::optional<Reduction> reductionOf(Builder &b, arith::AtomicRMWKind kind,
-                                     ElementType type) {
-  using Kind = arith::AtomicRMWKind;
-  const Width<BigInt> w(type.width);
-  switch (kind) {
-  case Kind::addi:
-    return ofIntegers<Add>(b, 0);
-  case Kind::muli:
-    return ofIntegers<Mul>(b, 1);
-  case Kind::andi:
-    return ofIntegers<And>(b, w.ones);
-  case Kind::ori:
-    return ofIntegers<Or>(b, 0);
-  case Kind::xori:
-    return ofIntegers<Xor>(b, 0);
-  case Kind::maxs:
-    return ofIntegers<MaxS>(b, w.sign);
-  case Kind::mins:
-    return ofIntegers<MinS>(b, w.sign - 1);
-  case Kind::maxu:
-    return ofIntegers<MaxU>(b, 0);
-  case Kind::minu:
-    return ofIntegers<MinU>(b, w.ones);
-  case Kind::addf:
-    return ofReals<AddF>(b, type, 0);
-  case Kind::mulf:
-    return ofReals<MulF>(b, type, 1);
-  case Kind::maximumf:
-    return ofReals<MaximumF>(b, type, -HUGE_VAL);
-  case Kind::minimumf:
-    return ofReals<MinimumF>(b, type, HUGE_VAL);
-  case Kind::maxnumf:
-    return ofReals<MaxNumF>(b, type, NAN);
-  case Kind::minnumf:
-    return ofReals<MinNumF>(b, type, NAN);
-  case Kind::assign:
-    break;
-  }
-  return std::nullopt;
-}
-
 /// It is here because it shares its kinds with `affine.parallel`.
 void readModifyWrite(Compiler &c, memref::AtomicRMWOp op) {
   Array array = c.array(op.getMemref());
@@ -279,13 +224,12 @@ void addAffineRules(Rules &rules) {
              extreme(c, op.getMap(), op.getOperands(), isa<AffineMaxOp>(op)));
   });
   rules.add<AffineLoadOp>([](Compiler &c, AffineLoadOp op) {
-    c.define(op, load(c.builder, c.array(op.getMemRef()),
-                      c.apply(op.getMap(), c.scalars(op.getMapOperands()))));
+    loadElement(c, op, op.getMemRef(),
+                c.apply(op.getMap(), c.scalars(op.getMapOperands())));
   });
   rules.add<AffineStoreOp>([](Compiler &c, AffineStoreOp op) {
-    store(c.builder, c.array(op.getMemRef()),
-          c.apply(op.getMap(), c.scalars(op.getMapOperands())),
-          c.scalar(op.getValue()));
+    storeElement(c, op.getValue(), op.getMemRef(),
+                 c.apply(op.getMap(), c.scalars(op.getMapOperands())));
   });
   rules.add<AffineForOp>(forLoop);
   rules.add<AffineIfOp>(ifElse);

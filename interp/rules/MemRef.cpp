@@ -1,6 +1,7 @@
 // `memref`: buffers, globals, accesses and views.
 #include "interp/machine/Guards.h"
 #include "interp/rules/Rules.h"
+#include "interp/rules/Vector.h"
 #include "ir/Types.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -147,7 +148,7 @@ std::optional<size_t> addGlobal(Compiler &c, Operation *user, StringRef name,
   auto global = c.unit.symbols.lookup<memref::GlobalOp>(name);
   std::optional<Tensor> contents;
   if (global.isUninitialized()) {
-    contents.emplace(type, global.getType().getShape());
+    contents.emplace(type, cellShapeOf(global.getType()));
     for (size_t cell = 0; cell < contents->size(); ++cell)
       contents->markUnwritten(cell);
   } else {
@@ -202,7 +203,7 @@ void reallocate(Compiler &c, memref::ReallocOp op) {
                       widthOf(op));
   c.define(op, to);
   Array kept = from;
-  kept.sizes = to.sizes = {b.integer<MinS>(from.sizes[0], to.sizes[0])};
+  kept.sizes[0] = to.sizes[0] = b.integer<MinS>(from.sizes[0], to.sizes[0]);
   copy(b, kept, to);
   release(c, from);
 }
@@ -266,18 +267,17 @@ void addMemRefRules(Rules &rules) {
   });
   rules.add<memref::GetGlobalOp>(getGlobal);
   rules.add<memref::LoadOp>([](Compiler &c, memref::LoadOp op) {
-    c.define(op, load(c.builder, c.array(op.getMemRef()),
-                      asSums(c.scalars(op.getIndices()))));
+    loadElement(c, op, op.getMemRef(), asSums(c.scalars(op.getIndices())));
   });
   rules.add<memref::StoreOp>([](Compiler &c, memref::StoreOp op) {
-    store(c.builder, c.array(op.getMemRef()),
-          asSums(c.scalars(op.getIndices())), c.scalar(op.getValue()));
+    storeElement(c, op.getValue(), op.getMemRef(),
+                 asSums(c.scalars(op.getIndices())));
   });
   rules.add<memref::CopyOp>([](Compiler &c, memref::CopyOp op) {
     copy(c.builder, c.array(op.getSource()), c.array(op.getTarget()));
   });
-  rules.add<memref::DimOp>(compileDim);
-  rules.add<memref::RankOp>(compileRank);
+  rules.add<memref::DimOp>(onLayout(compileDim));
+  rules.add<memref::RankOp>(onLayout(compileRank));
   rules.add<memref::CastOp>(compileCast);
   rules.add<memref::MemorySpaceCastOp, memref::AssumeAlignmentOp>(
       [](Compiler &c, Operation *op) {
@@ -286,18 +286,19 @@ void addMemRefRules(Rules &rules) {
   rules.add<memref::SubViewOp>([](Compiler &c, memref::SubViewOp op) {
     c.define(op, sliceOf(c, op, c.array(op.getSource()), op.getDroppedDims()));
   });
-  rules.add<memref::ReinterpretCastOp>(reinterpretCast);
-  rules.add<memref::TransposeOp>(transpose);
-  rules.add<memref::ReshapeOp>(compileReshape);
+  rules.add<memref::ReinterpretCastOp>(onLayout(reinterpretCast));
+  rules.add<memref::TransposeOp>(onLayout(transpose));
+  rules.add<memref::ReshapeOp>(onLayout(compileReshape));
   rules.add<memref::CollapseShapeOp>(
-      [](Compiler &c, memref::CollapseShapeOp op) {
+      onLayout([](Compiler &c, memref::CollapseShapeOp op) {
         compileCollapse(c, op, op.getReassociationIndices());
-      });
-  rules.add<memref::ExpandShapeOp>([](Compiler &c, memref::ExpandShapeOp op) {
-    compileExpand(c, op, op.getReassociationIndices(),
-                  op.getMixedOutputShape());
-  });
-  rules.add<memref::ExtractStridedMetadataOp>(metadata);
+      }));
+  rules.add<memref::ExpandShapeOp>(
+      onLayout([](Compiler &c, memref::ExpandShapeOp op) {
+        compileExpand(c, op, op.getReassociationIndices(),
+                      op.getMixedOutputShape());
+      }));
+  rules.add<memref::ExtractStridedMetadataOp>(onLayout(metadata));
   rules.addEmpty<memref::GlobalOp, memref::AllocaScopeReturnOp,
                  memref::PrefetchOp>();
 }

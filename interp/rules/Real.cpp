@@ -87,8 +87,8 @@ void narrow(Compiler &c, arith::TruncFOp op) {
 }
 
 void fusedMultiplyAdd(Compiler &c, math::FmaOp op) {
-  static constexpr MathFunction narrow{fmaToOdd, LIBM(fma, a, b, c).twice};
-  calling(widthOf(op) == 16 ? narrow : LIBM(fma, a, b, c))(c, op);
+  c.define(op,
+           multiplyAndAdd(c.builder, typeOf(op), c.scalars(op->getOperands())));
 }
 
 /// In f64, which holds the base exactly, and any exponent that matters.
@@ -202,6 +202,12 @@ void addMathRules(FloatRules &rules) {
 
 Reg exponential(Builder &builder, ElementType type, Reg value) {
   return builder.math(type, LIBM(exp, a), value);
+}
+
+Reg multiplyAndAdd(Builder &builder, ElementType type, ArrayRef<Reg> operands) {
+  static constexpr MathFunction narrow{fmaToOdd, LIBM(fma, a, b, c).twice};
+  return builder.math(type, type.width <= 16 ? narrow : LIBM(fma, a, b, c),
+                      operands);
 }
 
 void addRealRules(Rules &all) {

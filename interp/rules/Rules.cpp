@@ -1,6 +1,7 @@
 #include "interp/rules/Rules.h"
 
 #include "interp/rules/Tosa.h"
+#include "interp/rules/Vector.h"
 
 #include "mlir/IR/Operation.h"
 
@@ -12,7 +13,8 @@ const Rules &Rules::all() {
     for (auto *addRules :
          {addAffineRules, addAlloRules, addControlRules, addIntegerRules,
           addLinalgRules, addMemRefRules, addRealRules, addStreamRules,
-          addTensorRules, addTosaRules})
+          addTensorRules, addTosaRules, addVectorMaskRules,
+          addVectorMemoryRules, addVectorReductionRules, addVectorShapeRules})
       addRules(all);
     return all;
   }();

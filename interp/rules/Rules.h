@@ -21,6 +21,9 @@ void addTensorRules(Rules &rules);
 Reg compareIntegers(Builder &builder, llvm::StringRef predicate, Reg lhs,
                     Reg rhs);
 Reg exponential(Builder &builder, ElementType type, Reg value);
+/// a * b + c, rounded once.
+Reg multiplyAndAdd(Builder &builder, ElementType type,
+                   llvm::ArrayRef<Reg> operands);
 
 /// An op whose two regions yield its results.
 void compileIf(Compiler &c, mlir::Operation *op, Reg condition);

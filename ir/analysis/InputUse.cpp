@@ -60,7 +60,7 @@ private:
   }
 
   void addIndices(ValueRange operands) {
-    while (!isa<ShapedType>(operands.front().getType()))
+    while (!isa<BaseMemRefType, TensorType>(operands.front().getType()))
       operands = operands.drop_front();
     for (auto [size, index] :
          llvm::zip(cast<ShapedType>(operands.front().getType()).getShape(),

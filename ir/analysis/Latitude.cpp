@@ -12,6 +12,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -36,6 +37,11 @@ static StringRef libraryFunctionOf(Operation *op) {
   using namespace math;
   if (isa<linalg::SoftmaxOp>(op))
     return "exp";
+  if (auto outer = dyn_cast<vector::OuterProductOp>(op))
+    return outer.getAcc() && outer.getKind() == vector::CombiningKind::ADD &&
+                   floatTypeOf(op)
+               ? "fma"
+               : "";
   if (isa<PowFOp, FPowIOp>(op))
     return "pow";
   return hasFact(op, CallsLibrary) && floatTypeOf(op)
@@ -67,6 +73,16 @@ static std::map<std::string, unsigned> countLibraryCalls(const Module &module) {
   return counts;
 }
 
+static size_t countFusedOps(const Module &module) {
+  size_t count = 0;
+  module.op().walk([&](Operation *op) {
+    count += libraryFunctionOf(op) == "fma" ||
+             llvm::is_contained({"llvm.intr.fma", "llvm.intr.fmuladd"},
+                                op->getName().getStringRef());
+  });
+  return count;
+}
+
 Leeway leewayOf(const Module &transformed, const Module &original) {
   Leeway leeway{.isOwn = false};
   std::map<std::string, unsigned> after = countLibraryCalls(transformed);
@@ -74,6 +90,7 @@ Leeway leewayOf(const Module &transformed, const Module &original) {
   for (const auto &[function, count] : countLibraryCalls(original))
     if (after[function] >= count)
       leeway.sharedFunctions.insert(function);
+  leeway.fuses = countFusedOps(transformed) > countFusedOps(original);
   return leeway;
 }
 
@@ -113,6 +130,19 @@ static bool isInLinalgReduction(Operation *op) {
          llvm::any_of(parent.getRegionOutputArgs(), [&](Value total) {
            return llvm::is_contained(op->getOperands(), total);
          });
+}
+
+/// Whether it is a product that only such a sum takes.
+static bool isTermOfLinalgSum(Operation *op) {
+  return isa<arith::MulFOp>(op) && op->hasOneUse() &&
+         isa<arith::AddFOp>(*op->user_begin()) &&
+         isInLinalgReduction(*op->user_begin());
+}
+
+/// The dialect gives these no order.
+static bool isVectorReduction(Operation *op) {
+  using namespace vector;
+  return isa<ReductionOp, MultiDimReductionOp, ContractionOp, ScanOp>(op);
 }
 
 static bool isInParallelReduction(Operation *op) {
@@ -156,9 +186,12 @@ Latitude latitudeOf(Operation *op, const Leeway &leeway) {
       latitude.type &&
       (has(reassoc) || (isa<arith::DivFOp>(op) && has(arcp | afn)) ||
        isInParallelReduction(op) ||
-       (!leeway.isOwn &&
-        (isa<linalg::SoftmaxOp>(op) || isInLinalgReduction(op))));
-  latitude.contracts = has(contract | reassoc);
+       (!leeway.isOwn && (isa<linalg::SoftmaxOp>(op) ||
+                          isInLinalgReduction(op) || isVectorReduction(op))));
+  latitude.contracts =
+      has(contract | reassoc) ||
+      (!leeway.isOwn && latitude.type && isa<vector::ContractionOp>(op)) ||
+      (leeway.fuses && isTermOfLinalgSum(op));
   return latitude;
 }
 
@@ -168,9 +201,11 @@ bool hasLatitude(const Module &module, const Leeway &leeway) {
     // The first two pick either zero, and the others see the sign of a NaN.
     return latitude.approximates || latitude.reorders || latitude.contracts ||
            latitude.ignoresZeroSign ||
+           (latitude.type &&
+            (isVectorReduction(op) || isa<vector::OuterProductOp>(op))) ||
            isa<arith::MaxNumFOp, arith::MinNumFOp, math::CopySignOp,
-               arith::BitcastOp, tensor::BitcastOp, UnrealizedConversionCastOp>(
-               op);
+               arith::BitcastOp, tensor::BitcastOp, vector::BitCastOp,
+               UnrealizedConversionCastOp>(op);
   };
   return module.op()
       .walk([&](Operation *op) {

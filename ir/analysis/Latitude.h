@@ -21,6 +21,8 @@ struct Leeway {
   bool computesWider = false;
   /// Unset where a tolerance takes the place of all that rounding allows.
   bool rounds = true;
+  /// Whether it has come by fused multiply-adds, as `vector.contract` does.
+  bool fuses = false;
 
   auto operator<=>(const Leeway &) const = default;
 

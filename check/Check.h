@@ -27,6 +27,10 @@ struct CheckOptions {
   bool explains = true;
   /// Where to say how far a long check is; may be null.
   llvm::raw_ostream *progress = nullptr;
+  /// How many times its usual steps the prover gets; 0 for no proof.
+  double effort = 0;
+  /// Whether this is `prove`, and not `check`.
+  bool demandsProof = false;
 };
 
 /// What a check asks of the generator.
@@ -57,6 +61,9 @@ struct CheckInputs {
   bool hasLanes = true;
   /// How many inputs there are, if that is known.
   std::optional<uint64_t> space = {};
+  /// As in InputOptions.
+  std::vector<std::string> ranges = {};
+  std::vector<std::optional<Tensor>> pinned = {};
   std::function<llvm::Expected<std::unique_ptr<TrialSource>>(
       const TrialDemand &)>
       makeSource = {};

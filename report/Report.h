@@ -36,6 +36,19 @@ struct SkippedEngine {
   bool isRefusal = false;
 };
 
+/// What is known of all inputs. docs/proofs.md says what each verdict means.
+struct Proof {
+  enum class Verdict { Proved, Refuted, Unknown };
+  Verdict verdict = Verdict::Unknown;
+  /// Whether it is what the user asked for, so that Unknown is no success.
+  bool isDemanded = false;
+  /// What was proved, and of which inputs.
+  std::vector<std::string> claims = {}, assumptions = {};
+  /// Of Unknown: what resisted, and why.
+  std::vector<Note> obstacles = {};
+};
+llvm::StringRef toString(Proof::Verdict verdict);
+
 struct Report {
   std::vector<Finding> findings = {};
   /// Remarks that are not about the program, such as a quantised input.
@@ -47,6 +60,8 @@ struct Report {
 
   /// Of `check`.
   std::optional<TrialCounts> trials = {};
+  /// Of `check` and `prove`, unless the prover was given no effort.
+  std::optional<Proof> proof = {};
   /// The engines that ran, the user's own answers among them.
   std::vector<std::string> engines = {};
   std::vector<SkippedEngine> skipped = {};
@@ -80,8 +95,8 @@ struct Report {
 };
 
 /// 1 if a finding is an error. Else 2 if a file was refused. Else 3 if an
-/// engine could not run, or if trials were over budget and none was compared.
-/// Else 0.
+/// engine could not run, or if trials were over budget and none was compared, or
+/// if a proof that was demanded is unknown. Else 0.
 int exitStatus(const Report &report);
 
 /// Like a compiler's messages; in colour if the stream has colours enabled.

@@ -24,6 +24,8 @@ enum class Kind : uint64_t {
   Run,
   /// Request: a trial and a number of calls. Done: nanoseconds.
   Time,
+  /// Request to the solver's worker: a prove::Query. Done: a prove::Answer.
+  Solve,
 
   /// The name of the pass that starts now, and a Location. If the worker dies,
   /// the last of these says where.

@@ -55,9 +55,11 @@ void prestartWorker() {
     pool().put(std::move(*worker));
 }
 
-llvm::Expected<std::unique_ptr<Worker>> Worker::start() {
-  auto process = Process::start(
-      {{installedPath("libexec/bittrue/worker")}, {}, workerMemoryBytes});
+llvm::Expected<std::unique_ptr<Worker>> Worker::start(llvm::StringRef program) {
+  auto process =
+      Process::start({{installedPath("libexec/bittrue/" + program.str())},
+                      {},
+                      workerMemoryBytes});
   if (!process)
     return process.takeError();
   return std::unique_ptr<Worker>(new Worker(std::move(*process)));

@@ -11,7 +11,9 @@ class Worker {
 public:
   /// An idle worker of this process's pool, else a new one.
   static llvm::Expected<std::unique_ptr<Worker>> acquire();
-  static llvm::Expected<std::unique_ptr<Worker>> start();
+  /// `program` is one of those under `libexec` that speak the protocol.
+  static llvm::Expected<std::unique_ptr<Worker>>
+  start(llvm::StringRef program = "worker");
   /// Takes back a worker that owes no answer and has shown no fault.
   static void release(std::unique_ptr<Worker> worker);
 

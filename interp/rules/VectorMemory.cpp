@@ -97,7 +97,7 @@ bool requireAxes(Compiler &c, Operation *op, Value vector, Value memref) {
 }
 
 /// The dialect lets a plain load run past the end of its axes, and promises
-/// nothing of those elements.
+/// nothing of those elements. As in a transfer, it may not start before them.
 void loadSlice(Compiler &c, Operation *op, ArrayRef<Sum> start) {
   Builder &b = c.builder;
   Value result = op->getResult(0), base = op->getOperand(0);
@@ -109,7 +109,7 @@ void loadSlice(Compiler &c, Operation *op, ArrayRef<Sum> start) {
     for (auto [index, size, step] : llvm::zip(
              llvm::reverse(access.indices), llvm::reverse(memory.sizes), point))
       if (!isSurelyWithin(index, size))
-        access.conditions.push_back(b.integer<LessU>(b.evaluate(index), size));
+        access.conditions.push_back(b.integer<LessS>(b.evaluate(index), size));
     return access;
   };
   readVector(c, result, memory, addressing, [&](Point) {

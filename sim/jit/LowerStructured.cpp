@@ -1,4 +1,4 @@
-// Lowers the ops that work on whole tensors, buffers and vectors.
+// Lowers the ops that work on whole tensors and buffers.
 
 #include "sim/jit/Stages.h"
 #include "sim/worker/Passes.h"
@@ -166,15 +166,7 @@ llvm::Error lowerStructuredOps(ModuleOp module) {
   if (llvm::Error error = rewriteEach<memref::AssumeAlignmentOp>(
           module, "drop-assumptions", dropAssumption))
     return error;
-  if (llvm::Error error =
-          rewriteEach<memref::AllocaOp>(module, "bound-stack", boundStack))
-    return error;
-  if (!usesDialect(module, "vector"))
-    return llvm::Error::success();
-  return runPasses(module, {"func.func(lower-vector-mask,"
-                            "lower-vector-multi-reduction)",
-                            "convert-vector-to-scf", "expand-strided-metadata",
-                            "lower-affine", "convert-vector-to-llvm"});
+  return rewriteEach<memref::AllocaOp>(module, "bound-stack", boundStack);
 }
 
 } // namespace bittrue

@@ -54,8 +54,9 @@ std::vector<ArgumentLayout> argumentLayouts(func::FuncOp top) {
   return layouts;
 }
 
-/// The stages after which there are only scalars and memrefs.
-llvm::Error lowerToLoops(ModuleOp module) {
+/// The stages after which there are only scalars, memrefs and plain
+/// arithmetic on vectors.
+llvm::Error lowerToLoops(ModuleOp module, StringAttr top) {
   channel::enterStage("lower-allo-dialect");
   if (llvm::Error error = lowerAlloDialect(module))
     return error;
@@ -63,6 +64,10 @@ llvm::Error lowerToLoops(ModuleOp module) {
     return error;
   simplifyTypes(module);
   if (llvm::Error error = lowerStructuredOps(module))
+    return error;
+  if (llvm::Error error = wrapVectorPorts(module, top))
+    return error;
+  if (llvm::Error error = lowerVectors(module))
     return error;
   return lowerMath(module);
 }
@@ -110,7 +115,7 @@ llvm::Expected<Lowered> lower(Module &source, StringRef topName,
   if (llvm::Error error = isolate(module, top))
     return error;
   StringAttr symbol = top.getSymNameAttr();
-  if (llvm::Error error = lowerToLoops(module))
+  if (llvm::Error error = lowerToLoops(module, symbol))
     return error;
 
   Lowered lowered;

@@ -16,8 +16,16 @@ llvm::Error isolate(mlir::ModuleOp module, mlir::Operation *top);
 /// memory spaces and layouts that are not strided.
 void simplifyTypes(mlir::ModuleOp module);
 
-/// Tensors, linalg and vectors to loops over memrefs.
+/// Tensors and linalg to loops over memrefs.
 llvm::Error lowerStructuredOps(mlir::ModuleOp module);
+
+/// If ports of the function `name` hold vectors, gives that name to a new one
+/// which has memrefs of their elements instead.
+llvm::Error wrapVectorPorts(mlir::ModuleOp module, mlir::StringAttr name);
+
+/// The `vector` dialect to the LLVM dialect, and to scalars those other ops on
+/// vectors that the later stages take no vectors for.
+llvm::Error lowerVectors(mlir::ModuleOp module);
 
 /// The math ops that MLIR would approximate, or cannot convert.
 llvm::Error lowerMath(mlir::ModuleOp module);

@@ -18,6 +18,7 @@
 #include "check/sequence/Sequences.h"
 #include "data/Fit.h"
 #include "ir/analysis/State.h"
+#include "sim/csim/Inexpressible.h"
 #include "support/Text.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -189,6 +190,12 @@ private:
         rival.name = "against";
       if (llvm::Error error = makeEngine(kind, session.kernel, engineOptions)
                                   .moveInto(rival.engine)) {
+        if (llvm::is_contained(options.engines, EngineKind::Jit) &&
+            engineOptions.csim.hlsInclude.empty())
+          error = llvm::handleErrors(
+              std::move(error), [&](const Inexpressible &reason) {
+                report.warnings.push_back({reason.text, reason.location});
+              });
         if (llvm::Error refusal =
                 recordFailure(std::move(error), rival.name, report))
           return refusal;

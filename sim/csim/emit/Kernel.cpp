@@ -1,9 +1,11 @@
 // From a Kernel to its C++: which functions are needed, and which ops are
 // known.
+#include "ir/Types.h"
 #include "ir/analysis/State.h"
 #include "ir/dialect/AlloDialect.h"
 #include "ir/tosa/Values.h"
 #include "sim/csim/Csim.h"
+#include "sim/csim/Inexpressible.h"
 #include "sim/csim/Ports.h"
 #include "sim/csim/emit/Emitter.h"
 #include "sim/csim/emit/Tensors.h"
@@ -58,30 +60,55 @@ bool isSupported(OperationName name) {
   return emit::OpTable::get().find(name) || emit::isBufferized(name);
 }
 
-/// `top` and all that it calls. Refuses the first op that cannot be emitted.
+/// What the op has that no design for HLS does; empty if nothing.
+StringRef inexpressiblePartOf(Operation *op) {
+  auto hasVectors = [](TypeRange types) {
+    return llvm::any_of(types, [](Type type) {
+      return isa<VectorType>(type) || vectorElementOf(type);
+    });
+  };
+  auto function = dyn_cast<func::FuncOp>(op);
+  if (hasVectors(function ? TypeRange(function.getArgumentTypes())
+                          : TypeRange(op->getResultTypes())))
+    return "MLIR's vectors";
+  StringRef dialect = op->getName().getDialectNamespace();
+  return isSupported(op->getName()) ? ""
+         : dialect == "vector"      ? "the vector dialect"
+         : dialect == "llvm"        ? "the LLVM dialect"
+                                    : "";
+}
+
+/// `top` and all that it calls. Refuses the first op that cannot be emitted,
+/// unless a later one makes the whole kernel Inexpressible.
 llvm::Expected<SmallVector<func::FuncOp>> reachable(SymbolTable &symbols,
                                                     StringRef top) {
   llvm::SetVector<func::FuncOp> functions;
   functions.insert(symbols.lookup<func::FuncOp>(top));
-  Operation *culprit = nullptr;
-  std::string why;
+  std::optional<Note> gap, foreign;
   auto visit = [&](Operation *op) {
-    culprit = op;
-    if (!isSupported(op->getName()))
-      why = "does not support '" + op->getName().getStringRef().str() + "'";
-    if (auto call = dyn_cast<func::CallOp>(op)) {
-      auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
-      if (callee.isExternal())
-        why = "cannot call '" + call.getCallee().str() + "', which has no body";
-      functions.insert(callee);
-    }
-    return why.empty() ? WalkResult::advance() : WalkResult::interrupt();
+    if (StringRef part = inexpressiblePartOf(op); !part.empty() && !foreign)
+      foreign = {part.str(), locate(op)};
+    if (!gap && !isSupported(op->getName()))
+      gap = {"does not support '" + op->getName().getStringRef().str() + "'",
+             locate(op)};
+    auto call = dyn_cast<func::CallOp>(op);
+    if (!call)
+      return;
+    auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+    if (!gap && callee.isExternal())
+      gap = {"cannot call '" + call.getCallee().str() + "', which has no body",
+             locate(op)};
+    functions.insert(callee);
   };
   for (size_t next = 0; next < functions.size(); ++next)
-    if (func::FuncOp(functions[next])
-            .walk<WalkOrder::PreOrder>(visit)
-            .wasInterrupted())
-      return unsupported(locate(culprit), "C-sim " + why);
+    func::FuncOp(functions[next]).walk<WalkOrder::PreOrder>(visit);
+  if (foreign)
+    return llvm::make_error<Inexpressible>(
+        foreign->location,
+        "C-sim does not run this kernel, since HLS C++ has no counterpart of " +
+            foreign->message);
+  if (gap)
+    return unsupported(gap->location, "C-sim " + gap->message);
   return SmallVector<func::FuncOp>(functions.getArrayRef());
 }
 

@@ -1,5 +1,7 @@
 #include "sim/transform/Layouts.h"
 
+#include "ir/Types.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -63,11 +65,21 @@ Type typeOfPort(const Kernel &kernel, const Port &port) {
   llvm_unreachable("the port is one of the kernel's");
 }
 
+bool isVectorPort(const Kernel &kernel, const Port &port) {
+  return isa<VectorType>(typeOfPort(kernel, port));
+}
+
+bool holdsVectors(const Kernel &kernel, const Port &port) {
+  return isVectorPort(kernel, port) ||
+         vectorElementOf(typeOfPort(kernel, port));
+}
+
 std::vector<int64_t> placesUnderLayout(const Kernel &before, const Port &was,
                                        const Kernel &after, const Port &is) {
   auto from = dyn_cast<MemRefType>(typeOfPort(before, was));
   auto to = dyn_cast<MemRefType>(typeOfPort(after, is));
-  if (!from || !to || !from.hasStaticShape() || !to.hasStaticShape() ||
+  if (!from || !to || vectorElementOf(from) || vectorElementOf(to) ||
+      !from.hasStaticShape() || !to.hasStaticShape() ||
       from.getLayout().isIdentity() || !to.getLayout().isIdentity())
     return {};
   AffineMap map = from.getLayout().getAffineMap();

@@ -55,6 +55,59 @@ bool isRegrouped(const Shape &before, const Shape &after) {
          (std::ranges::includes(was, is) || std::ranges::includes(is, was));
 }
 
+/// Whether each integer became narrower ones, along new last axes.
+bool isSplit(const Port &before, const Port &after) {
+  size_t rank = before.shape.size();
+  if (before.type.isFloat() || after.type.isFloat() ||
+      after.shape.size() <= rank || after.type.width >= before.type.width)
+    return false;
+  Shape outer(llvm::ArrayRef(after.shape).take_front(rank));
+  Shape parts(llvm::drop_begin(after.shape, rank));
+  return isSameShape(before.shape, outer) && isStatic(parts) &&
+         llvm::product_of(parts, int64_t{after.type.width}) ==
+             before.type.width;
+}
+
+/// Whether several elements now share each integer: of one row for them all, or
+/// along the last axis.
+bool isPacked(const Port &before, const Port &after) {
+  if (before.form == Port::Form::Scalar || after.type.isFloat() ||
+      after.type.width % before.type.width || !isStatic(before.shape) ||
+      before.shape == after.shape || before.shape.empty())
+    return false;
+  int64_t share = after.type.width / before.type.width;
+  Shape rows = before.shape;
+  rows.back() /= share;
+  return share > 1 &&
+         (after.shape ==
+              Shape{llvm::divideCeilSigned(
+                  llvm::product_of(before.shape, int64_t{1}), share)} ||
+          (after.shape == rows && before.shape.back() % share == 0));
+}
+
+/// The bits of `from` in a row, as elements of a width that divides theirs or
+/// that theirs divides. Bits past the end of `from` are zero.
+Tensor recut(const Tensor &from, const ElementType &type, const Shape &shape) {
+  Tensor to(type, shape);
+  unsigned piece = std::min(from.type().width, type.width);
+  size_t inSource = from.type().width / piece, inResult = type.width / piece;
+  for (size_t index = 0; index < to.size(); ++index) {
+    BigInt bits = 0;
+    bool isWritten = true;
+    for (size_t part = 0, at = index * inResult;
+         part < inResult && at / inSource < from.size(); ++part, ++at) {
+      isWritten &= from.isWritten(at / inSource);
+      bits |= from.bits(at / inSource) >> (at % inSource * piece)
+                                              << (part * piece);
+    }
+    if (isWritten)
+      to.setBits(index, bits);
+    else
+      to.markUnwritten(index);
+  }
+  return to;
+}
+
 /// Copies an element, extended by the sign of `from` or cut to fit.
 void copyElement(const Tensor &from, size_t source, Tensor &to, size_t target) {
   if (!from.isWritten(source))
@@ -76,7 +129,12 @@ public:
   llvm::Expected<PortMap> map() {
     const Signature &was = before.declared, &is = after.declared;
     size_t added = is.arguments.size() - was.arguments.size();
-    std::optional<std::vector<bool>> moved = movedResults(was.results, added);
+    // A vector stays a result, as a scalar does.
+    std::vector<Port> results = was.results;
+    for (Port &port : results)
+      if (isVectorPort(before, port))
+        port.form = Port::Form::Scalar;
+    std::optional<std::vector<bool>> moved = movedResults(results, added);
     if (!moved || is.results.size() + added != was.results.size())
       return refuse(
           after.location,
@@ -121,6 +179,8 @@ private:
   }
 
   llvm::Expected<PortPair> pair(const Port &was, const Port &is) {
+    if ((isSplit(was, is) && holdsVectors(after, is)) || isPacked(was, is))
+      return PortPair{.before = was, .after = is, .isRecut = true};
     if (!holds(was.type, is.type))
       return mismatch(was, is, "it does not hold the same values");
     PortPair ports{was, is, placesUnderLayout(before, was, after, is)};
@@ -151,7 +211,11 @@ private:
 } // namespace
 
 Tensor PortPair::forward(const Tensor &value) const {
-  const Shape &shape = isStatic(after.shape) ? after.shape : value.shape();
+  Shape shape = isStatic(after.shape) ? after.shape : value.shape();
+  if (isRecut) {
+    llvm::append_range(shape, llvm::drop_begin(after.shape, shape.size()));
+    return recut(value, after.type, shape);
+  }
   if (before.type.width == after.type.width && shape == value.shape())
     return withType(value, after.type);
   Tensor source = withType(value, before.type), result(after.type, shape);
@@ -161,6 +225,12 @@ Tensor PortPair::forward(const Tensor &value) const {
 }
 
 Tensor PortPair::backward(const Tensor &value) const {
+  if (isRecut)
+    return recut(value, before.type,
+                 after.type.width > before.type.width
+                     ? before.shape
+                     : Shape(llvm::ArrayRef(value.shape())
+                                 .take_front(before.shape.size())));
   // A dynamic size that has come out wrong stays so, for the comparison to see.
   const Shape &shape = value.shape() == after.shape && isStatic(before.shape)
                            ? before.shape

@@ -10,6 +10,9 @@ struct PortPair {
   Port before, after;
   /// The position in `after` of each element of `before`; empty if the same.
   std::vector<int64_t> places = {};
+  /// Whether the same row of bits is cut into other elements, the lowest first:
+  /// each was split along new last axes, or several were packed into one.
+  bool isRecut = false;
 
   /// The same numbers in the type and shape of `after`.
   Tensor forward(const Tensor &value) const;

@@ -1,15 +1,18 @@
 // Compiles the functions that a kernel reaches, and the entry that feeds it.
 #include "interp/compile/Compile.h"
 
+#include "interp/compile/Aggregates.h"
 #include "interp/compile/Compiler.h"
 #include "interp/compile/Demands.h"
 #include "interp/compile/Forecast.h"
+#include "interp/compile/Pointer.h"
 #include "ir/Functions.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 #include "ir/tosa/Values.h"
 #include "support/Limits.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -47,7 +50,34 @@ void Unit::reject(Operation *op, const llvm::Twine &why) {
     rejection = {why.str(), locate(op)};
 }
 
-size_t Unit::function(func::FuncOp op, Operation *user) {
+/// The callee has a copy of its own of what an argument that is `byval` points
+/// to.
+static void copyArguments(Compiler &compiler, FunctionOpInterface function) {
+  Builder &builder = compiler.builder;
+  for (BlockArgument argument : function.getArguments()) {
+    auto type = function.getArgAttrOfType<TypeAttr>(
+        argument.getArgNumber(), LLVM::LLVMDialect::getByValAttrName());
+    if (!type)
+      continue;
+    Reg count = builder.index(bytesInMemory(type.getValue()).value_or(0));
+    Pointer own =
+        allocateBytes(builder, count, /*isOnStack=*/true, "the argument");
+    copyBytes(builder, Pointer::of(compiler.parts(argument)), own, count,
+              /*mayOverlap=*/false);
+    compiler.defineParts(argument, own.parts());
+  }
+}
+
+static bool putsObjectsOnStack(FunctionOpInterface function) {
+  return function.walk([](LLVM::AllocaOp) { return WalkResult::interrupt(); })
+             .wasInterrupted() ||
+         llvm::any_of(llvm::seq(function.getNumArguments()), [&](unsigned at) {
+           return function.getArgAttr(at,
+                                      LLVM::LLVMDialect::getByValAttrName());
+         });
+}
+
+size_t Unit::function(FunctionOpInterface op, Operation *user) {
   auto [entry, isNew] = indices.try_emplace(op, program.functions.size());
   size_t index = entry->second;
   if (!isNew)
@@ -68,8 +98,14 @@ size_t Unit::function(func::FuncOp op, Operation *user) {
   Compiler compiler(*this, op);
   Regs parameters = compiler.declare(op.getArgumentTypes());
   compiler.bind(op.getArguments(), parameters);
-  compiler.compileRegion(op.getBody(), [&](Operation *exit) {
+  std::optional<Reg> stack;
+  if (putsObjectsOnStack(op))
+    stack = markStack(compiler.builder);
+  copyArguments(compiler, op);
+  compiler.compileRegion(op.getFunctionBody(), [&](Operation *exit) {
     compiler.join();
+    if (stack)
+      unwindStack(compiler.builder, *stack);
     compiler.builder.leave(compiler.flatten(exit->getOperands()));
   });
   Function compiled = compiler.builder.finish(parameters);

@@ -1,6 +1,7 @@
 // Values, and how they cross calls and branches. Regions.cpp walks the ops.
 #include "interp/compile/Compiler.h"
 
+#include "interp/compile/Aggregates.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 
@@ -50,6 +51,16 @@ Array Compiler::array(Value value) {
   return array;
 }
 
+Regs Compiler::parts(Value value) {
+  if (unit.rejection && !aggregates.contains(value))
+    bind(value, declare(value.getType()));
+  return Regs(ArrayRef(aggregates.at(value)));
+}
+
+void Compiler::defineParts(Value value, Regs parts) {
+  aggregates[value].assign(parts.begin(), parts.end());
+}
+
 Regs Compiler::scalars(ValueRange values) {
   return llvm::map_to_vector<4>(values,
                                 [&](Value value) { return scalar(value); });
@@ -83,7 +94,9 @@ bool Compiler::isNumber(Value value) const {
 }
 
 void Compiler::alias(Value value, Value source) {
-  if (isa<ShapedType>(source.getType()))
+  if (isAggregate(source.getType()))
+    defineParts(value, parts(source));
+  else if (isa<ShapedType>(source.getType()))
     define(value, array(source));
   else
     define(value, scalar(source));
@@ -105,6 +118,8 @@ Array Compiler::defineVector(Value value) {
 Array Compiler::take(OpOperand &tensor) {
   Value value = tensor.get();
   Operation *user = tensor.getOwner();
+  if (user->getParentOp()->getName().getStringRef() == "vector.mask")
+    user = user->getParentOp();
   auto *clone = isa<VectorType>(value.getType()) ? privateClone : interp::clone;
   if (!owned.contains(value) || value.getParentBlock() != user->getBlock())
     return clone(builder, array(value));
@@ -112,9 +127,12 @@ Array Compiler::take(OpOperand &tensor) {
   bool isLastUse = llvm::all_of(value.getUses(), [&](OpOperand &use) {
     Operation *other = use.getOwner();
     Operation *outer = user->getBlock()->findAncestorOpInBlock(*other);
-    return &use == &tensor || (outer && outer->isBeforeInBlock(user) &&
-                               other->getNumResults() == 1 &&
-                               !isa<ShapedType>(other->getResult(0).getType()));
+    Type made = other->getNumResults() == 1 ? other->getResultTypes().front()
+                                            : value.getType();
+    bool mayShare = isa<VectorType>(made) ? isa<VectorType>(value.getType())
+                                          : isa<ShapedType>(made);
+    return &use == &tensor ||
+           (outer && outer->isBeforeInBlock(user) && !mayShare);
   });
   return isLastUse ? array(value) : clone(builder, array(value));
 }
@@ -157,7 +175,13 @@ bool admitsRowMajor(MemRefType type) {
 Regs Compiler::declare(TypeRange types) {
   Regs regs;
   for (Type type : types) {
-    if (auto shaped = dyn_cast<ShapedType>(type)) {
+    if (isAggregate(type)) {
+      eachLeaf(type, [&](Type leaf, uint64_t) {
+        regs.append(isAggregate(leaf)
+                        ? Regs{builder.variable(64), builder.variable(64)}
+                        : declare(leaf));
+      });
+    } else if (auto shaped = dyn_cast<ShapedType>(type)) {
       regs.push_back(builder.handle());
       for (int64_t part : staticLayout(shaped))
         if (ShapedType::isDynamic(part))
@@ -181,10 +205,23 @@ void Compiler::flatten(const Array &array, Type type, Regs &regs) {
       regs.push_back(part);
 }
 
+/// The buffers of vectors stay uniform.
+static Regs spreadParts(Builder &builder, Type type, Regs parts) {
+  Reg *next = parts.begin();
+  eachLeaf(type, [&](Type leaf, uint64_t) {
+    for (uint64_t left = countParts(leaf); left; --left, ++next)
+      if (!isa<VectorType>(leaf))
+        *next = builder.spread(*next);
+  });
+  return parts;
+}
+
 Regs Compiler::flatten(ValueRange values) {
   Regs regs;
   for (Value value : values)
-    if (isa<VectorType>(value.getType()))
+    if (isAggregate(value.getType()))
+      regs.append(spreadParts(builder, value.getType(), parts(value)));
+    else if (isa<VectorType>(value.getType()))
       flatten(clone(builder, array(value)), value.getType(), regs);
     else if (isa<ShapedType>(value.getType()))
       flatten(array(value), value.getType(), regs);
@@ -208,15 +245,18 @@ Array Compiler::unflatten(Type type, ArrayRef<Reg> &regs) {
 
 void Compiler::bind(ValueRange values, ArrayRef<Reg> regs) {
   for (Value value : values)
-    if (isa<ShapedType>(value.getType()))
+    if (isAggregate(value.getType())) {
+      defineParts(value, Regs(regs.take_front(countParts(value.getType()))));
+      regs = regs.drop_front(countParts(value.getType()));
+    } else if (isa<ShapedType>(value.getType())) {
       define(value, unflatten(value.getType(), regs));
-    else
+    } else {
       define(value, regs.consume_front());
+    }
 }
 
 Reg Compiler::deciding(TypeRange types, Reg control) {
-  return llvm::any_of(types, llvm::IsaPred<ShapedType>) ? builder.agree(control)
-                                                        : control;
+  return llvm::any_of(types, holdsBuffer) ? builder.agree(control) : control;
 }
 
 /// A loop owns the tensors that it carries, so that updating one element costs

@@ -48,7 +48,7 @@ struct Unit {
   Unit(mlir::ModuleOp module, unsigned lanes, Observer *observer);
 
   /// The function's index in the program; it is compiled on first use.
-  size_t function(mlir::func::FuncOp op, mlir::Operation *user);
+  size_t function(mlir::FunctionOpInterface op, mlir::Operation *user);
   void reject(mlir::Operation *op, const llvm::Twine &why);
 
   Program program;
@@ -87,6 +87,9 @@ public:
   Array array(mlir::Value value);
   void define(mlir::Value value, Reg reg);
   void define(mlir::Value value, Array array);
+  /// The registers of a pointer or an aggregate, as Aggregates.h orders them.
+  Regs parts(mlir::Value value);
+  void defineParts(mlir::Value value, Regs parts);
   /// Whether the value is defined, as one number.
   bool isNumber(mlir::Value value) const;
   /// Gives `value` whatever `source` has.
@@ -161,6 +164,7 @@ private:
 
   mlir::Operation *current;
   llvm::DenseMap<mlir::Value, Reg> registers;
+  llvm::DenseMap<mlir::Value, std::vector<Reg>> aggregates;
   /// An Array is too large for a table with empty slots.
   llvm::DenseMap<mlir::Value, std::unique_ptr<Array>> arrays, homes;
   llvm::DenseMap<mlir::Operation *, Reg> scopes;
@@ -179,7 +183,7 @@ bool admitsRowMajor(mlir::MemRefType type);
 
 /// Whether the function, and what it holds, has only ops and types that have
 /// a meaning here. If not, the unit is told why.
-bool checkSupport(Unit &unit, mlir::func::FuncOp function);
+bool checkSupport(Unit &unit, mlir::FunctionOpInterface function);
 
 /// The elements of a constant, each cut or extended to `type`.
 std::optional<Tensor> readElements(mlir::Attribute attribute, ElementType type);

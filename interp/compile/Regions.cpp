@@ -6,6 +6,7 @@
 #include "ir/dialect/AlloDialect.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -179,19 +180,22 @@ void Compiler::compileRegion(Region &region,
     auto goToIf = [&](Reg condition, unsigned successor) {
       builder.branch(builder.agree(condition), [&] { goTo(successor); });
     };
-    if (auto branch = dyn_cast<cf::CondBranchOp>(terminator)) {
-      goToIf(scalar(branch.getCondition()), 0);
+    if (isa<cf::CondBranchOp, LLVM::CondBrOp>(terminator)) {
+      goToIf(scalar(terminator->getOperand(0)), 0);
       goTo(1);
-    } else if (auto choice = dyn_cast<cf::SwitchOp>(terminator)) {
-      Reg flag = scalar(choice.getFlag());
+    } else if (isa<cf::SwitchOp, LLVM::SwitchOp>(terminator)) {
+      Reg flag = scalar(terminator->getOperand(0));
       std::optional<Tensor> cases =
-          readElements(choice.getCaseValuesAttr(), typeOf(choice.getFlag()));
+          readElements(terminator->getAttr("case_values"),
+                       typeOf(terminator->getOperand(0)));
       for (size_t at = 0; cases && at < cases->size(); ++at)
         goToIf(builder.integer<semantics::Equal>(flag, cases->bits(at)),
                at + 1);
       goTo(0);
-    } else if (isa<cf::BranchOp>(terminator)) {
+    } else if (isa<cf::BranchOp, LLVM::BrOp>(terminator)) {
       goTo(0);
+    } else if (isa<LLVM::UnreachableOp>(terminator)) {
+      builder.require(builder.constant(1, 0), "unreachable", "is reached");
     } else {
       exit(terminator);
       if (block != blocks.back())

@@ -1,6 +1,7 @@
 // Decides, before a function is compiled, whether all of it can be.
 #include "interp/compile/Compiler.h"
 
+#include "interp/compile/Aggregates.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 #include "support/Limits.h"
@@ -18,6 +19,8 @@ namespace bittrue::interp {
 static std::string objectionTo(Type type) {
   if (auto stream = dyn_cast<allo::StreamType>(type))
     return objectionTo(stream.getBaseType());
+  if (isAggregate(type))
+    return objectionToAggregate(type, objectionTo);
   std::optional<ElementType> element = elementTypeOf(type);
   auto shaped = dyn_cast<ShapedType>(type);
   auto memref = dyn_cast<MemRefType>(type);
@@ -57,7 +60,7 @@ static bool missesVectorElements(Operation *op) {
               arith::SelectOp, UnrealizedConversionCastOp>(op);
 }
 
-bool checkSupport(Unit &unit, func::FuncOp function) {
+bool checkSupport(Unit &unit, FunctionOpInterface function) {
   llvm::DenseSet<Type> seen;
   auto checkTypes = [&](Operation *op, TypeRange types) {
     for (Type type : types)

@@ -42,6 +42,7 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
   task->stream.reset();
   streams.reset(keepsState ? program.globalStreams : 0);
   globals.resize(program.globals.size());
+  objects.reset(globals.size(), keepsState);
   if (!keepsState) {
     partials.clear();
     partialIds.clear();
@@ -207,6 +208,7 @@ void Machine::collect() {
   for (const Stream &stream : streams.all)
     llvm::for_each(stream.items, reach);
   llvm::for_each(globals, reach);
+  objects.reach();
   heap.sweep();
 }
 

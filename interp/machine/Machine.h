@@ -7,6 +7,7 @@
 #pragma once
 
 #include "data/Outcome.h"
+#include "interp/machine/Objects.h"
 #include "interp/machine/Streams.h"
 
 #include <map>
@@ -139,6 +140,7 @@ public:
   llvm::MutableArrayRef<Outcome> outcomes;
   Task *task = nullptr;
   Streams streams;
+  Objects objects;
   /// Set whenever a task does something that another may be waiting for.
   bool madeProgress = false;
   /// Counts the iterations of watched parallel loops.

@@ -21,10 +21,10 @@ public:
     std::vector<size_t> origins;
     for (auto [position, trial] : llvm::enumerate(trials)) {
       if (map.added.empty())
-        converted.push_back(forward(trial, {}));
+        converted.push_back(adaptTrial(map, trial, {}));
       else
         for (const Garbage &garbage : garbageOfRuns(trial, position))
-          converted.push_back(forward(trial, garbage));
+          converted.push_back(adaptTrial(map, trial, garbage));
       origins.resize(converted.size(), position);
     }
     llvm::Expected<std::vector<Outcome>> runs = engine->run(converted);
@@ -48,7 +48,7 @@ public:
                                                 bool goesOn) override {
     std::vector<Trial> converted;
     for (const Trial &call : calls)
-      converted.push_back(forward(call, garbageFor(call)));
+      converted.push_back(adaptTrial(map, call, garbageFor(call)));
     llvm::Expected<std::vector<Outcome>> runs =
         engine->runCalls(converted, goesOn);
     if (runs)
@@ -59,15 +59,6 @@ public:
   }
 
 private:
-  Trial forward(const Trial &trial, const Garbage &garbage) const {
-    Trial converted;
-    for (auto [ports, value] : llvm::zip(map.arguments, trial))
-      converted.push_back(ports.forward(value));
-    for (auto [number, port] : llvm::enumerate(map.added))
-      converted.push_back(tensorOfGarbage(port, garbage.forBuffer(number)));
-    return converted;
-  }
-
   std::vector<Tensor> backward(llvm::ArrayRef<Tensor> outputs) const {
     std::vector<Tensor> converted;
     converted.reserve(map.outputs.size());
@@ -81,6 +72,16 @@ private:
 };
 
 } // namespace
+
+Trial adaptTrial(const PortMap &map, const Trial &trial,
+                 const Garbage &garbage) {
+  Trial converted;
+  for (auto [ports, value] : llvm::zip(map.arguments, trial))
+    converted.push_back(ports.forward(value));
+  for (auto [number, port] : llvm::enumerate(map.added))
+    converted.push_back(tensorOfGarbage(port, garbage.forBuffer(number)));
+  return converted;
+}
 
 llvm::Expected<std::unique_ptr<Engine>>
 adaptTransformed(const Kernel &original,

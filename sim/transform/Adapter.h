@@ -2,6 +2,8 @@
 #pragma once
 
 #include "sim/Engine.h"
+#include "sim/garbage/Garbage.h"
+#include "sim/transform/PortMap.h"
 
 #include <functional>
 
@@ -20,5 +22,10 @@ llvm::Expected<std::unique_ptr<Engine>>
 adaptTransformed(const Kernel &original,
                  std::shared_ptr<const Module> transformed,
                  const MakeEngine &makeEngine);
+
+/// The arguments that such an engine gives the transformed function. Those that
+/// used to be results hold `garbage`.
+Trial adaptTrial(const PortMap &map, const Trial &trial,
+                 const Garbage &garbage);
 
 } // namespace bittrue

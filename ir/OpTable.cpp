@@ -16,7 +16,7 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
     {{Compare},
      "arith: cmpi cmpf index: cmp llvm: icmp fcmp switch allo: cmp_fixed cf:"
      " switch scf: index_switch math: clampf isnan isinf isfinite isnormal "
-     "tosa: equal greater greater_equal argmax"},
+     "llvm.intr: is.fpclass scmp ucmp tosa: equal greater greater_equal argmax"},
     {{Compare, PicksEitherZero},
      "tosa: clamp reduce_max reduce_min max_pool2d"},
     {{Minimum},
@@ -31,7 +31,7 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "arith: select llvm: select tensor: from_elements concat tosa: select "
      "concat vector: from_elements insert broadcast extract shuffle interleave "
      "deinterleave extract_strided_slice insert_strided_slice shape_cast "
-     "transpose"},
+     "transpose llvm: extractelement insertelement shufflevector extractvalue insertvalue freeze llvm.intr: vector.interleave2"},
     {{Choice, HasIndices}, "tensor: insert"},
     {{Choice, HasSizes}, "tensor: insert_slice"},
     {{Cast},
@@ -42,7 +42,7 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "int_to_fixed"},
     {{Floor},
      "arith: fptosi fptoui llvm: fptosi fptoui llvm.intr: floor ceil round "
-     "roundeven trunc math: floor ceil round roundeven trunc tosa: cast "
+     "roundeven rint nearbyint trunc math: floor ceil round roundeven trunc tosa: cast "
      "floor ceil"},
     {{Floor, Wraps}, "allo: fixed_to_int fixed_to_fixed float_to_fixed"},
     {{Bitcast}, "arith: bitcast llvm: bitcast tensor: bitcast vector: bitcast"},
@@ -63,7 +63,7 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
     {{Divide, HasDivisor | RoundsUp},
      "arith: ceildivsi ceildivui index: ceildivs ceildivu"},
     {{Divide, HasDivisor | Wraps}, "allo: div_fixed"},
-    {{Remainder, HasDivisor}, "arith: remsi remui index: rems remu"},
+    {{Remainder, HasDivisor}, "arith: remsi remui index: rems remu llvm: srem urem"},
     {{ShiftLeft, HasPosition | Wraps},
      "arith: shli index: shl llvm: shl allo: shl_fixed"},
     {{ShiftLeft, HasPosition}, "tosa: logical_left_shift"},
@@ -71,22 +71,20 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "arith: shrsi shrui index: shrs shru llvm: ashr lshr allo: shr_fixed "
      "tosa: arithmetic_right_shift logical_right_shift"},
     {{Xor}, "arith: xori index: xor llvm: xor tosa: bitwise_xor"},
-    {{And}, "arith: andi index: and tosa: bitwise_and"},
-    {{Or}, "arith: ori index: or tosa: bitwise_or"},
+    {{And}, "arith: andi index: and llvm: and tosa: bitwise_and"},
+    {{Or}, "arith: ori index: or llvm: or tosa: bitwise_or"},
     {{Slice, HasPosition | HasSecondPosition | WorksOnBits}, "allo: get_slice"},
     {{Quantize}, "quant: qcast"},
     {{Dequantize}, "quant: dcast"},
     {{Sqrt}, "math: sqrt llvm.intr: sqrt"},
-    {{Exp, CallsLibrary}, "math: exp tosa: exp"},
-    {{Log, CallsLibrary}, "math: log tosa: log"},
-    {{Exp}, "llvm.intr: exp"},
-    {{Log}, "llvm.intr: log"},
+    {{Exp, CallsLibrary}, "math: exp llvm.intr: exp tosa: exp"},
+    {{Log, CallsLibrary}, "math: log llvm.intr: log tosa: log"},
     {{Other, Wraps}, "math: ipowi"},
     {{Other, HasPosition | HasSecondPosition | WorksOnBits}, "allo: set_slice"},
     {{Other, HasPosition | WorksOnBits}, "allo: get_bit set_bit"},
     {{Other, WorksOnBits},
      "allo: bit_reverse struct_construct struct_get int_to_struct arith: "
-     "addui_extended mulsi_extended mului_extended math: ctlz cttz ctpop"},
+     "addui_extended mulsi_extended mului_extended math: ctlz cttz ctpop llvm.intr: bitreverse bswap ctlz cttz ctpop fshl fshr sadd.sat uadd.sat ssub.sat usub.sat sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow"},
     {{Other, HasIndices}, "memref: load store atomic_rmw tensor: extract"},
     {{Other, HasIndices},
      "vector: load store maskedload maskedstore expandload compressstore "
@@ -97,7 +95,7 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
     {{Other, CallsLibrary},
      "math: acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc "
      "exp2 expm1 fma fpowi log10 log1p log2 powf rsqrt sin sincos sinh tan "
-     "tanh tosa: cos erf pow sin tanh vector: fma"},
+     "tanh tosa: cos erf pow sin tanh vector: fma llvm.intr: acos asin atan atan2 cos cosh exp2 fma fmuladd log10 log2 pow powi sin sinh tan tanh"},
     {{Other, HasErrorBound},
      "tosa: avg_pool2d conv2d conv3d depthwise_conv2d matmul reciprocal "
      "reduce_product reduce_sum resize rsqrt sigmoid transpose_conv2d"},
@@ -105,6 +103,8 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "affine: vector_load vector_store vector: constant_mask contract "
      "create_mask mask multi_reduction outerproduct reduction scan step "
      "to_elements type_cast yield"},
+    {{Other},
+     "llvm: addrspacecast alloca br call cond_br frem func getelementptr inttoptr load mlir.addressof mlir.constant mlir.poison mlir.undef mlir.zero ptrtoint return store unreachable llvm.intr: assume copysign dbg.declare dbg.value expect experimental.noalias.scope.decl is.constant lifetime.end lifetime.start masked.compressstore masked.expandload masked.gather masked.load masked.scatter masked.store memcpy memmove memset prefetch stackrestore stacksave stepvector trap ubsantrap vector.deinterleave2 vector.reduce.add vector.reduce.and vector.reduce.fadd vector.reduce.fmax vector.reduce.fmaximum vector.reduce.fmin vector.reduce.fminimum vector.reduce.fmul vector.reduce.mul vector.reduce.or vector.reduce.smax vector.reduce.smin vector.reduce.umax vector.reduce.umin vector.reduce.xor"},
     // Nothing is asked of these. What a `linalg` op does is said by its body.
     {{Other},
      "affine: apply delinearize_index for if linearize_index load max min "
@@ -120,7 +120,7 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "func return index: bool.constant constant sizeof math: copysign "
      "memref: alloca_scope alloca_scope.return assume_alignment cast "
      "collapse_shape copy dealloc dim expand_shape extract_strided_metadata "
-     "get_global global memory_space_cast prefetch rank realloc "
+     "get_global global extract_aligned_pointer_as_index memory_space_cast prefetch rank realloc "
      "reinterpret_cast reshape transpose view quant: scast scf: condition "
      "execute_region for forall.in_parallel if reduce reduce.return while "
      "yield tensor: cast collapse_shape dim expand_shape "

@@ -88,6 +88,8 @@ std::optional<uint64_t> bytesInMemory(Type type) {
   return extent ? std::optional(extent->bytes) : std::nullopt;
 }
 
+uint64_t naturalAlignment(Type type) { return extentOf(type)->alignment; }
+
 bool isAggregate(Type type) {
   return isa<LLVMPointerType, LLVMStructType>(type) ||
          repetitionOf(type).element;

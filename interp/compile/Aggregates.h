@@ -39,5 +39,7 @@ Member memberAt(mlir::Type type, llvm::ArrayRef<int64_t> position);
 /// The distance between two in an array, which saturates. None for a type that
 /// memory does not hold.
 std::optional<uint64_t> bytesInMemory(mlir::Type type);
+/// What an access may count on if it states no alignment.
+uint64_t naturalAlignment(mlir::Type type);
 
 } // namespace bittrue::interp

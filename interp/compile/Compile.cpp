@@ -155,6 +155,7 @@ static Function compileEntry(Unit &unit, const Kernel &kernel) {
   Compiler compiler(unit, top);
   Builder &builder = compiler.builder;
   makeGlobalStreams(compiler, kernel.module->op());
+  unit.outermost = top;
   size_t callee = unit.function(top, top);
   if (unit.rejection)
     return {};

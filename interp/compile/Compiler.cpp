@@ -17,6 +17,11 @@ const Rules::Rule *Rules::find(Operation *op) const {
   return found == table.end() ? nullptr : &found->second;
 }
 
+bool Rules::isElementwise(Operation *op) const {
+  return op->hasTrait<OpTrait::Elementwise>() ||
+         elementwise.contains(op->getName().getStringRef());
+}
+
 std::vector<StringRef> Rules::names() const {
   return {table.keys().begin(), table.keys().end()};
 }
@@ -195,6 +200,9 @@ Regs Compiler::declare(TypeRange types) {
 }
 
 void Compiler::flatten(const Array &array, Type type, Regs &regs) {
+  if (array.firstByte)
+    unit.reject(current, "a memref.view cannot be handed on by " +
+                             userOpName(current));
   Regs parts{array.offset};
   parts.append(array.sizes);
   parts.append(array.strides);

@@ -11,6 +11,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/AffineMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace bittrue::interp {
 
@@ -31,16 +32,29 @@ public:
           }),
      ...);
   }
+  /// The same for a rule on scalars, which is applied to each element of the
+  /// ops' vectors. Ops with the trait `Elementwise` get that unasked.
+  template <class... Ops>
+  void addElementwise(auto rule) {
+    add<Ops...>(rule);
+    (elementwise.insert(Ops::getOperationName()), ...);
+  }
+  void addElementwise(const std::string &name, Rule rule) {
+    table[name] = std::move(rule);
+    elementwise.insert(name);
+  }
   /// Ops that have no effect, or that their parent's rule deals with.
   template <class... Ops>
   void addEmpty() {
     add<Ops...>([](Compiler &, mlir::Operation *) {});
   }
   const Rule *find(mlir::Operation *op) const;
+  bool isElementwise(mlir::Operation *op) const;
   std::vector<llvm::StringRef> names() const;
 
 private:
   llvm::StringMap<Rule> table;
+  llvm::StringSet<> elementwise;
 };
 
 /// What the compilers of a program's functions share.
@@ -66,6 +80,8 @@ struct Unit {
   bool hasMemoryStreams = false;
   /// The first thing that cannot be run. Compiling goes on, to no effect.
   std::optional<Note> rejection;
+  /// The kernel's function, and how deep in its calls the compiler is.
+  mlir::Operation *outermost = nullptr;
   unsigned nesting = 0;
 };
 
@@ -105,7 +121,6 @@ public:
   /// Defines `value` as a new row-major vector, and gives it to be filled.
   Array defineVector(mlir::Value value);
   /// Applies a rule for scalars to each element of the op's tensors or vectors.
-  /// Ops with the trait `Elementwise` get that unasked.
   void compileElementwise(mlir::Operation *op, const Rules::Rule &rule);
 
   /// Says that no other tensor shares the buffer of `value`.

@@ -67,8 +67,9 @@ void Compiler::compileOp(Operation *op) {
                                              llvm::Twine(locate(op).line))});
   }
   const Rules::Rule &rule = *Rules::all().find(op);
-  if (op->hasTrait<OpTrait::Elementwise>() &&
-      llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType, VectorType>))
+  if (llvm::any_of(op->getResultTypes(),
+                   llvm::IsaPred<TensorType, VectorType>) &&
+      Rules::all().isElementwise(op))
     compileElementwise(op, rule);
   else
     rule(*this, op);

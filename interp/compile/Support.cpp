@@ -10,6 +10,8 @@
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 using namespace mlir;
 
@@ -60,6 +62,48 @@ static bool missesVectorElements(Operation *op) {
               arith::SelectOp, UnrealizedConversionCastOp>(op);
 }
 
+/// Only a few ops of `llvm` know of vectors of pointers.
+static bool missesPointerVectors(Operation *op) {
+  auto isOne = [](Type type) {
+    return isa<VectorType>(type) && isAggregate(type);
+  };
+  return Rules::all().isElementwise(op) &&
+         (llvm::any_of(op->getOperandTypes(), isOne) ||
+          llvm::any_of(op->getResultTypes(), isOne));
+}
+
+/// Names all ops without a rule in the function and in what it calls.
+static std::string listUnknownOps(Unit &unit, Operation *function) {
+  llvm::SetVector<Operation *> functions;
+  std::vector<std::string> names;
+  functions.insert(function);
+  for (size_t next = 0; next < functions.size(); ++next)
+    functions[next]->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (op->hasTrait<allo::ScheduleOp>())
+        return WalkResult::skip();
+      if (!Rules::all().find(op) && !llvm::is_contained(names, userOpName(op)))
+        names.push_back(userOpName(op));
+      if (auto name = op->getAttrOfType<FlatSymbolRefAttr>("callee"))
+        if (Operation *callee = unit.symbols.lookup(name.getAttr()))
+          functions.insert(callee);
+      return WalkResult::advance();
+    });
+  return llvm::join(names, ", ");
+}
+
+/// Whether memory is as Aggregates.h has it.
+static bool hasUsualLayout(Operation *op) {
+  DataLayout layout = DataLayout::closest(op);
+  auto order = dyn_cast_if_present<StringAttr>(layout.getEndianness());
+  auto spelled = op->getParentOp()->getAttrOfType<StringAttr>(
+      LLVM::LLVMDialect::getDataLayoutAttrName());
+  StringRef text = spelled ? spelled.getValue() : "";
+  return layout.getTypeSize(LLVM::LLVMPointerType::get(op->getContext())) ==
+             8 &&
+         !(order && order.getValue() == "big") && !text.starts_with("E") &&
+         !text.contains("-p:32");
+}
+
 bool checkSupport(Unit &unit, FunctionOpInterface function) {
   llvm::DenseSet<Type> seen;
   auto checkTypes = [&](Operation *op, TypeRange types) {
@@ -68,11 +112,18 @@ bool checkSupport(Unit &unit, FunctionOpInterface function) {
         if (std::string objection = objectionTo(type); !objection.empty())
           unit.reject(op, objection);
   };
+  if (isa<LLVM::LLVMFuncOp>(function) && !hasUsualLayout(function))
+    unit.reject(function, "the data layout must be little-endian, with "
+                          "pointers of 64 bits");
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (op->hasTrait<allo::ScheduleOp>())
       return WalkResult::skip();
     if (!Rules::all().find(op))
-      unit.reject(op, "the interpreter does not run " + userOpName(op));
+      unit.reject(op, "the interpreter does not run " +
+                          listUnknownOps(unit, unit.outermost));
+    else if (missesPointerVectors(op))
+      unit.reject(op, "the interpreter does not run " + userOpName(op) +
+                          " on a vector of pointers");
     else if (missesVectorElements(op))
       unit.reject(op, "the interpreter does not run " + userOpName(op) +
                           " on a memref of vectors");

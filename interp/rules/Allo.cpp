@@ -188,7 +188,22 @@ void shortCircuit(Compiler &c, Operation *op) {
 }
 
 void print(Compiler &c, Operation *op, std::optional<StringRef> format) {
-  Builder &b = c.builder;
+  SmallVector<std::pair<Array, ElementType>, 1> values;
+  for (OpOperand &operand : op->getOpOperands()) {
+    Value value = operand.get();
+    Array array = isa<ShapedType>(value.getType())
+                      ? c.array(value)
+                      : box(c.builder, c.scalar(value));
+    values.emplace_back(array.firstByte ? clone(c.builder, array) : array,
+                        c.unit.signedness.printedType(operand));
+  }
+  emitPrint(c.builder, format, values);
+}
+
+} // namespace
+
+void emitPrint(Builder &b, std::optional<StringRef> format,
+               ArrayRef<std::pair<Array, ElementType>> values) {
   std::vector<std::string> &formats = b.program.formats;
   b.expectSteps(printSteps);
   b.emit({.run = handlers::beginPrint(),
@@ -196,18 +211,11 @@ void print(Compiler &c, Operation *op, std::optional<StringRef> format) {
           .k = {format ? std::ssize(formats) : -1}});
   if (format)
     formats.push_back(format->str());
-  for (OpOperand &operand : op->getOpOperands()) {
-    Value value = operand.get();
-    Array array = isa<ShapedType>(value.getType()) ? c.array(value)
-                                                   : box(b, c.scalar(value));
-    b.emitExport(
-        {.run = handlers::print(),
-         .site = b.site("", "a print"),
-         .k = {addLayout(b, array, c.unit.signedness.printedType(operand))}});
-  }
+  for (const auto &[array, type] : values)
+    b.emitExport({.run = handlers::print(),
+                  .site = b.site("", "a print"),
+                  .k = {addLayout(b, array, type)}});
 }
-
-} // namespace
 
 void addAlloRules(Rules &rules) {
   addFixedRules(rules);

@@ -1,5 +1,6 @@
 // `func`, `scf` and `cf`. Compiler::compileRegion follows the branches of `cf`.
 #include "interp/rules/Rules.h"
+#include "interp/rules/llvm/Llvm.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -52,6 +53,9 @@ namespace {
 
 void call(Compiler &c, func::CallOp op) {
   auto callee = c.unit.symbols.lookup<func::FuncOp>(op.getCallee());
+  if (callee->hasAttr("llvm.readnone") && callee.isExternal() &&
+      callExternal(c, op, op.getCallee()))
+    return;
   size_t function = c.unit.function(callee, op);
   if (op.getNumResults() == 0 && c.unit.streamUsers.contains(callee) &&
       op->getParentOfType<func::FuncOp>()->hasAttr("dataflow"))

@@ -1,4 +1,5 @@
 #include "interp/rules/FastMath.h"
+#include "ir/FastMath.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -8,13 +9,10 @@ namespace bittrue::interp {
 
 void keepFastMathPromises(Compiler &c, Operation *op) {
   using arith::FastMathFlags;
-  auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
-  auto flags = fast ? fast.getFastMathFlagsAttr() : nullptr;
-  if (!flags)
-    return;
+  FastMathFlags flags = fastMathFlagsOf(op);
   Builder::Excluded excluded{
-      .nans = bitEnumContainsAll(flags.getValue(), FastMathFlags::nnan),
-      .infinities = bitEnumContainsAll(flags.getValue(), FastMathFlags::ninf)};
+      .nans = bitEnumContainsAll(flags, FastMathFlags::nnan),
+      .infinities = bitEnumContainsAll(flags, FastMathFlags::ninf)};
   if (!excluded.nans && !excluded.infinities)
     return;
   const char *breach =

@@ -1,11 +1,14 @@
-// The integer ops of `arith`, `index` and `math`, and constants.
+// The integer ops of `arith`, `index`, `llvm` and `math`, and constants.
 #include "interp/rules/Rules.h"
+#include "ir/Types.h"
+#include "interp/rules/llvm/Llvm.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace mlir;
 using namespace bittrue::semantics;
@@ -48,9 +51,7 @@ std::optional<Tensor> readElements(Attribute attribute, ElementType type) {
   return tensor;
 }
 
-namespace {
-
-void constant(Compiler &c, Operation *op) {
+void compileConstant(Compiler &c, Operation *op) {
   Value result = op->getResult(0);
   Attribute value = op->getAttr("value");
   auto define = [&](const APInt &bits) {
@@ -67,6 +68,8 @@ void constant(Compiler &c, Operation *op) {
     c.unit.reject(op, "only constants written as dense<...> are supported");
 }
 
+namespace {
+
 template <class Op>
 void binary(Compiler &c, Operation *op) {
   Regs operands = c.scalars(op->getOperands());
@@ -78,15 +81,21 @@ void binary(Compiler &c, Operation *op) {
 /// `differs(isSigned)` tells whether it is other than the exact result.
 void keepPromises(Compiler &c, Operation *op,
                   llvm::function_ref<Reg(bool isSigned)> differs) {
-  auto flags = cast<arith::ArithIntegerOverflowFlagsInterface>(op);
+  auto promisesOf = [](auto flags) {
+    return std::pair(flags.hasNoSignedWrap(), flags.hasNoUnsignedWrap());
+  };
+  auto ofLlvm = dyn_cast<LLVM::IntegerOverflowFlagsInterface>(op);
+  auto [nsw, nuw] =
+      ofLlvm ? promisesOf(ofLlvm)
+             : promisesOf(cast<arith::ArithIntegerOverflowFlagsInterface>(op));
   Value result = op->getResult(0);
   Reg value = c.scalar(result);
-  if (flags.hasNoSignedWrap())
+  if (nsw)
     value = c.builder.poisonIf(
         value, differs(true),
         c.builder.site("signed-overflow",
                        "overflows although it promises nsw"));
-  if (flags.hasNoUnsignedWrap())
+  if (nuw)
     value = c.builder.poisonIf(
         value, differs(false),
         c.builder.site("unsigned-overflow",
@@ -120,12 +129,13 @@ void wrapping(Compiler &c, Operation *op) {
   });
 }
 
-void shiftLeft(Compiler &c, arith::ShLIOp op) {
+void shiftLeft(Compiler &c, Operation *op) {
   binary<Shl>(c, op);
   keepPromises(c, op, [&](bool isSigned) {
-    Reg result = c.scalar(op), amount = c.scalar(op.getRhs());
+    Reg result = c.scalar(op->getResult(0));
+    Reg amount = c.scalar(op->getOperand(1));
     return c.builder.integer<NotEqual>(
-        c.scalar(op.getLhs()), isSigned
+        c.scalar(op->getOperand(0)), isSigned
                                    ? c.builder.integer<ShrS>(result, amount)
                                    : c.builder.integer<ShrU>(result, amount));
   });
@@ -164,6 +174,7 @@ bool ownsOperand(const Compiler &c, Operation *op) {
   Operation *maker = operand.getDefiningOp();
   auto cut = dyn_cast<arith::TruncIOp>(op);
   return !c.unit.observer && operand.hasOneUse() &&
+         !isa<LLVM::LLVMDialect>(op->getDialect()) &&
          !(cut &&
            cut.getOverflowFlags() != arith::IntegerOverflowFlags::none) &&
          maker && !isa<ShapedType>(operand.getType()) &&
@@ -183,10 +194,10 @@ void resize(Compiler &c, Operation *op) {
                               : c.builder.resize(value, width, IsSigned));
 }
 
-void truncate(Compiler &c, arith::TruncIOp op) {
+void truncate(Compiler &c, Operation *op) {
   resize<false>(c, op);
   keepPromises(c, op, [&](bool isSigned) {
-    return isOtherThan(c.builder, c.scalar(op), c.scalar(op.getIn()), isSigned);
+    return isOtherThan(c.builder, c.scalar(op->getResult(0)), c.scalar(op->getOperand(0)), isSigned);
   });
 }
 
@@ -211,7 +222,11 @@ void reinterpret(Compiler &c, UnrealizedConversionCastOp op) {
            (first ? first.clone(getElementTypeOrSelf(b)) == b.getType()
                   : !isa<ShapedType>(b.getType()));
   };
-  if (op.getNumOperands() != 1 || op.getNumResults() != 1 ||
+  bool isSingle = op.getNumOperands() == 1 && op.getNumResults() == 1;
+  if (isSingle && castAcrossLowering(c, op.getOperand(0), op.getResult(0)))
+    return;
+  if (!isSingle || !elementTypeOf(op.getOperand(0).getType()) ||
+      !elementTypeOf(op.getResult(0).getType()) ||
       !hasSameBits(op.getOperand(0), op.getResult(0)))
     return c.unit.reject(op, "an unrealized_conversion_cast is supported only "
                              "between types of the same width and shape");
@@ -249,9 +264,35 @@ Reg compareIntegers(Builder &b, StringRef predicate, Reg lhs, Reg rhs) {
   return isStrict ? b.integer<LessU>(lhs, rhs) : b.integer<AtMostU>(lhs, rhs);
 }
 
+/// Those that mean what an op of `arith` or `math` does.
+static void addLlvmTwins(Rules &rules) {
+  using namespace LLVM;
+  rules.addElementwise<AddOp>(wrapping<Add>);
+  rules.addElementwise<SubOp>(wrapping<Sub>);
+  rules.addElementwise<MulOp>(wrapping<Mul>);
+  rules.addElementwise<ShlOp>(shiftLeft);
+  rules.addElementwise<AShrOp>(dividing<ShrS, Shl>);
+  rules.addElementwise<LShrOp>(dividing<ShrU, Shl>);
+  rules.addElementwise<SDivOp>(dividing<DivS, Mul>);
+  rules.addElementwise<UDivOp>(dividing<DivU, Mul>);
+  rules.addElementwise<SRemOp>(binary<RemS>);
+  rules.addElementwise<URemOp>(binary<RemU>);
+  rules.addElementwise<AndOp>(binary<And>);
+  rules.addElementwise<XOrOp>(binary<Xor>);
+  rules.addElementwise<SMinOp>(binary<MinS>);
+  rules.addElementwise<UMinOp>(binary<MinU>);
+  rules.addElementwise<SMaxOp>(binary<MaxS>);
+  rules.addElementwise<UMaxOp>(binary<MaxU>);
+  rules.addElementwise<CtPopOp>(binary<CountOnes>);
+  rules.addElementwise<BitReverseOp>(binary<ReverseBits>);
+  rules.addElementwise<SExtOp>(resize<true>);
+  rules.addElementwise<TruncOp>(truncate);
+}
+
 void addIntegerRules(Rules &rules) {
+  addLlvmTwins(rules);
   using namespace arith;
-  rules.add<ConstantOp, index::ConstantOp, index::BoolConstantOp>(constant);
+  rules.add<ConstantOp, index::ConstantOp, index::BoolConstantOp>(compileConstant);
   rules.add<AddIOp>(wrapping<Add>);
   rules.add<SubIOp>(wrapping<Sub>);
   rules.add<MulIOp>(wrapping<Mul>);

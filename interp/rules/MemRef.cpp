@@ -46,11 +46,18 @@ void compileRank(Compiler &c, Operation *op) {
 }
 
 void compileCast(Compiler &c, Operation *op) {
-  Array source = c.array(op->getOperand(0));
+  defineAsStated(c, op->getResult(0), c.array(op->getOperand(0)));
+}
+
+void defineAsStated(Compiler &c, Value value, const Array &source) {
+  Array cells = source;
+  cells.firstByte.reset();
   Regs regs;
-  c.flatten(source, op->getResult(0).getType(), regs);
-  c.bind(op->getResult(0), regs);
-  Array result = c.array(op->getResult(0));
+  c.flatten(cells, value.getType(), regs);
+  ArrayRef<Reg> rest = regs;
+  Array result = c.unflatten(value.getType(), rest);
+  result.firstByte = source.firstByte;
+  c.define(value, result);
   auto check = [&](Reg actual, Reg stated) {
     if (actual.offset != stated.offset)
       requireEqual(
@@ -235,6 +242,24 @@ void reinterpretCast(Compiler &c, memref::ReinterpretCastOp op) {
   c.define(op, view);
 }
 
+void viewBytes(Compiler &c, memref::ViewOp op) {
+  Builder &b = c.builder;
+  unsigned width = widthOf(op);
+  Array bytes = c.array(op.getSource());
+  if (width != 8 * storageBytes(width))
+    return c.unit.reject(op, "a view's elements must fill their bytes");
+  Array view = bytes;
+  view.width = width;
+  view.offset = b.index(0);
+  view.sizes =
+      llvm::map_to_vector<4>(c.sizes(op.getType(), op.getSizes()),
+                             [&](Reg size) { return checkedSize(b, size); });
+  view.strides = denseStrides(b, view.sizes);
+  view.firstByte = b.evaluate(Sum(b.agree(c.scalar(op.getByteShift()))) +
+                              bytes.firstByte.value_or(b.index(0)));
+  c.define(op, view);
+}
+
 void transpose(Compiler &c, memref::TransposeOp op) {
   Array source = c.array(op.getIn()), view = source;
   for (size_t axis = 0; axis < view.sizes.size(); ++axis) {
@@ -247,9 +272,9 @@ void transpose(Compiler &c, memref::TransposeOp op) {
 
 void metadata(Compiler &c, memref::ExtractStridedMetadataOp op) {
   Array view = c.array(op.getSource());
-  c.define(
-      op.getBaseBuffer(),
-      Array{view.buffer, c.builder.index(0), {}, {}, view.width, view.name});
+  Array base{view.buffer, c.builder.index(0), {}, {}, view.width, view.name};
+  base.firstByte = view.firstByte;
+  c.define(op.getBaseBuffer(), base);
   c.define(op.getOffset(), view.offset);
   c.bind(op.getSizes(), view.sizes);
   c.bind(op.getStrides(), view.strides);
@@ -286,6 +311,7 @@ void addMemRefRules(Rules &rules) {
   rules.add<memref::SubViewOp>([](Compiler &c, memref::SubViewOp op) {
     c.define(op, sliceOf(c, op, c.array(op.getSource()), op.getDroppedDims()));
   });
+  rules.add<memref::ViewOp>(viewBytes);
   rules.add<memref::ReinterpretCastOp>(onLayout(reinterpretCast));
   rules.add<memref::TransposeOp>(onLayout(transpose));
   rules.add<memref::ReshapeOp>(onLayout(compileReshape));

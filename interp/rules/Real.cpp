@@ -1,10 +1,12 @@
-// The float ops of `arith` and `math`.
+// The float ops of `arith`, `llvm` and `math`.
 #include "interp/rules/FastMath.h"
 #include "interp/rules/Rules.h"
+#include "interp/rules/llvm/Llvm.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace mlir;
 using namespace bittrue::semantics;
@@ -45,9 +47,10 @@ Reg magnitude(Compiler &c, Value value) {
   return c.builder.integer<And>(c.scalar(value), formatOf(value).signBit() - 1);
 }
 
-void compare(Compiler &c, arith::CmpFOp op) {
+template <class Op>
+void compare(Compiler &c, Op op) {
   // A predicate is `o` or `u`, for false or true on a NaN, and then a relation.
-  StringRef name = stringifyEnum(op.getPredicate());
+  StringRef name = stringifyEnum(op.getPredicate()).ltrim('_');
   unsigned relations = llvm::StringSwitch<unsigned>(name.drop_front())
                            .Case("eq", Same)
                            .Case("ne", Less | Greater)
@@ -86,42 +89,69 @@ void narrow(Compiler &c, arith::TruncFOp op) {
                                  typeOf(op), modes[static_cast<int>(mode)]));
 }
 
-void fusedMultiplyAdd(Compiler &c, math::FmaOp op) {
-  c.define(op,
-           multiplyAndAdd(c.builder, typeOf(op), c.scalars(op->getOperands())));
+void fusedMultiplyAdd(Compiler &c, Operation *op) {
+  Value result = op->getResult(0);
+  c.define(result, multiplyAndAdd(c.builder, typeOf(result), c.scalars(op->getOperands())));
 }
 
 /// In f64, which holds the base exactly, and any exponent that matters.
-void raiseToInteger(Compiler &c, math::FPowIOp op) {
+void raiseToInteger(Compiler &c, Operation *op) {
   static constexpr MathFunction power{integerPower<float>,
                                       integerPower<double>};
   Builder &b = c.builder;
-  ElementType type = typeOf(op), wide = ElementType::floating(64);
+  ElementType type = typeOf(op->getResult(0)), wide = ElementType::floating(64);
   auto asReal = [&](Reg integer, bool isSigned) {
     return b.convertReal(integer, ElementType::integer(integer.width, isSigned),
                          wide);
   };
-  Reg exponent = c.scalar(op.getRhs());
+  Reg times = c.scalar(op->getOperand(1));
   Reg result = b.math(wide, power,
-                      {b.convertReal(c.scalar(op.getLhs()), type, wide),
-                       asReal(exponent, true),
-                       asReal(b.resize(exponent, 1, false), false)});
-  c.define(op, b.convertReal(result, wide, type));
+                      {b.convertReal(c.scalar(op->getOperand(0)), type, wide),
+                       asReal(times, true),
+                       asReal(b.resize(times, 1, false), false)});
+  c.define(op->getResult(0), b.convertReal(result, wide, type));
+}
+
+/// The classes, from bit 0 on: two of NaNs, four negative, and four positive.
+void testClass(Compiler &c, LLVM::IsFPClass op) {
+  Builder &b = c.builder;
+  FloatFormat format = formatOf(op.getIn());
+  Reg size = magnitude(c, op.getIn()), holds = b.constant(1, 0);
+  uint64_t normal = uint64_t{1} << format.fractionBits;
+  uint64_t starts[] = {0,
+                       1,
+                       normal,
+                       format.infinity(),
+                       format.infinity() + 1,
+                       format.quietNan(),
+                       format.signBit()};
+  for (unsigned bit = 0; bit < 10; ++bit) {
+    if (!(op.getBit() >> bit & 1))
+      continue;
+    unsigned band = bit < 2 ? 4 + bit : bit < 6 ? 5 - bit : bit - 6;
+    uint64_t sign = bit >= 2 && bit < 6 ? format.signBit() : 0;
+    Reg above = b.integer<Sub>(bit < 2 ? size : c.scalar(op.getIn()),
+                               starts[band] | sign);
+    holds = b.integer<Or>(
+        holds, b.integer<LessU>(above, starts[band + 1] - starts[band]));
+  }
+  c.define(op, holds);
 }
 
 void addSignAndClassRules(FloatRules &rules) {
-  rules.add<arith::NegFOp>([](Compiler &c, arith::NegFOp op) {
-    c.define(op, c.builder.integer<Xor>(c.scalar(op.getOperand()),
+  rules.add<arith::NegFOp, LLVM::FNegOp>([](Compiler &c, auto op) {
+    c.define(op, c.builder.integer<Xor>(c.scalar(op->getOperand(0)),
                                         formatOf(op).signBit()));
   });
-  rules.add<math::AbsFOp>([](Compiler &c, math::AbsFOp op) {
-    c.define(op, magnitude(c, op.getOperand()));
+  rules.add<math::AbsFOp, LLVM::FAbsOp>([](Compiler &c, auto op) {
+    c.define(op, magnitude(c, op->getOperand(0)));
   });
-  rules.add<math::CopySignOp>([](Compiler &c, math::CopySignOp op) {
-    Reg sign =
-        c.builder.integer<And>(c.scalar(op.getRhs()), formatOf(op).signBit());
-    c.define(op, c.builder.integer<Or>(magnitude(c, op.getLhs()), sign));
+  rules.add<math::CopySignOp, LLVM::CopySignOp>([](Compiler &c, auto op) {
+    Reg sign = c.builder.integer<And>(c.scalar(op->getOperand(1)),
+                                      formatOf(op).signBit());
+    c.define(op, c.builder.integer<Or>(magnitude(c, op->getOperand(0)), sign));
   });
+  rules.add<LLVM::IsFPClass>(testClass);
   auto againstInfinity = [](StringRef predicate) {
     return [predicate](Compiler &c, Operation *op) {
       Value value = op->getOperand(0);
@@ -143,40 +173,60 @@ void addSignAndClassRules(FloatRules &rules) {
   });
 }
 
+constexpr const MathFunction &toNearest = LIBM(nearbyint, a);
+constexpr const MathFunction &exponent = LIBM(exp, a);
+
+/// A function of libm with its op in `math`, if it has one, and whether `llvm`
+/// has an intrinsic of its name.
+struct LibraryRow {
+  StringRef name, inMath;
+  bool isIntrinsic;
+  const MathFunction *function;
+};
+const LibraryRow libraryRows[] = {
+    {"acos", "acos", true, &LIBM(acos, a)},
+    {"acosh", "acosh", false, &LIBM(acosh, a)},
+    {"asin", "asin", true, &LIBM(asin, a)},
+    {"asinh", "asinh", false, &LIBM(asinh, a)},
+    {"atan", "atan", true, &LIBM(atan, a)},
+    {"atanh", "atanh", false, &LIBM(atanh, a)},
+    {"atan2", "atan2", true, &LIBM(atan2, a, b)},
+    {"cbrt", "cbrt", false, &LIBM(cbrt, a)},
+    {"ceil", "ceil", true, &LIBM(ceil, a)},
+    {"cos", "cos", true, &LIBM(cos, a)},
+    {"cosh", "cosh", true, &LIBM(cosh, a)},
+    {"erf", "erf", false, &LIBM(erf, a)},
+    {"erfc", "erfc", false, &LIBM(erfc, a)},
+    {"exp", "exp", true, &exponent},
+    {"exp2", "exp2", true, &LIBM(exp2, a)},
+    {"expm1", "expm1", false, &LIBM(expm1, a)},
+    {"floor", "floor", true, &LIBM(floor, a)},
+    {"log", "log", true, &LIBM(log, a)},
+    {"log10", "log10", true, &LIBM(log10, a)},
+    {"log1p", "log1p", false, &LIBM(log1p, a)},
+    {"log2", "log2", true, &LIBM(log2, a)},
+    {"roundeven", "roundeven", true, &toNearest},
+    {"nearbyint", "", true, &toNearest},
+    {"pow", "powf", true, &LIBM(pow, a, b)},
+    {"rint", "", true, &toNearest},
+    {"round", "round", true, &LIBM(round, a)},
+    {"sin", "sin", true, &LIBM(sin, a)},
+    {"sinh", "sinh", true, &LIBM(sinh, a)},
+    {"sqrt", "sqrt", true, &LIBM(sqrt, a)},
+    {"tan", "tan", true, &LIBM(tan, a)},
+    {"tanh", "tanh", true, &LIBM(tanh, a)},
+    {"trunc", "trunc", true, &LIBM(trunc, a)},
+};
+
 void addMathRules(FloatRules &rules) {
   using namespace math;
-  rules.add<AcosOp>(calling(LIBM(acos, a)));
-  rules.add<AcoshOp>(calling(LIBM(acosh, a)));
-  rules.add<AsinOp>(calling(LIBM(asin, a)));
-  rules.add<AsinhOp>(calling(LIBM(asinh, a)));
-  rules.add<AtanOp>(calling(LIBM(atan, a)));
-  rules.add<AtanhOp>(calling(LIBM(atanh, a)));
-  rules.add<Atan2Op>(calling(LIBM(atan2, a, b)));
-  rules.add<CbrtOp>(calling(LIBM(cbrt, a)));
-  rules.add<CeilOp>(calling(LIBM(ceil, a)));
-  rules.add<CosOp>(calling(LIBM(cos, a)));
-  rules.add<CoshOp>(calling(LIBM(cosh, a)));
-  rules.add<ErfOp>(calling(LIBM(erf, a)));
-  rules.add<ErfcOp>(calling(LIBM(erfc, a)));
-  rules.add<ExpOp>(calling(LIBM(exp, a)));
-  rules.add<Exp2Op>(calling(LIBM(exp2, a)));
-  rules.add<ExpM1Op>(calling(LIBM(expm1, a)));
-  rules.add<FloorOp>(calling(LIBM(floor, a)));
-  rules.add<FmaOp>(fusedMultiplyAdd);
-  rules.add<LogOp>(calling(LIBM(log, a)));
-  rules.add<Log10Op>(calling(LIBM(log10, a)));
-  rules.add<Log1pOp>(calling(LIBM(log1p, a)));
-  rules.add<Log2Op>(calling(LIBM(log2, a)));
-  rules.add<PowFOp>(calling(LIBM(pow, a, b)));
-  rules.add<RoundOp>(calling(LIBM(round, a)));
-  rules.add<RoundEvenOp>(calling(LIBM(nearbyint, a)));
-  rules.add<SinOp>(calling(LIBM(sin, a)));
-  rules.add<SinhOp>(calling(LIBM(sinh, a)));
-  rules.add<SqrtOp>(calling(LIBM(sqrt, a)));
-  rules.add<TanOp>(calling(LIBM(tan, a)));
-  rules.add<TanhOp>(calling(LIBM(tanh, a)));
-  rules.add<TruncOp>(calling(LIBM(trunc, a)));
-
+  for (auto [name, inMath, isIntrinsic, function] : libraryRows) {
+    if (!inMath.empty())
+      rules.add("math." + inMath.str(), calling(*function));
+    if (isIntrinsic)
+      rules.add("llvm.intr." + name.str(), calling(*function));
+  }
+  rules.add<FmaOp, LLVM::FMAOp, LLVM::FMulAddOp>(fusedMultiplyAdd);
   rules.add<SincosOp>([](Compiler &c, SincosOp op) {
     ElementType type = typeOf(op.getOperand());
     Reg angle = c.scalar(op.getOperand());
@@ -189,7 +239,7 @@ void addMathRules(FloatRules &rules) {
     Reg one = c.builder.constant(type.width, roundToFloat(1.0, type));
     c.define(op, c.builder.real<DivF>(type, one, root));
   });
-  rules.add<FPowIOp>(raiseToInteger);
+  rules.add<FPowIOp, LLVM::PowIOp>(raiseToInteger);
   rules.add<ClampFOp>([](Compiler &c, ClampFOp op) {
     Reg capped = c.builder.real<MinimumF>(typeOf(op), c.scalar(op.getValue()),
                                           c.scalar(op.getMax()));
@@ -200,8 +250,14 @@ void addMathRules(FloatRules &rules) {
 
 } // namespace
 
+const MathFunction *libraryFunction(StringRef name) {
+  const LibraryRow *row =
+      std::ranges::find(libraryRows, name, &LibraryRow::name);
+  return row == std::end(libraryRows) ? nullptr : row->function;
+}
+
 Reg exponential(Builder &builder, ElementType type, Reg value) {
-  return builder.math(type, LIBM(exp, a), value);
+  return builder.math(type, exponent, value);
 }
 
 Reg multiplyAndAdd(Builder &builder, ElementType type, ArrayRef<Reg> operands) {
@@ -213,18 +269,23 @@ Reg multiplyAndAdd(Builder &builder, ElementType type, ArrayRef<Reg> operands) {
 void addRealRules(Rules &all) {
   using namespace arith;
   FloatRules rules{all};
-  rules.add<AddFOp>(arithmetic<AddF>);
-  rules.add<SubFOp>(arithmetic<SubF>);
-  rules.add<MulFOp>(arithmetic<MulF>);
-  rules.add<DivFOp>(arithmetic<DivF>);
-  rules.add<RemFOp>(arithmetic<RemF>);
-  rules.add<MinimumFOp>(arithmetic<MinimumF>);
-  rules.add<MaximumFOp>(arithmetic<MaximumF>);
-  rules.add<MinNumFOp>(arithmetic<MinNumF>);
-  rules.add<MaxNumFOp>(arithmetic<MaxNumF>);
-  rules.add<CmpFOp>(compare);
-  rules.add<ExtFOp, SIToFPOp, FPToSIOp>(convert<true>);
-  rules.add<UIToFPOp, FPToUIOp>(convert<false>);
+  rules.add<AddFOp, LLVM::FAddOp>(arithmetic<AddF>);
+  rules.add<SubFOp, LLVM::FSubOp>(arithmetic<SubF>);
+  rules.add<MulFOp, LLVM::FMulOp>(arithmetic<MulF>);
+  rules.add<DivFOp, LLVM::FDivOp>(arithmetic<DivF>);
+  rules.add<RemFOp, LLVM::FRemOp>(arithmetic<RemF>);
+  rules.add<MinimumFOp, LLVM::MinimumOp>(arithmetic<MinimumF>);
+  rules.add<MaximumFOp, LLVM::MaximumOp>(arithmetic<MaximumF>);
+  rules.add<MinNumFOp, LLVM::MinNumOp>(arithmetic<MinNumF>);
+  rules.add<MaxNumFOp, LLVM::MaxNumOp>(arithmetic<MaxNumF>);
+  rules.add<CmpFOp>(compare<CmpFOp>);
+  rules.add<LLVM::FCmpOp>(compare<LLVM::FCmpOp>);
+  rules.add<ExtFOp, SIToFPOp, FPToSIOp, LLVM::FPExtOp, LLVM::FPTruncOp, LLVM::SIToFPOp, LLVM::FPToSIOp>(convert<true>);
+  rules.add<UIToFPOp, FPToUIOp, LLVM::FPToUIOp>(convert<false>);
+  rules.add<LLVM::UIToFPOp>([](Compiler &c, LLVM::UIToFPOp op) {
+    convert<false>(c, op);
+    keepSignPromise(c, op);
+  });
   rules.add<TruncFOp>(narrow);
   addSignAndClassRules(rules);
   addMathRules(rules);

@@ -2,6 +2,7 @@
 
 #include "interp/rules/Tosa.h"
 #include "interp/rules/Vector.h"
+#include "interp/rules/llvm/Llvm.h"
 
 #include "mlir/IR/Operation.h"
 
@@ -12,7 +13,7 @@ const Rules &Rules::all() {
     Rules all;
     for (auto *addRules :
          {addAffineRules, addAlloRules, addControlRules, addIntegerRules,
-          addLinalgRules, addMemRefRules, addRealRules, addStreamRules,
+          addLinalgRules, addLlvmCallRules, addLlvmGlobalRules, addLlvmIntegerRules, addLlvmMemoryRules, addLlvmValueRules, addLlvmVectorRules, addMemRefRules, addPackRules, addRealRules, addStreamRules,
           addTensorRules, addTosaRules, addVectorMaskRules,
           addVectorMemoryRules, addVectorReductionRules, addVectorShapeRules})
       addRules(all);

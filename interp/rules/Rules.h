@@ -13,6 +13,7 @@ void addControlRules(Rules &rules);
 void addIntegerRules(Rules &rules);
 void addLinalgRules(Rules &rules);
 void addMemRefRules(Rules &rules);
+void addPackRules(Rules &rules);
 void addRealRules(Rules &rules);
 void addStreamRules(Rules &rules);
 void addTensorRules(Rules &rules);
@@ -20,10 +21,18 @@ void addTensorRules(Rules &rules);
 /// `predicate` is spelled as in the IR: `eq`, `slt`, `uge`, ...
 Reg compareIntegers(Builder &builder, llvm::StringRef predicate, Reg lhs,
                     Reg rhs);
+/// The function of libm with that name at double precision, or null.
+const semantics::MathFunction *libraryFunction(llvm::StringRef name);
 Reg exponential(Builder &builder, ElementType type, Reg value);
 /// a * b + c, rounded once.
 Reg multiplyAndAdd(Builder &builder, ElementType type,
                    llvm::ArrayRef<Reg> operands);
+
+/// An op that gives its attribute `value`.
+void compileConstant(Compiler &c, mlir::Operation *op);
+/// One Printed of these arrays. Without a format it is that of a whole memref.
+void emitPrint(Builder &b, std::optional<llvm::StringRef> format,
+               llvm::ArrayRef<std::pair<Array, ElementType>> values);
 
 /// An op whose two regions yield its results.
 void compileIf(Compiler &c, mlir::Operation *op, Reg condition);
@@ -45,6 +54,8 @@ std::optional<size_t> addGlobal(Compiler &c, mlir::Operation *user,
 void compileDim(Compiler &c, mlir::Operation *op);
 void compileRank(Compiler &c, mlir::Operation *op);
 void compileCast(Compiler &c, mlir::Operation *op);
+/// Gives `result` the array, which must have the layout that its type states.
+void defineAsStated(Compiler &c, mlir::Value result, const Array &source);
 void compileReshape(Compiler &c, mlir::Operation *op);
 void compileCollapse(Compiler &c, mlir::Operation *op,
                      llvm::ArrayRef<mlir::ReassociationIndices> groups);

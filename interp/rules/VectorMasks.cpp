@@ -31,7 +31,10 @@ static void compileMasked(Compiler &c, vector::MaskOp op) {
   Builder &b = c.builder;
   Operation *yield = c.compileBlock(*op.getMaskBlock());
   for (auto [result, value] : llvm::zip(op.getResults(), yield->getOperands()))
-    c.alias(result, value);
+    if (isa<ShapedType>(value.getType()) && op.getMaskableOp())
+      c.defineOwned(result, c.array(value));
+    else
+      c.alias(result, value);
   if (!op.hasPassthru())
     return;
   Array mask = c.array(op.getMask()), made = c.array(yield->getOperand(0));

@@ -13,6 +13,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -73,6 +74,13 @@ private:
       add(value, {.below = bound, .isSizing = isSizing});
   }
 
+  void addPosition(ArrayRef<OpFoldResult> position, Value vector) {
+    for (auto [index, size] :
+         llvm::zip(position, cast<VectorType>(vector.getType()).getShape()))
+      if (auto value = dyn_cast<Value>(index))
+        add(value, {.below = size});
+  }
+
   /// What a scalar argument is compared with may end a loop, or its work.
   void addCompared(Value condition) {
     if (auto compare = condition.getDefiningOp<arith::CmpIOp>())
@@ -116,6 +124,16 @@ private:
           auto type = dyn_cast<RankedTensorType>(gather.getValues().getType());
           add(gather.getIndices(), {.isSizing = type && type.isDynamicDim(1)});
         })
+        .Case([&](vector::ExtractOp extract) {
+          addPosition(extract.getMixedPosition(), extract.getSource());
+        })
+        .Case([&](vector::InsertOp insert) {
+          addPosition(insert.getMixedPosition(), insert.getDest());
+        })
+        .Case<vector::GatherOp, vector::ScatterOp>([&](auto access) {
+          for (int64_t size : access.getBaseType().getShape().take_back())
+            addBelow(access.getIndices(), size > 0 ? size : 2, size < 0);
+        })
         .Case<scf::ConditionOp, cf::CondBranchOp>(
             [&](auto branch) { addCompared(branch.getCondition()); })
         .Case([&](func::CallOp call) {
@@ -144,7 +162,9 @@ private:
     Operation *op = value.getDefiningOp();
     if (Value buffer = accessedBuffer(op))
       sources.push_back(buffer);
-    else if (isa<tensor::ExtractOp>(op))
+    else if (isa<tensor::ExtractOp, vector::BroadcastOp, vector::ExtractOp,
+                 vector::LoadOp, vector::MaskedLoadOp, vector::ShapeCastOp,
+                 vector::TransferReadOp>(op))
       sources.push_back(op->getOperand(0));
     else if (isa<CastOpInterface, affine::AffineApplyOp, allo::FixedToFixedOp,
                  allo::IntToFixedOp>(op) ||

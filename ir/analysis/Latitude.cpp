@@ -2,6 +2,7 @@
 
 #include "ir/OpTable.h"
 #include "ir/Types.h"
+#include "ir/FastMath.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -42,10 +43,10 @@ static StringRef libraryFunctionOf(Operation *op) {
                    floatTypeOf(op)
                ? "fma"
                : "";
-  if (isa<PowFOp, FPowIOp>(op))
+  if (isa<PowFOp, FPowIOp, LLVM::PowIOp>(op))
     return "pow";
   return hasFact(op, CallsLibrary) && floatTypeOf(op)
-             ? op->getName().stripDialect()
+             ? op->getName().getStringRef().rsplit('.').second
              : "";
 }
 
@@ -77,8 +78,7 @@ static size_t countFusedOps(const Module &module) {
   size_t count = 0;
   module.op().walk([&](Operation *op) {
     count += libraryFunctionOf(op) == "fma" ||
-             llvm::is_contained({"llvm.intr.fma", "llvm.intr.fmuladd"},
-                                op->getName().getStringRef());
+isa<LLVM::FMulAddOp>(op);
   });
   return count;
 }
@@ -156,10 +156,9 @@ static bool isInParallelReduction(Operation *op) {
 
 Latitude latitudeOf(Operation *op, const Leeway &leeway) {
   using enum arith::FastMathFlags;
-  auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
-  auto flags = flagged ? flagged.getFastMathFlagsAttr() : nullptr;
+  arith::FastMathFlags flags = fastMathFlagsOf(op);
   auto has = [&](arith::FastMathFlags any) {
-    return flags && arith::bitEnumContainsAny(flags.getValue(), any);
+    return arith::bitEnumContainsAny(flags, any);
   };
   Latitude latitude{.type = floatTypeOf(op),
                     .function = libraryFunctionOf(op).str(),
@@ -174,7 +173,7 @@ Latitude latitudeOf(Operation *op, const Leeway &leeway) {
     latitude.function = "sqrt";
   if (!latitude.function.empty() && latitude.type)
     latitude.approximates =
-        has(afn | arcp | reassoc) || isa<math::FPowIOp>(op) ||
+        has(afn | arcp | reassoc) || isa<math::FPowIOp, LLVM::PowIOp, LLVM::FMulAddOp>(op) ||
         (!leeway.isOwn && !leeway.sharedFunctions.contains(
                               atPrecision(latitude.function, *latitude.type)));
   // How these casts round is left to whoever lowers them.
@@ -205,7 +204,7 @@ bool hasLatitude(const Module &module, const Leeway &leeway) {
             (isVectorReduction(op) || isa<vector::OuterProductOp>(op))) ||
            isa<arith::MaxNumFOp, arith::MinNumFOp, math::CopySignOp,
                arith::BitcastOp, tensor::BitcastOp, vector::BitCastOp,
-               UnrealizedConversionCastOp>(op);
+               LLVM::MaxNumOp, LLVM::MinNumOp, LLVM::CopySignOp, LLVM::BitcastOp, UnrealizedConversionCastOp>(op);
   };
   return module.op()
       .walk([&](Operation *op) {

@@ -5,6 +5,7 @@
 #include "sim/jit/Stages.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -49,6 +50,12 @@ bool isLaidOutAsCells(VectorType type) {
          (type.getRank() == 0 || llvm::isPowerOf2_64(type.getShape().back()));
 }
 
+/// LLVM takes a position that is not constant only along the last axis.
+bool isDynamicInRows(ArrayRef<int64_t> position, Value vector) {
+  int64_t rank = vectorTypeOf(vector).getRank();
+  return rank > 1 && ShapedType::isDynamicShape(position.take_front(rank - 1));
+}
+
 /// Rewrites one op.
 class VectorForm {
 public:
@@ -78,6 +85,14 @@ public:
           write(store.getValueToStore(), store.getBase(), store.getIndices(),
                 store.getMask());
           op->erase();
+        })
+        .Case([&](ExtractOp extract) {
+          if (isDynamicInRows(extract.getStaticPosition(), extract.getSource()))
+            extractInRow(extract);
+        })
+        .Case([&](InsertOp insert) {
+          if (isDynamicInRows(insert.getStaticPosition(), insert.getDest()))
+            insertInRow(insert);
         })
         .Case([&](ScatterOp) { flattenOperands(); })
         .Case([&](TypeCastOp view) { seeThrough(view); });
@@ -219,12 +234,61 @@ private:
           builder.getBoolArrayAttr(SmallVector<bool>(type.getRank(), true)));
   }
 
+  Value inRow(Value value) {
+    auto type = dyn_cast<VectorType>(value.getType());
+    auto row = VectorType::get(type ? type.getNumElements() : 1,
+                               getElementTypeOrSelf(value));
+    return type ? builder.createOrFold<vector::ShapeCastOp>(row, value)
+                : builder.createOrFold<vector::BroadcastOp>(row, value);
+  }
+
   void flattenOperands() {
     for (OpOperand &operand : op->getOpOperands())
-      if (auto type = dyn_cast<VectorType>(operand.get().getType()))
-        operand.set(builder.createOrFold<vector::ShapeCastOp>(
-            VectorType::get(type.getNumElements(), type.getElementType()),
-            operand.get()));
+      if (isa<VectorType>(operand.get().getType()))
+        operand.set(inRow(operand.get()));
+  }
+
+  /// Where each element of the part at `position` lies in the vector's row.
+  SmallVector<Value> placesInRow(Value vector,
+                                 ArrayRef<OpFoldResult> position) {
+    auto constant = [&](int64_t value) {
+      return arith::ConstantIndexOp::create(builder, value);
+    };
+    Value first = constant(0);
+    int64_t count = vectorTypeOf(vector).getNumElements();
+    for (auto [index, size] : llvm::zip(
+             getValueOrCreateConstantIndexOp(builder, op->getLoc(), position),
+             vectorTypeOf(vector).getShape())) {
+      count /= size;
+      first = arith::AddIOp::create(
+          builder, first,
+          arith::MulIOp::create(builder, index, constant(count)));
+    }
+    return llvm::map_to_vector(llvm::seq(count), [&](int64_t at) -> Value {
+      return arith::AddIOp::create(builder, first, constant(at));
+    });
+  }
+
+  void extractInRow(vector::ExtractOp extract) {
+    Value row = inRow(extract.getSource());
+    SmallVector<Value> elements;
+    for (Value place :
+         placesInRow(extract.getSource(), extract.getMixedPosition()))
+      elements.push_back(
+          vector::ExtractOp::create(builder, row, OpFoldResult(place)));
+    replace(op, isa<VectorType>(extract.getType())
+                    ? vector::FromElementsOp::create(builder, extract.getType(),
+                                                     elements)
+                    : elements.front());
+  }
+
+  void insertInRow(vector::InsertOp insert) {
+    Value row = inRow(insert.getDest()), part = inRow(insert.getValueToStore());
+    for (auto [at, place] : llvm::enumerate(
+             placesInRow(insert.getDest(), insert.getMixedPosition())))
+      row = vector::InsertOp::create(builder, partOf(part, int64_t(at)), row,
+                                     OpFoldResult(place));
+    replace(op, vector::ShapeCastOp::create(builder, insert.getType(), row));
   }
 
   /// Its loads and stores become transfers on the memref itself.

@@ -8,6 +8,7 @@ ROOT = Path(__file__).parents[2]
 # The tests that run the kernels they hold. Those that only parse, lint or emit do not count.
 RUNNING = (
     "semantics/programs/*.mlir",
+    "semantics/vectors/*.mlir",
     "semantics/IntegerTest.cpp",
     "sim/csim/ProgramTest.cpp",
     "sim/csim/ScalarTest.cpp",

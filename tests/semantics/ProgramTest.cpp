@@ -1,5 +1,6 @@
-// Each file under programs/ on every engine. A line `// CASE: JSON` in it gives
-// one input with its answers, worked out from the ops' definitions.
+// Each file under programs/ on every engine, and under vectors/ on all but
+// C-sim. A line `// CASE: JSON` in it gives one input with its answers, worked
+// out from the ops' definitions.
 #include "check/compare/Compare.h"
 #include "check/inputs/Inputs.h"
 #include "tests/semantics/Subjects.h"
@@ -9,12 +10,12 @@
 namespace bittrue::running {
 namespace {
 
-std::vector<std::string> programFiles() {
+std::vector<std::string> programFiles(const std::string &folder) {
   std::vector<std::string> paths;
   // Run from another folder, the suite is empty, which GoogleTest fails.
   std::error_code error;
   for (const auto &entry :
-       std::filesystem::directory_iterator("tests/semantics/programs", error))
+       std::filesystem::directory_iterator("tests/semantics/" + folder, error))
     paths.push_back(entry.path());
   std::ranges::sort(paths);
   return paths;
@@ -76,14 +77,22 @@ TEST_P(Programs, GiveTheRightAnswers) {
   expectAgreement();
 }
 
+std::string
+nameOfProgram(const testing::TestParamInfo<Programs::ParamType> &info) {
+  return std::get<0>(info.param).name +
+         ("_" + std::filesystem::path(std::get<1>(info.param)).stem().string());
+}
+
 INSTANTIATE_TEST_SUITE_P(
     Semantics, Programs,
-    testing::Combine(everyEngine(), testing::ValuesIn(programFiles())),
-    [](const auto &info) {
-      return std::get<0>(info.param).name +
-             ("_" +
-              std::filesystem::path(std::get<1>(info.param)).stem().string());
-    });
+    testing::Combine(everyEngine(),
+                     testing::ValuesIn(programFiles("programs"))),
+    nameOfProgram);
+INSTANTIATE_TEST_SUITE_P(
+    SemanticsOfVectors, Programs,
+    testing::Combine(enginesOfVectors(),
+                     testing::ValuesIn(programFiles("vectors"))),
+    nameOfProgram);
 
 } // namespace
 } // namespace bittrue::running

@@ -23,15 +23,19 @@ inline void PrintTo( // NOLINT(readability-identifier-naming): GoogleTest's name
   *out << engine.name;
 }
 
-inline auto everyEngine() {
+/// All but C-sim, and then `more`.
+inline auto enginesOfVectors(auto... more) {
   return testing::Values(
       EngineUnderTest{
           "InterpOneLane", EngineKind::Interp, {.interp = {.useLanes = false}}},
       EngineUnderTest{
           "InterpLanes", EngineKind::Interp, {.interp = {.threads = 2}}},
       EngineUnderTest{"JitO0", EngineKind::Jit, {.jit = {.optLevel = 0}}},
-      EngineUnderTest{"JitO2", EngineKind::Jit},
-      EngineUnderTest{"Csim", EngineKind::Csim});
+      EngineUnderTest{"JitO2", EngineKind::Jit}, more...);
+}
+
+inline auto everyEngine() {
+  return enginesOfVectors(EngineUnderTest{"Csim", EngineKind::Csim});
 }
 
 } // namespace bittrue::running

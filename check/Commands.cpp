@@ -7,6 +7,7 @@
 #include "check/inputs/Missing.h"
 #include "ir/lint/Lint.h"
 #include "ir/rounding/Network.h"
+#include "check/Parts.h"
 
 #include "llvm/Support/Path.h"
 
@@ -173,8 +174,10 @@ llvm::Error refuseToOverwrite(const CheckRequest &request, llvm::StringRef flag,
 }
 
 llvm::Expected<Report> checkFile(const CheckRequest &request) {
-  llvm::Expected<CheckTask> task = loadTask(request);
-  return task ? runTask(*task) : task.takeError();
+  return reportOnParts(request, [](const CheckRequest &part) {
+    llvm::Expected<CheckTask> task = loadTask(part);
+    return task ? runTask(*task) : task.takeError();
+  });
 }
 
 llvm::Expected<Report> lintFile(llvm::StringRef path) {
@@ -183,6 +186,8 @@ llvm::Expected<Report> lintFile(llvm::StringRef path) {
   llvm::Expected<std::shared_ptr<Module>> module = Module::load(path);
   if (!module)
     return module.takeError();
+  if (auto unread = (*module)->unread(); !unread.empty())
+    return refuse(unread.front().cause.location, unread.front().cause.message);
   if (countOps(**module) == 0)
     return refuse({path.str()}, "the file has no IR");
   Report report{.filesLinted = 1};

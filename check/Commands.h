@@ -15,6 +15,8 @@ struct KernelFile {
   std::vector<std::string> more = {};
   /// The value of `--rounding`.
   std::string rounding = {};
+  /// What the file holds, or one section of it, if that has been read.
+  std::shared_ptr<const Module> module = nullptr;
 };
 /// Of IR.
 llvm::Expected<Kernel> loadKernel(const KernelFile &file);

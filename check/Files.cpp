@@ -71,6 +71,21 @@ static void absorb(Report &all, Report one, const std::string &file) {
   all.filesChecked = all.filesChecked.value_or(0) + 1;
 }
 
+static Report reportOf(llvm::Expected<Report> result, const std::string &file) {
+  Report report;
+  llvm::handleAllErrors(
+      std::move(result).moveInto(report), [&](const LocatedError &error) {
+        report.skipped.push_back(
+            {file, error.text, error.location, /*isRefusal=*/true});
+      });
+  return report;
+}
+
+void addToReport(Report &all, llvm::Expected<Report> one,
+                 const std::string &file) {
+  absorb(all, reportOf(std::move(one), file), file);
+}
+
 Report reportOnAll(
     llvm::ArrayRef<std::string> files, unsigned jobs,
     llvm::function_ref<llvm::Expected<Report>(const std::string &)> examine) {
@@ -78,12 +93,7 @@ Report reportOnAll(
   std::atomic<size_t> next = 0;
   auto work = [&] {
     for (size_t index; (index = next++) < files.size();)
-      llvm::handleAllErrors(
-          examine(files[index]).moveInto(reports[index]),
-          [&](const LocatedError &error) {
-            reports[index].skipped.push_back(
-                {files[index], error.text, error.location, /*isRefusal=*/true});
-          });
+      reports[index] = reportOf(examine(files[index]), files[index]);
   };
   {
     std::vector<std::jthread> threads;

@@ -10,6 +10,10 @@ namespace bittrue {
 llvm::Expected<std::vector<std::string>>
 expandFolders(llvm::ArrayRef<std::string> paths);
 
+/// Adds the report on one kernel of the file, or its refusal.
+void addToReport(Report &all, llvm::Expected<Report> one,
+                 const std::string &file);
+
 /// Calls `examine` for each file, on `jobs` threads. A file that it refuses
 /// costs the others nothing.
 Report reportOnAll(

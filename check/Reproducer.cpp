@@ -195,7 +195,10 @@ llvm::Expected<CheckTask> loadTask(CheckRequest request) {
     return cpp.takeError();
   if (*cpp)
     return CheckTask{std::move(**cpp), std::move(request)};
-  auto module = Module::load(request.kernel.path);
+  llvm::Expected<std::shared_ptr<const Module>> module =
+      std::exchange(request.kernel.module, nullptr);
+  if (module && !*module)
+    module = Module::load(request.kernel.path);
   if (!module)
     return module.takeError();
   CheckTask task{{}, std::move(request)};
@@ -283,6 +286,8 @@ llvm::Expected<std::vector<Trial>> callsOf(const Example &example,
   std::vector<Note> ignored;
   return readCalls({.json = {text, "<example>"}}, signature, ignored);
 }
+
+bool isReproducer(StringRef text) { return findRecord(text).has_value(); }
 
 std::string withoutRecord(StringRef text) {
   std::optional<StringRef> record = findRecord(text);

@@ -24,5 +24,6 @@ std::string fileOfCalls(llvm::ArrayRef<std::string> calls);
 
 /// The text of a file without the comment that makes it a reproducer.
 std::string withoutRecord(llvm::StringRef text);
+bool isReproducer(llvm::StringRef text);
 
 } // namespace bittrue

@@ -363,13 +363,4 @@ llvm::Error spellOutIndexWidth(Module &module, Operation *top) {
   return llvm::Error::success();
 }
 
-llvm::Expected<std::string> serializeAsWritten(const Module &module) {
-  if (!hasOwnIndexWidth(module) || module.source().empty())
-    return module.serialize();
-  auto written = Module::parse(module.source(), module.name());
-  if (!written)
-    return written.takeError();
-  return (*written)->serialize();
-}
-
 } // namespace bittrue

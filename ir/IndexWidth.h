@@ -15,8 +15,4 @@ bool hasOwnIndexWidth(const Module &module);
 /// overflow, an assertion fails. What cannot be said in this way is refused.
 llvm::Error spellOutIndexWidth(Module &module, mlir::Operation *top);
 
-/// Serializes a kernel's module without those changes, for passes, which are to
-/// be tested on what the user wrote.
-llvm::Expected<std::string> serializeAsWritten(const Module &module);
-
 } // namespace bittrue

@@ -9,6 +9,7 @@
 #include "ir/dialect/AlloDialect.h"
 #include "ir/tosa/Values.h"
 #include "support/Limits.h"
+#include "ir/spell/Spell.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -36,25 +37,65 @@ static std::string listNames(ArrayRef<func::FuncOp> functions) {
                     ", ");
 }
 
+/// Those marked `top`, else those that nothing calls: the public ones, if there
+/// are such.
+static SmallVector<func::FuncOp> candidatesIn(const Module &module) {
+  auto marked = llvm::filter_to_vector(
+      module.op().getOps<func::FuncOp>(), [](func::FuncOp function) {
+        return !function.isExternal() && function->hasAttr("top");
+      });
+  if (!marked.empty())
+    return marked;
+  SmallVector<func::FuncOp> uncalled = uncalledFunctions(module.op());
+  auto isPrivate = [](func::FuncOp function) { return function.isPrivate(); };
+  if (!llvm::all_of(uncalled, isPrivate) ||
+      llvm::any_of(module.unread(), std::mem_fn(&Module::Unread::isPublic)))
+    llvm::erase_if(uncalled, isPrivate);
+  return uncalled;
+}
+
+static bool isNamed(StringRef function, StringRef name) {
+  return function == name || (name.consume_front("@") && function == name);
+}
+
+std::vector<std::string> functionsToRun(std::shared_ptr<const Module> module,
+                                        StringRef top) {
+  module = spellOut(std::move(module));
+  std::vector<std::string> names;
+  SmallVector<func::FuncOp> candidates = candidatesIn(*module);
+  for (func::FuncOp function : module->op().getOps<func::FuncOp>())
+    if (top.empty() ? llvm::is_contained(candidates, function)
+                    : !function.isExternal() && isNamed(function.getName(), top))
+      names.push_back(function.getName().str());
+  bool isMarked = !candidates.empty() && candidates.front()->hasAttr("top");
+  for (const Module::Unread &function : module->unread())
+    if (top.empty() ? function.isPublic && !isMarked
+                    : isNamed(function.name, top))
+      names.push_back(function.name);
+  return names;
+}
+
 static llvm::Expected<func::FuncOp> chooseTop(const Module &module,
                                               StringRef name) {
   Location file{module.name().str()};
   auto defined = llvm::filter_to_vector(
       module.op().getOps<func::FuncOp>(),
       [](func::FuncOp function) { return !function.isExternal(); });
+  SmallVector<func::FuncOp> candidates = candidatesIn(module);
+  bool isMarked = !candidates.empty() && candidates.front()->hasAttr("top");
+  for (const Module::Unread &function : module.unread())
+    if (name.empty() ? function.isPublic && !isMarked
+                     : isNamed(function.name, name))
+      return refuse(function.cause.location, function.cause.message);
   if (defined.empty())
     return unsupported(file, "there is no func.func with a body to run");
   if (!name.empty()) {
     for (func::FuncOp function : defined)
-      if (function.getName() == name || "@" + function.getName().str() == name)
+      if (isNamed(function.getName(), name))
         return function;
     return refuse(file, "there is no function '" + name + "'; the file has " +
                             listNames(defined));
   }
-  auto candidates = llvm::filter_to_vector(
-      defined, [](func::FuncOp function) { return function->hasAttr("top"); });
-  if (candidates.empty())
-    candidates.assign(uncalledFunctions(module.op()));
   if (candidates.size() == 1)
     return candidates.front();
   return refuse(file, "name the function to run with --top: one of " +
@@ -110,12 +151,13 @@ static void applyDeclaration(Port &port, Value buffer,
 
 llvm::Expected<Kernel> findKernel(std::shared_ptr<const Module> module,
                                   StringRef top) {
+  module = spellOut(std::move(module));
   llvm::Expected<func::FuncOp> chosen = chooseTop(*module, top);
   if (!chosen)
     return chosen.takeError();
   func::FuncOp function = *chosen;
   if (hasOwnIndexWidth(*module)) {
-    std::shared_ptr<Module> copy = module->clone();
+    std::shared_ptr<Module> copy = Module::standIn(module);
     function = copy->op().lookupSymbol<func::FuncOp>(function.getName());
     if (llvm::Error error = spellOutIndexWidth(*copy, function))
       return error;

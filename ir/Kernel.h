@@ -112,6 +112,11 @@ struct Kernel {
   std::shared_ptr<const Module> unrounded = nullptr;
 };
 
+/// The names that `findKernel` could be given for the file's kernels; with
+/// `top`, that one if the module has it.
+std::vector<std::string> functionsToRun(std::shared_ptr<const Module> module,
+                                        llvm::StringRef top = "");
+
 /// The function named `top`; if that is empty the one marked `top`, else the
 /// only one that nothing calls.
 llvm::Expected<Kernel> findKernel(std::shared_ptr<const Module> module,

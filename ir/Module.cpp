@@ -1,9 +1,10 @@
 #include "ir/Module.h"
 
 #include "ir/Model.h"
-#include "ir/Reader.h"
+#include "ir/Unread.h"
 #include "ir/dialect/AlloDialect.h"
 #include "support/TextFile.h"
+#include "ir/Bytecode.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -46,6 +47,8 @@ std::shared_ptr<MLIRContext> makeContext() {
   auto context =
       std::make_shared<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
   context->printOpOnDiagnostic(false);
+  // For their attributes. The reader refuses their ops.
+  context->allowUnregisteredDialects();
   return context;
 }
 
@@ -61,6 +64,8 @@ struct Module::State {
   std::shared_ptr<const std::string> source;
   std::shared_ptr<MLIRContext> context = threadContext();
   OwningOpRef<ModuleOp> op = {};
+  std::vector<Unread> unread = {};
+  std::shared_ptr<const Module> written = nullptr;
 };
 
 Module::Module(std::unique_ptr<State> state) : state(std::move(state)) {}
@@ -68,26 +73,29 @@ Module::~Module() = default;
 
 llvm::Expected<std::shared_ptr<Module>> Module::load(StringRef path) {
   llvm::Expected<std::string> bytes = readFile(path);
-  if (!bytes)
-    return bytes.takeError();
-  if (isModel(*bytes, path)) {
-    llvm::Expected<std::string> text = importModel(*bytes, path);
-    return text ? parse(*text, path) : text.takeError();
-  }
-  return parse(*bytes, path);
+  return bytes ? read(*bytes, path) : bytes.takeError();
+}
+
+llvm::Expected<std::shared_ptr<Module>> Module::read(StringRef bytes,
+                                                     StringRef path) {
+  if (!isModel(bytes, path))
+    return parse(bytes, path);
+  llvm::Expected<std::string> text = importModel(bytes, path);
+  return text ? parse(*text, path) : text.takeError();
 }
 
 llvm::Expected<std::shared_ptr<Module>> Module::parse(StringRef text,
                                                       StringRef name) {
-  if (text.starts_with("ML\xEFR"))
-    return refuse({name.str()}, "the file is MLIR bytecode; turn it into text "
-                                "with mlir-opt or the frontend's printer");
+  if (isBytecode(text)) {
+    auto printed = textOfBytecode(text, name, threadContext().get());
+    return printed ? parse(*printed, name) : printed.takeError();
+  }
   llvm::Expected<StringRef> clean = asText(text, name);
   if (!clean)
     return clean.takeError();
   auto state = std::make_unique<State>(
       State{name.str(), std::make_shared<std::string>(*clean)});
-  if (llvm::Error error = readIr(*state->source, name, state->context.get())
+  if (llvm::Error error = readAroundUnknownOps(*state->source, name, state->context.get(), state->unread)
                               .moveInto(state->op))
     return error;
   return std::shared_ptr<Module>(new Module(std::move(state)));
@@ -118,8 +126,20 @@ StringRef Module::source() const { return *state->source; }
 
 std::shared_ptr<Module> Module::clone() const {
   return std::shared_ptr<Module>(new Module(std::make_unique<State>(
-      State{state->name, state->source, state->context, op().clone()})));
+      State{state->name, state->source, state->context, op().clone(), state->unread})));
 }
+
+std::shared_ptr<Module> Module::standIn(std::shared_ptr<const Module> written) {
+  std::shared_ptr<Module> copy = written->clone();
+  copy->state->written = std::move(written);
+  return copy;
+}
+
+const Module &Module::asWritten() const {
+  return state->written ? state->written->asWritten() : *this;
+}
+
+ArrayRef<Module::Unread> Module::unread() const { return state->unread; }
 
 std::string Module::print() const {
   std::string text;

@@ -21,7 +21,10 @@ public:
   /// Reads MLIR in today's or an older spelling. Every location points into
   /// the file as the user has it. What does not parse or verify is a Refusal.
   static llvm::Expected<std::shared_ptr<Module>> load(llvm::StringRef path);
-  /// The same for text, whose locations give `name` as their file.
+  /// The same for the bytes of that file.
+  static llvm::Expected<std::shared_ptr<Module>> read(llvm::StringRef bytes,
+                                                      llvm::StringRef path);
+  /// The same for text or bytecode, whose locations give `name` as their file.
   static llvm::Expected<std::shared_ptr<Module>> parse(llvm::StringRef text,
                                                        llvm::StringRef name);
   /// The inverse of `serialize`.
@@ -35,7 +38,19 @@ public:
   /// The text that the module was read from, without a byte order mark.
   llvm::StringRef source() const;
 
+  /// A function that the module lacks, since it has or reaches an unknown op.
+  struct Unread {
+    std::string name;
+    bool isPublic;
+    Note cause;
+  };
+  llvm::ArrayRef<Unread> unread() const;
+
   std::shared_ptr<Module> clone() const;
+  /// A clone that is to say the same in other ops, for the engines. Passes are
+  /// tested on `asWritten`, which for any other module is that itself.
+  static std::shared_ptr<Module> standIn(std::shared_ptr<const Module> written);
+  const Module &asWritten() const;
   /// The IR as it now stands, in today's spelling and without locations.
   std::string print() const;
   /// The IR with its name and locations, for another process of this build.

@@ -30,7 +30,7 @@ bool hasTooManyElements(ShapedType type) {
 }
 
 std::string unknown(StringRef name) {
-  return ("'" + name + "' is not an op or type that bittrue reads").str();
+  return ("'" + name + isUnknownWords).str();
 }
 
 /// Reports the first op that is unknown, or has too large a shape.
@@ -99,13 +99,6 @@ OwningOpRef<ModuleOp> parseAndVerify(const upgrade::Places &places,
   return module;
 }
 
-/// Some of MLIR's parsers and verifiers take for granted what they should
-/// check, and crash on a mistyped op.
-bool crashes(function_ref<void()> reading) {
-  llvm::CrashRecoveryContext::Enable();
-  return !llvm::CrashRecoveryContext().RunSafely(reading);
-}
-
 /// The end of the shortest part of `text` that crashes the parser, if any does.
 std::optional<size_t> findCrash(StringRef text, MLIRContext *context) {
   auto sizes = llvm::seq<size_t>(0, text.size() + 1);
@@ -139,6 +132,11 @@ std::string reword(const Diagnostic &diagnostic, StringRef nameThere,
 }
 
 } // namespace
+
+bool crashes(function_ref<void()> reading) {
+  llvm::CrashRecoveryContext::Enable();
+  return !llvm::CrashRecoveryContext().RunSafely(reading);
+}
 
 llvm::Expected<OwningOpRef<ModuleOp>> readIr(StringRef text, StringRef name,
                                              MLIRContext *context) {

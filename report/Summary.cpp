@@ -36,7 +36,7 @@ std::string describeComparison(const Report &report) {
     return "only " + engines + " ran" + inputs + ", so nothing was compared";
   if (llvm::any_of(report.findings, castsDoubt) || report.known ||
       llvm::any_of(report.skipped, [&](const SkippedEngine &each) {
-        return report.filesChecked ||
+        return report.filesChecked || report.functionsChecked ||
                llvm::is_contained(report.engines, each.engine);
       }))
     return "compared " + engines + inputs;
@@ -83,6 +83,8 @@ std::string describeWork(const Report &report) {
     parts.push_back("linted " + counted(*report.filesLinted, "file"));
   if (report.filesChecked)
     parts.push_back("checked " + counted(*report.filesChecked, "file"));
+  if (report.functionsChecked)
+    parts.push_back("checked " + counted(*report.functionsChecked, "function"));
   if (report.programs)
     parts.push_back(
         "checked " + counted(*report.programs, "program") +

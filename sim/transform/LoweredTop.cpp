@@ -55,10 +55,17 @@ struct Convention {
   size_t kept;
 };
 
+LowerToLLVMOptions withIndexWidth(Operation *op, unsigned width) {
+  LowerToLLVMOptions options(op->getContext());
+  options.overrideIndexBitwidth(width);
+  return options;
+}
+
 class Wrapper {
 public:
-  Wrapper(const Kernel &original, LLVM::LLVMFuncOp callee)
-      : original(original), callee(callee), converter(callee.getContext()),
+  Wrapper(const Kernel &original, LLVM::LLVMFuncOp callee, unsigned indexWidth)
+      : original(original), callee(callee),
+        converter(callee.getContext(), withIndexWidth(callee, indexWidth)),
         builder(callee.getLoc(), callee) {}
 
   /// Null if the callee's type fits no convention.
@@ -97,7 +104,7 @@ private:
       }
       wanted.append(convention.hasBarePointers ? 1 : 2, pointerType());
       if (!convention.hasBarePointers)
-        wanted.append(1 + 2 * port.shape.size(), builder.getI64Type());
+        wanted.append(1 + 2 * port.shape.size(), converter.getIndexType());
     }
     return llvm::equal(wanted, callee.getArgumentTypes(),
                        [](Type want, Type got) {
@@ -221,6 +228,9 @@ llvm::Expected<Kernel> findAgain(const Kernel &original,
                                  std::shared_ptr<const Module> transformed) {
   auto function =
       transformed->op().lookupSymbol<FunctionOpInterface>(original.top);
+  for (const Module::Unread &unread : transformed->unread())
+    if (unread.name == original.top)
+      return refuse(unread.cause.location, unread.cause.message);
   if (!function || function.isExternal())
     return refuse({transformed->name().str()}, "there is no function @" +
                                                    original.top +
@@ -231,8 +241,11 @@ llvm::Expected<Kernel> findAgain(const Kernel &original,
   std::shared_ptr<Module> copy = transformed->clone();
   copy->op().getContext()->loadDialect<func::FuncDialect>();
   SymbolTable symbols(copy->op());
-  func::FuncOp wrapper =
-      Wrapper(original, symbols.lookup<LLVM::LLVMFuncOp>(original.top)).build();
+  auto callee = symbols.lookup<LLVM::LLVMFuncOp>(original.top);
+  func::FuncOp wrapper;
+  for (unsigned indexWidth : {64, 32})
+    if (!wrapper)
+      wrapper = Wrapper(original, callee, indexWidth).build();
   if (!wrapper)
     return refuse(locate(function),
                   "cannot match the ports of @" + original.top +

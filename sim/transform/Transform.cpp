@@ -1,6 +1,5 @@
 #include "sim/transform/Transform.h"
 
-#include "ir/IndexWidth.h"
 #include "sim/worker/Wire.h"
 #include "sim/worker/Worker.h"
 
@@ -61,11 +60,8 @@ applyPipeline(const Module &module, StringRef pipeline, TimeLimit limit) {
     return steps.takeError();
   if (steps->empty())
     return refuse({}, "the pipeline has no pass");
-  llvm::Expected<std::string> bytes = serializeAsWritten(module);
-  if (!bytes)
-    return bytes.takeError();
   Job job(protocol::Kind::Transform,
-          wire::encode(*bytes,
+          wire::encode(module.asWritten().serialize(),
                        llvm::to_vector(llvm::map_range(*steps, insideModule))),
           limit, {module.name().str()});
   return job.runForModule();

@@ -19,6 +19,7 @@
 #include "mlir/Dialect/Tensor/Transforms/BufferizableOpInterfaceImpl.h"
 #include "mlir/Dialect/Tensor/Transforms/SubsetInsertionOpInterfaceImpl.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 
 using namespace mlir;
 
@@ -80,6 +81,8 @@ bool isBufferized(OperationName name) {
       "bufferization.materialize_in_destination",
       "bufferization.to_buffer",
       "bufferization.to_tensor",
+      "linalg.pack",
+      "linalg.unpack",
       "tensor.cast",
       "tensor.collapse_shape",
       "tensor.concat",
@@ -113,6 +116,15 @@ bool usesTensors(func::FuncOp function) {
 
 llvm::Error bufferize(ModuleOp module) {
   registerModels(*module.getContext());
+  IRRewriter rewriter(module.getContext());
+  module.walk([&](Operation *op) {
+    rewriter.setInsertionPoint(op);
+    // One that stays is refused later.
+    if (auto pack = dyn_cast<linalg::PackOp>(op))
+      std::ignore = linalg::lowerPack(rewriter, pack);
+    else if (auto unpack = dyn_cast<linalg::UnPackOp>(op))
+      std::ignore = linalg::lowerUnPack(rewriter, unpack);
+  });
   bool affineCarriesTensors = false;
   module.walk([&](Operation *op) {
     if (isa<tensor::ExtractOp, affine::AffineLoadOp>(op))

@@ -40,8 +40,9 @@ std::string spelled(llvm::StringRef bits) {
   return text == "?" ? "poison" : (isHex ? "0x" : "0b") + text;
 }
 
-void writeDivergence(const Step &step, llvm::raw_ostream &out) {
-  writeBold(out, "  they part at ");
+void writeInFull(const llvm::Twine &opening, const Step &step,
+                 llvm::raw_ostream &out) {
+  writeBold(out, "  " + opening + " ");
   out << printable(headOf(step))
       << (step.source ? ", from " + printable(toString(*step.source)) : "")
       << '\n';
@@ -70,7 +71,14 @@ void writeSteps(const Explanation &explanation, llvm::raw_ostream &out) {
                          (explanation.isSure && steps[0].results.empty()))))
     return;
   if (explanation.diverges)
-    writeDivergence(steps.consume_front(), out);
+    writeInFull(explanation.program.empty()
+                    ? "they part at"
+                    : "in " + explanation.program + ", they part at",
+                steps.consume_front(), out);
+  if (std::optional<Step> original = explanation.counterpart) {
+    original->results.clear();
+    writeInFull("where the original has", *original, out);
+  }
   if (!steps.empty())
     writeBold(out, explanation.diverges ? "  and from there\n"
                                         : "  interp has it from\n");
@@ -132,6 +140,18 @@ Array readingsToJson(llvm::ArrayRef<Reading> readings) {
   return list;
 }
 
+Object stepToJson(const Step &step) {
+  Object object{{"location", placeToJson(step.location)},
+                {"op", step.op},
+                {"name", validText(step.label)},
+                {"context", Array(llvm::map_range(step.context, validText))},
+                {"operands", readingsToJson(step.operands)},
+                {"results", readingsToJson(step.results)}};
+  if (step.source)
+    object["source"] = placeToJson(*step.source);
+  return object;
+}
+
 } // namespace
 
 std::string describeErrors(const SampleErrors &errors) {
@@ -182,17 +202,8 @@ void writeExplanation(const Explanation &explanation, llvm::raw_ostream &out) {
 
 llvm::json::Value toJson(const Explanation &explanation) {
   Array steps, mends;
-  for (const Step &step : explanation.steps) {
-    Object object{{"location", placeToJson(step.location)},
-                  {"op", step.op},
-                  {"name", validText(step.label)},
-                  {"context", Array(llvm::map_range(step.context, validText))},
-                  {"operands", readingsToJson(step.operands)},
-                  {"results", readingsToJson(step.results)}};
-    if (step.source)
-      object["source"] = placeToJson(*step.source);
-    steps.push_back(std::move(object));
-  }
+  for (const Step &step : explanation.steps)
+    steps.push_back(stepToJson(step));
   for (const Mend &mend : explanation.mends)
     mends.push_back(Object{{"description", mend.description},
                            {"line", mend.line},
@@ -201,12 +212,15 @@ llvm::json::Value toJson(const Explanation &explanation) {
                 {"diverges", explanation.diverges},
                 {"mends", std::move(mends)}};
   for (auto [key, text] : {std::pair("cause", &explanation.cause),
+                           {"program", &explanation.program},
                            {"remark", &explanation.remark},
                            {"rounding", &explanation.rounding},
                            {"before", &explanation.before},
                            {"after", &explanation.after}})
     if (!text->empty())
       object[key] = validText(*text);
+  if (explanation.counterpart)
+    object["counterpart"] = stepToJson(*explanation.counterpart);
   if (explanation.isSure)
     object["sure"] = *explanation.isSure;
   if (!explanation.otherCauses.empty())

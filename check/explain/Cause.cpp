@@ -237,10 +237,13 @@ void blameIndexCast(const Session &session, llvm::ArrayRef<Trial> trials,
 
 void groupByCause(std::vector<Finding> &findings) {
   auto causeOf = [](const Finding &finding) {
+    const Explanation &why = *finding.explanation;
     return std::tuple(finding.rule, finding.pass, finding.severity,
-                      finding.pass.empty() || finding.rule == "engines-differ"
+                      !finding.pass.empty() && finding.rule != "engines-differ"
+                          ? Location()
+                      : why.program.empty() || !why.cause.empty()
                           ? finding.location
-                          : Location());
+                          : why.steps.front().location);
   };
   auto isKnown = [](const Finding &finding) {
     return finding.kind == Finding::Kind::Mismatch && finding.explanation &&

@@ -5,6 +5,7 @@
 #include "check/compare/Spread.h"
 #include "check/explain/Cause.h"
 #include "check/explain/GuiltyPass.h"
+#include "check/explain/IntoTransformed.h"
 #include "check/explain/Rounding.h"
 #include "check/inputs/Generator.h"
 #include "data/PortFlag.h"
@@ -276,6 +277,9 @@ private:
     } else {
       explainMismatch(session, rival, place, trial, trials, finding);
     }
+    if (place.kind == Kind::Value)
+      followTransformed(session, rival, {trial, {place.output, place.cell}},
+                        finding);
     if (place.kind == Kind::Value && !rival.hasFailed && finding.fix.empty())
       if (Outcome seen = std::move(runOrSkip(*rival.engine, trial).front());
           seen.finished() && !seen.outputs[place.output].isWritten(place.cell))

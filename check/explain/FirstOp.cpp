@@ -107,9 +107,6 @@ bool findFirstOp(const Session &session, const Rival &rival,
     return false;
   if (Prober prober = proberOf(session, rival))
     follow(session, wrong, rival.name, prober, explanationOf(finding));
-  else if (!rival.passes && !rival.transformed.empty())
-    explanationOf(finding).remark =
-        "only the outputs can be compared: the two programs have different ops";
   return false;
 }
 

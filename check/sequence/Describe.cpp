@@ -2,7 +2,7 @@
 
 #include "check/compare/Spread.h"
 #include "check/explain/CppCause.h"
-#include "check/explain/FirstOp.h"
+#include "check/explain/IntoTransformed.h"
 #include "check/explain/GuiltyPass.h"
 #include "check/explain/Rounding.h"
 #include "data/Json.h"
@@ -72,11 +72,13 @@ static void findCulprits(const Session &session, const SequenceJudge &judge,
         return parting && parting->difference.kind != Difference::Kind::Excused;
       },
       finding);
+  CellOfCalls wrong{calls, {difference.output, difference.cell}, judge.globals};
   if (calls.size() <= mostTraced && difference.output < judge.outputs.size() &&
-      !findFirstOp(session, rival,
-                   {calls, {difference.output, difference.cell}, judge.globals},
-                   difference, finding))
+      !findFirstOp(session, rival, wrong, difference, finding)) {
     pointAtDivergence(finding);
+    if (difference.kind == Difference::Kind::Value)
+      followTransformed(session, rival, wrong, finding);
+  }
   if (rival.usersCpp && difference.kind == Difference::Kind::Value &&
       judge.globals.empty() && !explanationOf(finding).diverges)
     blameCpp(session, rival, calls, /*areInOrder=*/true, difference.output,

@@ -265,9 +265,13 @@ void pointAtReproducer(Finding &finding, StringRef path) {
   rename(finding.location);
   for (Note &note : finding.notes)
     rename(note.location);
-  if (finding.explanation)
-    for (Step &step : explanationOf(finding).steps)
+  if (finding.explanation) {
+    Explanation &explanation = explanationOf(finding);
+    for (Step &step : explanation.steps)
       rename(step.location);
+    if (explanation.counterpart)
+      rename(explanation.counterpart->location);
+  }
   finding.reproducer = path;
 }
 

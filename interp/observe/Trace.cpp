@@ -3,6 +3,7 @@
 #include "interp/Interpreter.h"
 #include "interp/compile/Compiler.h"
 #include "interp/machine/Cells.h"
+#include "interp/observe/Naming.h"
 #include "ir/Functions.h"
 #include "ir/dialect/AlloDialect.h"
 
@@ -36,7 +37,7 @@ OperandRange steering(Operation *op) {
 class Tracer final : public Observer {
 public:
   Tracer(const Kernel &kernel, OutputCell target, uint64_t first, size_t count)
-      : source(kernel.module->source()), top(topFunction(kernel)),
+      : namer(kernel.module->source()), top(topFunction(kernel)),
         target(target), count(count) {
     trace.first = first;
   }
@@ -147,45 +148,18 @@ private:
     });
   }
 
-  /// The name that the text gives a loop's counter.
-  std::string spellingOf(Value counter) {
-    Location place = locate(counter.getLoc());
-    if (lines.empty())
-      source.split(lines, '\n');
-    StringRef text = place.line - 1 < lines.size()
-                         ? lines[place.line - 1].substr(place.column - 1)
-                         : "";
-    if (!text.starts_with("%"))
-      return "the counter of line " + std::to_string(place.line);
-    return text
-        .take_until([](char each) { return StringRef(" =:,)").contains(each); })
-        .str();
-  }
-
   /// Adds the op to the table, and gives the registers of its loops' counters.
   Regs describe(Compiler &c, Operation *op, TracedOp::Kind kind) {
-    TracedOp traced{kind, userOpName(op), locate(op), sourceLocation(op)};
-    if (auto compare = dyn_cast<arith::CmpIOp>(op))
-      traced.name += " " + stringifyEnum(compare.getPredicate()).str();
-    if (auto compare = dyn_cast<allo::CmpFixedOp>(op))
-      traced.name += " " + stringifyEnum(compare.getPredicate()).str();
-    if (Value buffer = accessedBuffer(op))
-      traced.label = bufferName(buffer);
-    else if (auto call = dyn_cast<func::CallOp>(op))
-      traced.label = call.getCallee();
-    else if (auto name = op->getAttrOfType<StringAttr>("name"))
-      traced.label = name.str();
-
+    TracedOp traced = Namer::describe(op, kind);
     Regs counters;
     for (auto loop = op->getParentOfType<LoopLikeOpInterface>(); loop;
          loop = loop->getParentOfType<LoopLikeOpInterface>()) {
-      auto name = loop->getAttrOfType<StringAttr>("loop_name");
       SmallVector<Value> own =
           loop.getLoopInductionVars().value_or(SmallVector<Value>());
       for (Value counter : llvm::reverse(own)) {
         counters.insert(counters.begin(), c.scalar(counter));
         traced.counters.insert(traced.counters.begin(),
-                               name ? name.str() : spellingOf(counter));
+                               namer.counterName(loop, counter));
       }
     }
     trace.ops.push_back(std::move(traced));
@@ -314,8 +288,7 @@ private:
     });
   }
 
-  StringRef source;
-  SmallVector<StringRef, 0> lines;
+  Namer namer;
   func::FuncOp top;
   OutputCell target;
   size_t count;

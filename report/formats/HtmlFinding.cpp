@@ -107,10 +107,15 @@ Markup chain(const Explanation &explanation, Listings &listings) {
       items += markup("<li class='aside'>{} not shown</li>\n",
                       counted(explanation.omitted, "step"));
   }
-  return block(explanation.diverges
-                   ? "Where they part, and the way to the output"
-                   : "How the interpreter computed it",
-               markupIfAny("<ol class='chain'>\n{}</ol>", items));
+  Markup blocks =
+      block(explanation.diverges ? "Where they part, and the way to the output"
+                                 : "How the interpreter computed it",
+            markupIfAny("<ol class='chain'>\n{}</ol>", items));
+  if (const std::optional<Step> &original = explanation.counterpart)
+    blocks += block("What the original has where they part",
+                    markup("<ol class='chain'>\n{}</ol>",
+                           stepItem(*original, /*diverges=*/true, listings)));
+  return blocks;
 }
 
 Markup differenceMap(const DifferenceMap &map) {

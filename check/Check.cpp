@@ -129,7 +129,8 @@ public:
       if (llvm::Error error =
               checkLayers(session, *inputs.given, inputs.layers, report))
         return error;
-    coverage.report(counts.compared > (inputs.given ? 1 : 0), report);
+    coverage.report(counts.compared > (inputs.given ? 1 : 0),
+                    !demand.transformed.empty(), report);
     return std::move(report);
   }
 

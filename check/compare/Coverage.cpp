@@ -4,6 +4,7 @@
 #include "data/Json.h"
 #include "data/PortFlag.h"
 #include "support/Text.h"
+#include "ir/analysis/State.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,7 +36,7 @@ void CellCoverage::add(const Outcome &outcome) {
   }
 }
 
-void CellCoverage::report(bool wereGenerated, Report &report) const {
+void CellCoverage::report(bool wereGenerated, bool isTransformed, Report &report) const {
   bool hasError = false;
   for (auto [port, output] : llvm::zip(ports, outputs)) {
     if (output.gap.empty())
@@ -73,6 +74,12 @@ void CellCoverage::report(bool wereGenerated, Report &report) const {
                                  std::mem_fn(&Output::hasWrittenCell));
   if (report.engines.size() < 2 || hasCell || hasError)
     return;
+  // All that a transformation can do to such a function is to make it fail.
+  if (ports.empty() && !kernel.foreign && isTransformed && !keepsState(kernel))
+    return report.warnings.push_back(
+        {"@" + kernel.top +
+             " has no output, so it was only checked to stay defined",
+         kernel.location});
   report.engines.clear();
   report.skipped.push_back(
       {"the comparison",

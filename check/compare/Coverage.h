@@ -17,7 +17,7 @@ public:
 
   /// Adds the outputs with unwritten cells to a finished report. If its engines
   /// had no cell at all to agree on, it becomes incomplete.
-  void report(bool wereGenerated, Report &report) const;
+  void report(bool wereGenerated, bool isTransformed, Report &report) const;
 
 private:
   struct Output {

@@ -8,13 +8,24 @@
 
 namespace bittrue::graphs {
 
+/// How the bits of an element are typed.
+enum class Family { Signless, Unsigned, Quantised, Float, BrainFloat };
+
 struct Node {
   std::string name = {};
   Shape shape = {};
   unsigned width = 0;
   /// No element is larger in magnitude.
   double reach = 0;
+  Family family = Family::Signless;
 
+  bool isFloat() const { return family >= Family::Float; }
+  /// The same elements in another shape.
+  Node sized(const Shape &sizes) const {
+    return {{}, sizes, width, reach, family};
+  }
+  /// `i8`, `ui8` or `f32`. Of a quantised type, the integer that stores it.
+  std::string storage() const;
   int64_t rank() const { return std::ssize(shape); }
   int64_t size() const { return llvm::product_of(shape, int64_t{1}); }
   /// A node of width 0 is a shape, whose length is its one size.
@@ -38,6 +49,11 @@ public:
   /// The same with a shape, or with one that broadcasts to it.
   Node matching(Shape shape, unsigned width, double reach = INFINITY,
                 bool mayBroadcast = false);
+  /// As `operand` and `matching`, but of the graph's or that node's family.
+  Node typedOperand(int64_t leastRank = 0);
+  Node like(const Node &node, const Shape &shape, bool mayBroadcast = false);
+  /// A constant zero of one element, as a float's zero point is.
+  Node zeroLike(const Node &node);
   /// An argument or a constant with elements in [low, high].
   Node fresh(const Shape &shape, unsigned width, double low, double high,
              unsigned percentConstant = 25);
@@ -59,11 +75,16 @@ public:
   std::string finish() const;
 
   generator::Dice dice;
+  /// What it has beside signless integers.
+  Family family = Family::Signless;
   /// For each argument.
   std::vector<Bounds> bounds;
 
 private:
   Node *choose(llvm::function_ref<bool(const Node &)> fits);
+  Node freshLike(Node node, unsigned percentConstant);
+  Node addConstant(Node node, llvm::ArrayRef<std::string> elements);
+  Shape drawShape(int64_t leastRank);
   std::string newName() { return "%" + std::to_string(names++); }
 
   std::vector<Node> arguments, computed;

@@ -133,6 +133,34 @@ static Array readArgument(Builder &builder, const Port &port, int64_t index) {
   return array;
 }
 
+/// A copy with the type's offset and strides, if those are fixed and give each
+/// element a cell of its own.
+static std::optional<Array> layOut(Builder &builder, const Array &array,
+                                   MemRefType type) {
+  auto [strides, offset] = type.getStridesAndOffset();
+  if (!type.hasStaticShape() || vectorElementOf(type) || offset < 0)
+    return std::nullopt;
+  SmallVector<std::pair<int64_t, int64_t>> axes(
+      llvm::map_range(llvm::zip(strides, type.getShape()), [](auto axis) {
+        return std::make_from_tuple<std::pair<int64_t, int64_t>>(axis);
+      }));
+  llvm::sort(axes);
+  constexpr int64_t most = limits::elements;
+  int64_t extent = 1;
+  for (auto [stride, size] : axes) {
+    if (stride < (size > 1 ? extent : 0) || std::max(stride, extent) > most)
+      return std::nullopt;
+    extent += stride * std::max<int64_t>(size - 1, 0);
+  }
+  Array result = allocate(builder, builder.index(offset + extent), array.width);
+  result.offset = builder.index(offset);
+  result.sizes = array.sizes;
+  result.strides = llvm::map_to_vector<4>(
+      strides, [&](int64_t stride) { return builder.index(stride); });
+  copy(builder, array, result);
+  return result;
+}
+
 static void makeGlobalStreams(Compiler &compiler, ModuleOp module) {
   size_t first = 0;
   for (auto global : module.getOps<allo::StreamGlobalOp>()) {
@@ -165,16 +193,20 @@ static Function compileEntry(Unit &unit, const Kernel &kernel) {
   for (auto [index, port, type] :
        llvm::enumerate(kernel.declared.arguments, top.getArgumentTypes())) {
     Array array = readArgument(builder, port, index);
+    if (auto memref = dyn_cast<MemRefType>(type);
+        memref && !admitsRowMajor(memref)) {
+      std::optional<Array> laidOut = layOut(builder, array, memref);
+      if (!laidOut)
+        unit.reject(top, llvm::formatv("{0} is not laid out row by row: {1}",
+                                       port.name, type));
+      array = laidOut.value_or(array);
+    }
     if (port.form == Port::Form::Scalar)
       arguments.push_back(load(builder, array, {}));
     else
       compiler.flatten(array, type, arguments);
-    if (port.form != Port::Form::Memref)
-      continue;
-    memrefs.push_back(array);
-    if (!admitsRowMajor(cast<MemRefType>(type)))
-      unit.reject(top, llvm::formatv("{0} is not laid out row by row: {1}",
-                                     port.name, type));
+    if (port.form == Port::Form::Memref)
+      memrefs.push_back(array);
   }
   Regs results = compiler.declare(top.getResultTypes());
   builder.call(callee, arguments, results);

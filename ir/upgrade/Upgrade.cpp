@@ -135,6 +135,9 @@ llvm::Expected<Upgraded> upgradeText(StringRef text, StringRef name) {
     result.hasLocations |= word == "loc";
     if (word.starts_with("!hcl."))
       tokens.replace(index, "!allo" + word.drop_front(4));
+    // A window was a reduction whose loops a convolution slides.
+    if (word == "\"window\"" && StringRef("[,").contains(tokens[index - 1]))
+      tokens.replace(index, "\"reduction\"");
     if (tokens.isAmongOps(index))
       renameOp(tokens, index);
     upgradeSyntax(tokens, index);

@@ -76,9 +76,12 @@ void addFuzzFlags(CLI::App &command, FuzzRequest &request) {
       "The JIT's optimisation level; by default 2 for one program in four, "
       "and else 0");
   command.add_flag("--tosa", settings.tosa,
-                   "Generate quantised TOSA graphs, not source programs");
+                   "Generate TOSA graphs, not source programs");
+  addText("--dialect", settings.dialect, "NAME",
+          "Generate functions of arith, memref, tensor or vector instead");
   addText("--pipeline", settings.pipeline, "TEXT",
-          "Also test these MLIR passes, or with `random` drawn ones");
+          "Also test these MLIR passes; `random` draws some, and `llvm` is the "
+          "whole lowering");
   addText("--compiler", settings.compiler, "CMD",
           "Also test a command that reads and writes MLIR");
   addText("--frontend", settings.frontend, "CMD",

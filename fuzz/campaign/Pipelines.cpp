@@ -37,7 +37,25 @@ const Pass modulePasses[] = {
     {"normalize-memrefs", "strided<", Loops, 1},
     {"flatten-memref", "memref.load", Loops, 1},
     {"fold-memref-alias-ops", "strided<", Loops},
-    {"expand-strided-metadata", "strided<", Loops, 1}};
+    {"expand-strided-metadata", "strided<", Loops, 1},
+    {"memref-expand", "memref.reshape", Loops},
+    {"convert-math-to-funcs", "math.ipowi", Folders, 4, "|convert-ctlz"},
+
+    {"one-shot-bufferize", "tensor<", Linalg, 6,
+     "bufferize-function-boundaries allow-return-allocs-from-loops|"
+     "allow-return-allocs-from-loops",
+     "memref.alloc"},
+    {"eliminate-empty-tensors", "tensor.empty", Linalg, 3},
+    {"fold-tensor-subset-ops", "_slice", Linalg, 4},
+    {"convert-tensor-to-linalg", "tensor.pad", Linalg, 3},
+    {"convert-elementwise-to-linalg", "tensor<", Linalg, 2, "",
+     "linalg.generic"},
+    {"linalg-fuse-elementwise-ops", "tensor<", Linalg, 6},
+
+    {"convert-vector-to-scf", "vector.transfer", Loops, 8,
+     "|full-unroll|target-rank=0 full-unroll", "scf.for"},
+    {"convert-vector-to-llvm", "vector.", Loops, 4,
+     "|vector-contract-lowering=outerproduct"}};
 
 const Pass functionPasses[] = {
     {"arith-expand", "arith.", Folders, 1},
@@ -46,6 +64,15 @@ const Pass functionPasses[] = {
      "int-bitwidths-supported=16"},
     {"arith-unsigned-when-equivalent", "arith.", Ranges},
     {"int-range-optimizations", "arith.", Ranges, 3},
+    {"arith-emulate-wide-int", "i64", Folders, 1},
+    {"memref-emulate-wide-int", "xi64>", Folders, 1},
+    {"arith-emulate-unsupported-floats", "f16", Folders, 2,
+     "source-types=bf16,f16 target-type=f32"},
+    {"math-expand-ops", "math.", Folders, 2},
+    {"lower-vector-mask", "vector.mask ", Loops, 8},
+    {"lower-vector-multi-reduction", "vector.multi_reduction", Loops, 8,
+     "lowering-strategy=inner-parallel|lowering-strategy=inner-reduction"},
+    {"lower-vector-to-from-elements-to-shuffle-tree", "_elements", Loops, 4},
     {"control-flow-sink", "scf.if", General, 1},
     {"loop-invariant-code-motion", ".for", Loops},
     {"mem2reg", "memref.alloc", General, 1},
@@ -74,6 +101,10 @@ const Pass functionPasses[] = {
     {"affine-scalrep", "affine.store", Loops, 4},
     {"affine-simplify-min-max", "affine.for", Loops, 1},
     {"affine-simplify-structures", "affine.", Loops},
+    {"affine-super-vectorize", "affine.for", Loops, 3,
+     "virtual-vector-size=4|virtual-vector-size=2 vectorize-reductions",
+     "vector.transfer"},
+    {"affine-expand-index-ops", "linearize_index", Loops, 6},
     {"lower-affine", "affine.", Loops, 2, "", "scf.for scf.if memref.load"},
 
     {"scf-for-loop-canonicalization", "scf.for", Loops, 1},
@@ -127,6 +158,28 @@ std::vector<std::string> stepsOf(const Pass &pass) {
 
 } // namespace
 
+std::string loweringToLlvm(StringRef ir) {
+  const std::pair<StringRef, StringRef> stages[] = {
+      {"tensor<", "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-"
+                  "function-boundaries allow-return-allocs-from-loops "
+                  "function-boundary-type-conversion=identity-layout-map},"
+                  "convert-bufferization-to-memref"},
+      {"tensor<", "convert-linalg-to-loops"},
+      {"linalg.", "convert-linalg-to-loops"},
+      {"vector", "func.func(lower-vector-mask,lower-vector-multi-reduction),"
+                 "convert-vector-to-scf"},
+      {"math.ipowi", "convert-math-to-funcs"},
+      {"",
+       "expand-strided-metadata,lower-affine,arith-expand,convert-scf-to-cf"},
+      {"vector", "convert-vector-to-llvm"},
+      {"", "convert-to-llvm,reconcile-unrealized-casts"}};
+  std::vector<StringRef> passes;
+  for (auto [needs, stage] : stages)
+    if (ir.contains(needs) && !llvm::is_contained(passes, stage))
+      passes.push_back(stage);
+  return llvm::join(passes, ",");
+}
+
 std::vector<std::string> drawPipelines(uint64_t seed, uint64_t index,
                                        StringRef ir) {
   generator::Dice dice(~seed, index);
@@ -147,6 +200,8 @@ std::vector<std::string> drawPipelines(uint64_t seed, uint64_t index,
       steps.push_back(dice.among(choices));
       made += " " + pass.makes.str();
     }
+    if (dice.chance(15))
+      steps.push_back(loweringToLlvm(ir.str() + made));
     pipelines.push_back(llvm::join(steps, ","));
   }
   return pipelines;

@@ -10,6 +10,9 @@ namespace bittrue {
 std::vector<std::string> drawPipelines(uint64_t seed, uint64_t index,
                                        llvm::StringRef ir);
 
+/// The passes that take such IR down to the LLVM dialect.
+std::string loweringToLlvm(llvm::StringRef ir);
+
 /// What gives work to the passes that a pipeline or a command names.
 struct Aim {
   Policy policy;

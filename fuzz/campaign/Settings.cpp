@@ -2,6 +2,7 @@
 
 #include "fuzz/campaign/Pipelines.h"
 #include "fuzz/campaign/ProgramSource.h"
+#include "fuzz/dialects/DialectSource.h"
 #include "fuzz/tosa/GraphSource.h"
 #include "support/Stored.h"
 
@@ -13,6 +14,19 @@ namespace bittrue {
 
 /// Far more than any generated program takes.
 constexpr uint64_t stepsPerTrial = 1 << 20;
+
+static llvm::Expected<CaseSource> makeDialectSource(const Settings &settings) {
+  if (!llvm::is_contained(generatedDialects(), settings.dialect))
+    return refuse({}, "--dialect is one of " +
+                          llvm::join(generatedDialects(), ", "));
+  if (settings.tosa || !settings.frontend.empty() || !settings.fault.empty())
+    return refuse({},
+                  "--dialect goes with none of --tosa, --frontend and --fault");
+  return [dialect = settings.dialect,
+          seed = settings.seed](uint64_t index) -> llvm::Expected<Case> {
+    return generateInDialect(dialect, seed, index);
+  };
+}
 
 llvm::Expected<CaseSource> makeSource(const Settings &settings) {
   for (const std::string &text : {settings.pipeline, settings.compiler,
@@ -32,6 +46,8 @@ llvm::Expected<CaseSource> makeSource(const Settings &settings) {
                                                      std::mem_fn(&Fault::name)),
                                      ", ") +
                           ", " + llvm::join(graphFaults(), ", "));
+  if (!settings.dialect.empty())
+    return makeDialectSource(settings);
   if (!settings.tosa && !isGraphFault)
     return makeProgramSource(settings);
   if (!settings.frontend.empty() || (!settings.fault.empty() && !isGraphFault))
@@ -80,6 +96,8 @@ CheckOptions optionsFor(const Settings &settings, uint64_t index,
   if (settings.pipeline == "random")
     for (std::string &drawn : drawPipelines(settings.seed, index, ir))
       options.transformations.push_back({Kind::Pipeline, std::move(drawn)});
+  else if (settings.pipeline == "llvm")
+    options.transformations.push_back({Kind::Pipeline, loweringToLlvm(ir)});
   else if (!settings.pipeline.empty())
     options.transformations.push_back({Kind::Pipeline, settings.pipeline});
   if (!settings.compiler.empty())

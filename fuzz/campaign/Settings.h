@@ -15,6 +15,8 @@ struct Settings {
   unsigned maxWidth = 320;
   /// Whether the programs are TOSA graphs.
   bool tosa = false;
+  /// If it is not empty, they are functions of this upstream dialect.
+  std::string dialect = {};
   std::string fault = {};
   /// Passes, or `random`.
   std::string pipeline = {};
@@ -35,6 +37,7 @@ void fields(Settings &settings, auto &&field) {
   field("opt", settings.opt);
   field("max-width", settings.maxWidth);
   field("tosa", settings.tosa);
+  field("dialect", settings.dialect);
   field("fault", settings.fault);
   field("pipeline", settings.pipeline);
   field("compiler", settings.compiler);

@@ -32,11 +32,34 @@ Subject withNarrowAverages(const std::string &ir) {
           jit == ir + "\n" ? Versions() : Versions{{EngineKind::Jit, jit}}};
 }
 
+/// Half of the graphs have only signless integers, as do all with a seeded bug.
+graphs::Family drawFamily(uint64_t seed, uint64_t index, Bug bug) {
+  using enum graphs::Family;
+  generator::Dice dice(~seed, ~index);
+  return bug != Bug::None || dice.chance(50)
+             ? Signless
+             : dice.oneOf(
+                   {Unsigned, Quantised, Float, Float, Float, BrainFloat});
+}
+
+std::vector<graphs::Maker> makersOf(graphs::Family family) {
+  bool isSignless = family == graphs::Family::Signless;
+  std::vector<graphs::Maker> makers =
+      isSignless ? graphs::networkMakers() : graphs::layerMakers(family);
+  llvm::append_range(makers, isSignless ? graphs::simpleMakers()
+                                        : graphs::movingMakers());
+  if (!isSignless)
+    llvm::append_range(makers, graphs::orderingMakers());
+  if (family >= graphs::Family::Float)
+    llvm::append_range(makers, graphs::floatMakers());
+  return makers;
+}
+
 Case makeGraph(uint64_t seed, uint64_t index, Bug bug) {
   graphs::Graph graph(seed, index);
+  graph.family = drawFamily(seed, index, bug);
   // Each graph leaves most operators out, so that the rest meet more often.
-  std::vector<graphs::Maker> makers = graphs::networkMakers();
-  llvm::append_range(makers, graphs::simpleMakers());
+  std::vector<graphs::Maker> makers = makersOf(graph.family);
   for (graphs::Maker &maker : makers)
     maker.weight *= graph.dice.oneOf({1, 1, 30});
   for (int count = graph.dice.between(2, 5); count > 0; --count)

@@ -41,8 +41,15 @@ void rescale(Graph &graph, const Node &input) {
   generator::Dice &dice = graph.dice;
   bool isScale32 = input.width < 48 && dice.chance(75);
   unsigned width = dice.oneOf({8, 8, 8, 16, 16, 32});
-  bool hasUnsigned = std::max(input.width, width) <= 16 && dice.chance(40);
-  bool readsUnsigned = hasUnsigned && dice.chance(50);
+  bool isTypedUnsigned = input.family == Family::Unsigned;
+  width = isTypedUnsigned ? std::min(width, 16U) : width;
+  bool hasUnsigned =
+      isTypedUnsigned || (std::max(input.width, width) <= 16 &&
+                          graph.family != Family::Quantised && dice.chance(40));
+  bool readsUnsigned = isTypedUnsigned || (hasUnsigned && dice.chance(50));
+  bool keepsFamily = graph.family == Family::Unsigned
+                         ? hasUnsigned && !readsUnsigned
+                         : width <= 16;
   bool isPerChannel = input.rank() > 0 && dice.chance(35);
   double reach = input.width <= 16 ? 2 * fullReach(input.width) : input.reach;
   int64_t bits = std::ilogb(reach + 1) + 1, scaleBits = isScale32 ? 31 : 15;
@@ -75,7 +82,11 @@ void rescale(Graph &graph, const Node &input) {
               isScale32, isScale32 && dice.chance(40) ? "DOUBLE" : "SINGLE",
               isPerChannel, readsUnsigned, hasUnsigned && !readsUnsigned)
           .str(),
-      {{}, input.shape, width, width == 32 ? largest + 1 : INFINITY});
+      {{},
+       input.shape,
+       width,
+       width == 32 ? largest + 1 : INFINITY,
+       keepsFamily ? graph.family : Family::Signless});
 }
 
 /// What the convolutions share: weights, bias, zero points and the result.
@@ -83,9 +94,20 @@ void convolve(Graph &graph, Bug bug, llvm::StringRef op, const Node &input,
               const Shape &weights, const Shape &shape,
               std::string attributes) {
   generator::Dice &dice = graph.dice;
+  if (input.isFloat()) {
+    graph.apply(op,
+                {input, graph.like(input, weights),
+                 graph.like(input, {shape.back()}), graph.zeroLike(input),
+                 graph.zeroLike(input)},
+                attributes + ", acc_type = f32", input.sized(shape));
+    return;
+  }
   unsigned sum = accumulatorFor(input);
   unsigned width = bug == Bug::ConvolutionResultType ? input.width : sum;
-  Node weight = graph.fresh(weights, sum == 32 && dice.chance(12) ? 4 : 8);
+  Node weight =
+      input.family == Family::Quantised
+          ? graph.like({{}, {}, 8, 0, input.family}, weights)
+          : graph.fresh(weights, sum == 32 && dice.chance(12) ? 4 : 8);
   int64_t terms = weight.size() / shape.back();
   double reach = 4 * fullReach(input.width) * fullReach(weight.width) * terms;
   double biasReach = std::min(reach / 8, fullReach(width) - 1);
@@ -121,7 +143,10 @@ void slide(Graph &graph, Bug bug, llvm::StringRef op, const Node &input) {
                    arrayOf(windows.dilation)));
 }
 
-Node image(Graph &graph) { return graph.operand({8, 8, 16}, 4); }
+Node image(Graph &graph) {
+  return graph.family == Family::Signless ? graph.operand({8, 8, 16}, 4)
+                                          : graph.typedOperand(4);
+}
 
 void conv2d(Graph &graph, Bug bug) {
   slide(graph, bug, "conv2d", image(graph));
@@ -163,6 +188,15 @@ void matmul(Graph &graph, Bug) {
   generator::Dice &dice = graph.dice;
   int64_t batch = dice.between(1, 2), rows = dice.between(1, 4),
           terms = dice.between(1, 6), columns = dice.between(1, 4);
+  if (graph.family >= Family::Float) {
+    Node any = graph.typedOperand();
+    graph.apply("matmul",
+                {graph.like(any, {batch, rows, terms}),
+                 graph.like(any, {batch, terms, columns}), graph.zeroLike(any),
+                 graph.zeroLike(any)},
+                "", {{}, {batch, rows, columns}, 32, 0, Family::Float});
+    return;
+  }
   unsigned width = dice.oneOf({8, 8, 16});
   Node left = graph.matching({batch, rows, terms}, width);
   Node result =
@@ -184,17 +218,24 @@ void pool(Graph &graph, Bug bug) {
   std::string attributes =
       formatv("kernel = {0}, stride = {1}, pad = {2}", arrayOf(windows.kernel),
               arrayOf(windows.stride), arrayOf(windows.pad));
-  if (graph.dice.chance(35)) {
-    graph.apply("max_pool2d", input, attributes,
-                {{}, windows.shape, input.width, input.reach});
+  if (graph.dice.chance(35) || input.family == Family::Unsigned) {
+    graph.apply("max_pool2d", input, attributes + drawNanMode(graph, input),
+                input.sized(windows.shape));
+    return;
+  }
+  if (input.isFloat()) {
+    graph.apply("avg_pool2d",
+                {input, graph.zeroLike(input), graph.zeroLike(input)},
+                attributes + ", acc_type = f32", input.sized(windows.shape));
     return;
   }
   // That bug needs the i32 result that an average had in 2021.
   unsigned width = bug == Bug::AverageInputType ? 32 : input.width;
-  graph.apply("avg_pool2d",
-              {input, zeroPoint(graph, input.width), zeroPoint(graph, width)},
-              attributes + ", acc_type = i32",
-              {{}, windows.shape, width, 2 * fullReach(input.width)});
+  graph.apply(
+      "avg_pool2d",
+      {input, zeroPoint(graph, input.width), zeroPoint(graph, width)},
+      attributes + ", acc_type = i32",
+      {{}, windows.shape, width, 2 * fullReach(input.width), input.family});
 }
 
 void resize(Graph &graph, Bug) {
@@ -215,20 +256,23 @@ void resize(Graph &graph, Bug) {
       offsets.push_back(offset);
       borders.push_back(border);
     }
-  bool isBilinear = dice.chance(55);
+  bool isBilinear = dice.chance(55) && input.family != Family::Unsigned;
+  Node result = input.sized(shape);
+  if (isBilinear && !input.isFloat())
+    result = {{}, shape, accumulatorFor(input)};
+  result.reach = input.reach * static_cast<double>(scale[0] * scale[2]);
   graph.apply("resize",
               {input, graph.shapeConstant(scale), graph.shapeConstant(offsets),
                graph.shapeConstant(borders)},
               isBilinear ? "mode = BILINEAR" : "mode = NEAREST_NEIGHBOR",
-              {{},
-               shape,
-               isBilinear ? accumulatorFor(input) : input.width,
-               input.reach * static_cast<double>(scale[0] * scale[2])});
+              result);
 }
 
 void rescaleAny(Graph &graph, Bug) {
   rescale(graph, graph.operand({8, 8, 16, 32, 48}, 0, fullReach(46)));
 }
+
+void rescaleTyped(Graph &graph, Bug) { rescale(graph, graph.typedOperand()); }
 
 } // namespace
 
@@ -237,6 +281,20 @@ llvm::ArrayRef<Maker> networkMakers() {
       {conv2d, 4}, {depthwise, 4}, {conv3d, 1}, {transposeConv2d, 3},
       {matmul, 2}, {pool, 5},      {resize, 3}, {rescaleAny, 6}};
   return makers;
+}
+
+llvm::ArrayRef<Maker> layerMakers(Family family) {
+  static constexpr Maker ofFloats[] = {
+      {conv2d, 2}, {depthwise, 2}, {transposeConv2d, 1},
+      {matmul, 1}, {pool, 4},      {resize, 2}};
+  static constexpr Maker ofQuantised[] = {
+      {conv2d, 3}, {depthwise, 3}, {transposeConv2d, 1},
+      {pool, 3},   {resize, 1},    {rescaleTyped, 4}};
+  static constexpr Maker ofUnsigned[] = {
+      {pool, 2}, {resize, 1}, {rescaleTyped, 4}, {rescaleAny, 4}};
+  if (family == Family::Unsigned)
+    return ofUnsigned;
+  return family == Family::Quantised ? ofQuantised : ofFloats;
 }
 
 } // namespace bittrue::graphs

@@ -12,6 +12,12 @@ Node anyInteger(Graph &graph, int64_t leastRank = 0) {
   return graph.operand({8, 16, 32}, leastRank);
 }
 
+/// For an operator that only moves elements.
+Node anyTensor(Graph &graph) {
+  return graph.family == Family::Signless ? anyInteger(graph, 1)
+                                          : graph.typedOperand(1);
+}
+
 Node partner(Graph &graph, const Node &of, double reach = INFINITY) {
   return graph.matching(of.shape, of.width, reach, /*mayBroadcast=*/true);
 }
@@ -136,10 +142,6 @@ void compare(Graph &graph, Bug) {
               {{}, yes.shape, yes.width, std::max(yes.reach, no.reach)});
 }
 
-std::string axisAttribute(int64_t axis) {
-  return "axis = " + std::to_string(axis) + " : i32";
-}
-
 void reduce(Graph &graph, Bug) {
   llvm::StringRef op =
       graph.dice.oneOf({"reduce_max", "reduce_min", "reduce_sum", "reduce_sum",
@@ -160,29 +162,31 @@ void reduce(Graph &graph, Bug) {
 }
 
 void concatenate(Graph &graph, Bug) {
-  Node first = anyInteger(graph, 1), result = first;
+  Node first = anyTensor(graph), result = first;
   int64_t axis = graph.dice.below(first.rank());
   result.shape[axis] = graph.dice.between(1, 3);
-  Node second = graph.matching(result.shape, first.width);
+  Node second = graph.like(first, result.shape);
   result.shape[axis] += first.shape[axis];
   result.reach = std::max(first.reach, second.reach);
   graph.apply("concat", {first, second}, axisAttribute(axis), result);
 }
 
 void pad(Graph &graph, Bug) {
-  Node value = anyInteger(graph, 1), result = value;
+  Node value = anyTensor(graph), result = value;
   Shape padding;
   for (int64_t &size : result.shape)
     for (int side = 0; side < 2; ++side)
       size += padding.emplace_back(graph.dice.oneOf({0, 0, 0, 1, 2}));
-  Node fill = graph.fresh({1}, value.width, -128, 127, 90);
+  Node fill = value.family == Family::Signless
+                  ? graph.fresh({1}, value.width, -128, 127, 90)
+                  : graph.like(value, {1});
   result.reach = std::max(value.reach, fill.reach);
   graph.apply("pad", {value, graph.shapeConstant(padding), fill}, "", result);
 }
 
 void rearrange(Graph &graph, Bug) {
   generator::Dice &dice = graph.dice;
-  Node value = anyInteger(graph, 1), result = value;
+  Node value = anyTensor(graph), result = value;
   Shape numbers = llvm::to_vector<4>(llvm::seq(value.rank()));
   switch (dice.below(5)) {
   case 0:
@@ -246,6 +250,12 @@ llvm::ArrayRef<Maker> simpleMakers() {
       {shift, 2},      {unary, 1},  {negate, 2},      {clamp, 2},
       {table, 1},      {cast, 2},   {compare, 2},     {reduce, 3},
       {pad, 2},        {gather, 1}, {concatenate, 1}, {rearrange, 4}};
+  return makers;
+}
+
+llvm::ArrayRef<Maker> movingMakers() {
+  static constexpr Maker makers[] = {
+      {pad, 2}, {concatenate, 1}, {rearrange, 5}};
   return makers;
 }
 

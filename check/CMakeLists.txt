@@ -1,1 +1,1 @@
-bittrue_library(check bittrue_report rapidcheck)
+bittrue_library(check bittrue_report bittrue_prove rapidcheck)

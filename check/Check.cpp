@@ -13,6 +13,7 @@
 #include "check/explain/Noisy.h"
 #include "check/inputs/Missing.h"
 #include "check/inputs/SampleSource.h"
+#include "check/proof/Attempt.h"
 #include "check/sequence/Describe.h"
 #include "check/sequence/SamplesInOrder.h"
 #include "check/sequence/Sequences.h"
@@ -90,6 +91,11 @@ public:
       session.shrinker = options.shrinks ? source.get() : nullptr;
     }
 
+    std::optional<ProofAttempt> attempt;
+    if (options.effort > 0 && (source || options.demandsProof))
+      if (llvm::Error error = tryProof(suspicions).moveInto(attempt))
+        return error;
+
     if (!isSequence)
       if (llvm::Error error = reportAnswers())
         return error;
@@ -111,7 +117,8 @@ public:
         return error;
     if (drawsCalls)
       if (llvm::Error error =
-              runSequences(session, pool, options.calls, counts, report))
+              runSequences(session, pool, options.calls, counts, report,
+                           attempt ? attempt->inOrder : Sequence()))
         return error;
     counts.isFirstCallAlone = !drawsCalls && session.samples == 1 &&
                               counts.compared && stateOf(session);
@@ -131,10 +138,25 @@ public:
         return error;
     coverage.report(counts.compared > (inputs.given ? 1 : 0),
                     !demand.transformed.empty(), report);
+    if (attempt)
+      attempt->report(session, report);
     return std::move(report);
   }
 
 private:
+  /// What the prover finds is compared like any other trial.
+  llvm::Expected<ProofAttempt> tryProof(llvm::ArrayRef<Suspicion> suspicions) {
+    ProofAttempt attempt =
+        attemptProof(session, options, inputs, pool.defined(), suspicions);
+    if (attempt.single.empty())
+      return attempt;
+    Batch batch{.trials = attempt.single,
+                .outcomes = session.reference.run(attempt.single)};
+    if (llvm::Error error = compare(batch, /*areSamples=*/false))
+      return error;
+    return attempt;
+  }
+
   /// Transforms the kernel first, since the generator reads every side. The
   /// source is null if no trial is planned.
   llvm::Expected<std::unique_ptr<TrialSource>> makeSource(uint64_t planned) {

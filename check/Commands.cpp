@@ -1,13 +1,13 @@
 #include "check/Commands.h"
 
 #include "check/LayerNotes.h"
+#include "check/Parts.h"
 #include "check/Reproducer.h"
 #include "check/inputs/CppLiterals.h"
 #include "check/inputs/Inputs.h"
 #include "check/inputs/Missing.h"
 #include "ir/lint/Lint.h"
 #include "ir/rounding/Network.h"
-#include "check/Parts.h"
 
 #include "llvm/Support/Path.h"
 
@@ -100,7 +100,8 @@ llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
     }
     if (signature.arguments.empty())
       inputs.trials = 0;
-    if (isComplete && !request.ranges.empty() && !inputs.trials.value_or(0))
+    if (isComplete && !request.ranges.empty() && !inputs.trials.value_or(0) &&
+        !request.options.demandsProof)
       return refuse({}, "--range bounds generated inputs, and here none are "
                         "generated; ask for some with --trials");
     bool isPartial = !isComplete && data->size() == 1 && !data->hasAnswers() &&
@@ -112,6 +113,9 @@ llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
   } else if (request.trials == 0) {
     return refuse({}, "with --trials 0 and no --input there is nothing to run");
   }
+  inputs.ranges = request.ranges;
+  if (inputs.partial)
+    inputs.pinned = pinned;
   inputs.space =
       inputSpaceSize(signature, {.ranges = request.ranges, .pinned = pinned});
   inputs.makeSource = [&kernel, &request, pinned](const TrialDemand &demand) {

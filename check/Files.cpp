@@ -37,11 +37,28 @@ expandFolders(llvm::ArrayRef<std::string> paths) {
   return files;
 }
 
+/// All is proved only if each is.
+static void addProof(Report &all, const Proof &one) {
+  using enum Proof::Verdict;
+  if (!all.proof)
+    all.proof = {all.filesChecked || !all.skipped.empty() ? Unknown : Proved,
+                 one.isDemanded};
+  Proof &proof = *all.proof;
+  if (proof.verdict != Refuted && one.verdict != Proved)
+    proof.verdict = one.verdict;
+  llvm::append_range(proof.obstacles, one.obstacles);
+  for (auto part : {&Proof::claims, &Proof::assumptions})
+    for (const std::string &words : one.*part)
+      if (!llvm::is_contained(proof.*part, words))
+        (proof.*part).push_back(words);
+}
+
 static void absorb(Report &all, Report one, const std::string &file) {
   llvm::append_range(all.findings, one.findings);
   llvm::append_range(all.warnings, one.warnings);
   noteUndefinedKernel(one, file);
-  if (exitStatus(one) == 3 && one.skipped.empty())
+  if (exitStatus(one) == 3 && one.skipped.empty() &&
+      !(one.proof && one.proof->isDemanded))
     one.skipped.push_back(
         {"interp", one.trials && one.trials->overBudget && !one.trials->compared
                        ? "every input is over budget"
@@ -51,6 +68,8 @@ static void absorb(Report &all, Report one, const std::string &file) {
       engine.location.file = file;
     all.skipped.push_back(std::move(engine));
   }
+  if (one.proof || (all.proof && !one.filesLinted))
+    addProof(all, one.proof.value_or(Proof()));
   llvm::append_range(all.cutShort, one.cutShort);
   all.sources.merge(one.sources);
   if (one.filesLinted)

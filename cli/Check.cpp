@@ -12,6 +12,7 @@ struct CheckCall {
   CheckRequest request;
   std::optional<std::string> fix, baseline, newBaseline;
   std::string lcov;
+  double effort = 1;
   int socket = -1;
   Output output;
 
@@ -62,6 +63,7 @@ void addLoneFlags(CLI::App &command, CheckRequest &request) {
 
 llvm::Expected<Report> checkAll(const CLI::App &command, CheckCall &call) {
   call.request.options.progress = &call.output.progress();
+  call.request.options.effort = call.effort;
   if (isCppPath(call.paths.front())) {
     KernelFile &kernel = call.request.kernel;
     kernel.path = call.paths.front();
@@ -82,7 +84,7 @@ llvm::Expected<Report> checkAll(const CLI::App &command, CheckCall &call) {
   }
   for (const char *flag : {"--input", "--expect", "--layers", "--hls-source",
                            "--against", "--fix"})
-    if (command.count(flag))
+    if (command.get_option_no_throw(flag) && command.count(flag))
       return refuse({}, llvm::Twine(flag) + " is for one kernel, and " +
                             llvm::Twine(files->size()) + " are given");
   unsigned jobs =
@@ -113,10 +115,25 @@ void addCheckCommands(CLI::App &app, int &status) {
 
   CLI::App &check = *app.add_subcommand(
       "check", "Lint, run the engines on the same inputs, and compare");
-  addFileFlags(check, *call);
-  addTopFlag(check, request.kernel);
-  addRoundingFlag(check, request.kernel);
-  addCheckFlags(check, request);
+  CLI::App &prove =
+      *app.add_subcommand("prove", "Check, and then decide for all inputs");
+  for (CLI::App *command : {&check, &prove}) {
+    addFileFlags(*command, *call);
+    addTopFlag(*command, request.kernel);
+    addRoundingFlag(*command, request.kernel);
+    addCheckFlags(*command, request);
+    command
+        ->add_option("--effort", call->effort,
+                     "The prover gets this many times its usual steps; 0 for "
+                     "no proof")
+        ->check(command == &check ? CLI::NonNegativeNumber
+                                  : CLI::PositiveNumber)
+        ->type_name("X");
+  }
+  prove.callback([&, call] {
+    request.options.demandsProof = true;
+    status = call->finish(checkAll(prove, *call));
+  });
   check
       .add_option("--layers", request.layers,
                   "A folder or .npz with your board's tensors between the "
@@ -155,7 +172,7 @@ void addCheckCommands(CLI::App &app, int &status) {
     status = call->finish(checkReference(request, call->socket));
   });
 
-  for (CLI::App *command : {&check, &lint, &profile, &reference})
+  for (CLI::App *command : {&check, &prove, &lint, &profile, &reference})
     addOutputFlags(*command, call->output);
 }
 

@@ -105,11 +105,11 @@ function(bittrue_sources target pch)
 endfunction()
 
 # Makes `bittrue_<name>` of every source under the current folder, but for the
-# entry points of programs, which are named Main.cpp, and C-sim's host and
-# plugin.
+# entry points of programs, which are named Main.cpp, C-sim's host and plugin,
+# and the solver.
 function(bittrue_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$|/sim/csim/(host|plugin)/")
+  list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$|/sim/csim/(host|plugin)/|/prove/solver/")
   add_library(bittrue_${name} STATIC ${PROJECT_BINARY_DIR}/empty.cpp)
   bittrue_sources(bittrue_${name} pch_plain ${sources})
   target_link_libraries(bittrue_${name} PUBLIC ${ARGN})

@@ -2,11 +2,11 @@
 # own place (support/Installation.cpp), so these folders are not configurable.
 
 # MLIR's library is not on the loader's path.
-set_target_properties(bittrue bittrue-worker bittrue-fuzzer PROPERTIES
-                      INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+set_target_properties(bittrue bittrue-worker bittrue-fuzzer bittrue-solver
+                      PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 install(TARGETS bittrue DESTINATION bin)
 install(TARGETS bittrue-worker bittrue-fuzzer bittrue-csim bittrue-checks
-        bittrue-harness DESTINATION libexec/bittrue)
+        bittrue-harness bittrue-solver DESTINATION libexec/bittrue)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/bittrue/include
         DESTINATION share/bittrue)
 

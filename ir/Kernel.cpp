@@ -7,9 +7,9 @@
 #include "ir/Types.h"
 #include "ir/analysis/InputUse.h"
 #include "ir/dialect/AlloDialect.h"
+#include "ir/spell/Spell.h"
 #include "ir/tosa/Values.h"
 #include "support/Limits.h"
-#include "ir/spell/Spell.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -64,8 +64,9 @@ std::vector<std::string> functionsToRun(std::shared_ptr<const Module> module,
   std::vector<std::string> names;
   SmallVector<func::FuncOp> candidates = candidatesIn(*module);
   for (func::FuncOp function : module->op().getOps<func::FuncOp>())
-    if (top.empty() ? llvm::is_contained(candidates, function)
-                    : !function.isExternal() && isNamed(function.getName(), top))
+    if (top.empty()
+            ? llvm::is_contained(candidates, function)
+            : !function.isExternal() && isNamed(function.getName(), top))
       names.push_back(function.getName().str());
   bool isMarked = !candidates.empty() && candidates.front()->hasAttr("top");
   for (const Module::Unread &function : module->unread())

@@ -1,10 +1,10 @@
 #include "ir/Module.h"
 
+#include "ir/Bytecode.h"
 #include "ir/Model.h"
 #include "ir/Unread.h"
 #include "ir/dialect/AlloDialect.h"
 #include "support/TextFile.h"
-#include "ir/Bytecode.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -95,8 +95,10 @@ llvm::Expected<std::shared_ptr<Module>> Module::parse(StringRef text,
     return clean.takeError();
   auto state = std::make_unique<State>(
       State{name.str(), std::make_shared<std::string>(*clean)});
-  if (llvm::Error error = readAroundUnknownOps(*state->source, name, state->context.get(), state->unread)
-                              .moveInto(state->op))
+  if (llvm::Error error =
+          readAroundUnknownOps(*state->source, name, state->context.get(),
+                               state->unread)
+              .moveInto(state->op))
     return error;
   return std::shared_ptr<Module>(new Module(std::move(state)));
 }
@@ -125,8 +127,9 @@ StringRef Module::name() const { return state->name; }
 StringRef Module::source() const { return *state->source; }
 
 std::shared_ptr<Module> Module::clone() const {
-  return std::shared_ptr<Module>(new Module(std::make_unique<State>(
-      State{state->name, state->source, state->context, op().clone(), state->unread})));
+  return std::shared_ptr<Module>(new Module(
+      std::make_unique<State>(State{state->name, state->source, state->context,
+                                    op().clone(), state->unread})));
 }
 
 std::shared_ptr<Module> Module::standIn(std::shared_ptr<const Module> written) {

@@ -16,7 +16,8 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
     {{Compare},
      "arith: cmpi cmpf index: cmp llvm: icmp fcmp switch allo: cmp_fixed cf:"
      " switch scf: index_switch math: clampf isnan isinf isfinite isnormal "
-     "llvm.intr: is.fpclass scmp ucmp tosa: equal greater greater_equal argmax"},
+     "llvm.intr: is.fpclass scmp ucmp tosa: equal greater greater_equal "
+     "argmax"},
     {{Compare, PicksEitherZero},
      "tosa: clamp reduce_max reduce_min max_pool2d"},
     {{Minimum},
@@ -31,7 +32,8 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "arith: select llvm: select tensor: from_elements concat tosa: select "
      "concat vector: from_elements insert broadcast extract shuffle interleave "
      "deinterleave extract_strided_slice insert_strided_slice shape_cast "
-     "transpose llvm: extractelement insertelement shufflevector extractvalue insertvalue freeze llvm.intr: vector.interleave2"},
+     "transpose llvm: extractelement insertelement shufflevector extractvalue "
+     "insertvalue freeze llvm.intr: vector.interleave2"},
     {{Choice, HasIndices}, "tensor: insert"},
     {{Choice, HasSizes}, "tensor: insert_slice"},
     {{Cast},
@@ -42,7 +44,8 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "int_to_fixed"},
     {{Floor},
      "arith: fptosi fptoui llvm: fptosi fptoui llvm.intr: floor ceil round "
-     "roundeven rint nearbyint trunc math: floor ceil round roundeven trunc tosa: cast "
+     "roundeven rint nearbyint trunc math: floor ceil round roundeven trunc "
+     "tosa: cast "
      "floor ceil"},
     {{Floor, Wraps}, "allo: fixed_to_int fixed_to_fixed float_to_fixed"},
     {{Bitcast}, "arith: bitcast llvm: bitcast tensor: bitcast vector: bitcast"},
@@ -63,7 +66,8 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
     {{Divide, HasDivisor | RoundsUp},
      "arith: ceildivsi ceildivui index: ceildivs ceildivu"},
     {{Divide, HasDivisor | Wraps}, "allo: div_fixed"},
-    {{Remainder, HasDivisor}, "arith: remsi remui index: rems remu llvm: srem urem"},
+    {{Remainder, HasDivisor},
+     "arith: remsi remui index: rems remu llvm: srem urem"},
     {{ShiftLeft, HasPosition | Wraps},
      "arith: shli index: shl llvm: shl allo: shl_fixed"},
     {{ShiftLeft, HasPosition}, "tosa: logical_left_shift"},
@@ -84,7 +88,11 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
     {{Other, HasPosition | WorksOnBits}, "allo: get_bit set_bit"},
     {{Other, WorksOnBits},
      "allo: bit_reverse struct_construct struct_get int_to_struct arith: "
-     "addui_extended mulsi_extended mului_extended math: ctlz cttz ctpop llvm.intr: bitreverse bswap ctlz cttz ctpop fshl fshr sadd.sat uadd.sat ssub.sat usub.sat sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow"},
+     "addui_extended mulsi_extended mului_extended math: ctlz cttz ctpop "
+     "llvm.intr: bitreverse bswap ctlz cttz ctpop fshl fshr sadd.sat uadd.sat "
+     "ssub.sat usub.sat sadd.with.overflow uadd.with.overflow "
+     "ssub.with.overflow usub.with.overflow smul.with.overflow "
+     "umul.with.overflow"},
     {{Other, HasIndices}, "memref: load store atomic_rmw tensor: extract"},
     {{Other, HasIndices},
      "vector: load store maskedload maskedstore expandload compressstore "
@@ -95,7 +103,8 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
     {{Other, CallsLibrary},
      "math: acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc "
      "exp2 expm1 fma fpowi log10 log1p log2 powf rsqrt sin sincos sinh tan "
-     "tanh tosa: cos erf pow sin tanh vector: fma llvm.intr: acos asin atan atan2 cos cosh exp2 fma fmuladd log10 log2 pow powi sin sinh tan tanh"},
+     "tanh tosa: cos erf pow sin tanh vector: fma llvm.intr: acos asin atan "
+     "atan2 cos cosh exp2 fma fmuladd log10 log2 pow powi sin sinh tan tanh"},
     {{Other, HasErrorBound},
      "tosa: avg_pool2d conv2d conv3d depthwise_conv2d matmul reciprocal "
      "reduce_product reduce_sum resize rsqrt sigmoid transpose_conv2d"},
@@ -104,7 +113,18 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "create_mask mask multi_reduction outerproduct reduction scan step "
      "to_elements type_cast yield"},
     {{Other},
-     "llvm: addrspacecast alloca br call cond_br frem func getelementptr inttoptr load mlir.addressof mlir.constant mlir.poison mlir.undef mlir.zero ptrtoint return store unreachable llvm.intr: assume copysign dbg.declare dbg.value expect experimental.noalias.scope.decl is.constant lifetime.end lifetime.start masked.compressstore masked.expandload masked.gather masked.load masked.scatter masked.store memcpy memmove memset prefetch stackrestore stacksave stepvector trap ubsantrap vector.deinterleave2 vector.reduce.add vector.reduce.and vector.reduce.fadd vector.reduce.fmax vector.reduce.fmaximum vector.reduce.fmin vector.reduce.fminimum vector.reduce.fmul vector.reduce.mul vector.reduce.or vector.reduce.smax vector.reduce.smin vector.reduce.umax vector.reduce.umin vector.reduce.xor"},
+     "llvm: addrspacecast alloca br call cond_br frem func getelementptr "
+     "inttoptr load mlir.addressof mlir.constant mlir.poison mlir.undef "
+     "mlir.zero ptrtoint return store unreachable llvm.intr: assume copysign "
+     "dbg.declare dbg.value expect experimental.noalias.scope.decl is.constant "
+     "lifetime.end lifetime.start masked.compressstore masked.expandload "
+     "masked.gather masked.load masked.scatter masked.store memcpy memmove "
+     "memset prefetch stackrestore stacksave stepvector trap ubsantrap "
+     "vector.deinterleave2 vector.reduce.add vector.reduce.and "
+     "vector.reduce.fadd vector.reduce.fmax vector.reduce.fmaximum "
+     "vector.reduce.fmin vector.reduce.fminimum vector.reduce.fmul "
+     "vector.reduce.mul vector.reduce.or vector.reduce.smax vector.reduce.smin "
+     "vector.reduce.umax vector.reduce.umin vector.reduce.xor"},
     // Nothing is asked of these. What a `linalg` op does is said by its body.
     {{Other},
      "affine: apply delinearize_index for if linearize_index load max min "
@@ -120,7 +140,8 @@ constexpr std::pair<OpRow, llvm::StringLiteral> rows[] = {
      "func return index: bool.constant constant sizeof math: copysign "
      "memref: alloca_scope alloca_scope.return assume_alignment cast "
      "collapse_shape copy dealloc dim expand_shape extract_strided_metadata "
-     "get_global global extract_aligned_pointer_as_index memory_space_cast prefetch rank realloc "
+     "get_global global extract_aligned_pointer_as_index memory_space_cast "
+     "prefetch rank realloc "
      "reinterpret_cast reshape transpose view quant: scast scf: condition "
      "execute_region for forall.in_parallel if reduce reduce.return while "
      "yield tensor: cast collapse_shape dim expand_shape "

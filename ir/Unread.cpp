@@ -57,8 +57,8 @@ std::vector<std::string> unknownOpsIn(ArrayRef<upgrade::Token> tokens,
   for (auto [at, token] : llvm::enumerate(tokens)) {
     StringRef name = text.substr(token.offset, token.size).trim('"');
     StringRef before = text.take_front(token.offset).rtrim(" \t");
-    bool followsResult = at >= 2 && before.ends_with("=") &&
-                         text[tokens[at - 2].offset] == '%';
+    bool followsResult =
+        at >= 2 && before.ends_with("=") && text[tokens[at - 2].offset] == '%';
     if (!token.isAmongOps || !name.contains('.') || !llvm::isAlpha(name[0]) ||
         !(followsResult || before.ends_with("\n")))
       continue;
@@ -108,7 +108,8 @@ readAroundUnknownOps(StringRef text, StringRef name, MLIRContext *context,
     std::vector<std::string> names = unknownOpsIn(part, text, context);
     llvm::erase(names, StringRef(note.message).drop_front().split('\'').first);
     if (!names.empty())
-      note.message += "; nor " + std::string(names.size() > 1 ? "are " : "is ") +
+      note.message += "; nor " +
+                      std::string(names.size() > 1 ? "are " : "is ") +
                       llvm::join(names, ", ");
     return note;
   };
@@ -128,8 +129,8 @@ readAroundUnknownOps(StringRef text, StringRef name, MLIRContext *context,
     bool isUnknown = StringRef(failure.message).ends_with(isUnknownWords);
     if (holder == functions.end() || (!isUnknown && callee == unread.end()))
       break;
-    ArrayRef own = ArrayRef(tokens).slice(holder->first,
-                                          holder->last - holder->first + 1);
+    ArrayRef own =
+        ArrayRef(tokens).slice(holder->first, holder->last - holder->first + 1);
     Note cause = isUnknown ? withOthers(failure, own) : callee->cause;
     unread.push_back({holder->name, holder->isPublic, std::move(cause)});
     for (size_t at = own.front().offset; at <= own.back().offset; ++at)

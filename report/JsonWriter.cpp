@@ -176,6 +176,17 @@ void writeJsonWith(const Report &report, Object more, llvm::raw_ostream &out) {
   if (report.filesLinted || report.filesChecked)
     object["files"] =
         report.filesLinted ? *report.filesLinted : *report.filesChecked;
+  if (report.functionsChecked)
+    object["functions"] = *report.functionsChecked;
+  if (const std::optional<Proof> &proof = report.proof) {
+    object["proof"] = toString(proof->verdict);
+    if (proof->verdict == Proof::Verdict::Proved)
+      object["proved"] = Object{
+          {"claims", Array(llvm::map_range(proof->claims, utf8))},
+          {"assumptions", Array(llvm::map_range(proof->assumptions, utf8))}};
+    else if (proof->verdict == Proof::Verdict::Unknown)
+      object["obstacles"] = notes(proof->obstacles);
+  }
   if (report.known)
     object["known"] = report.known;
   if (!report.engines.empty())

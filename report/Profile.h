@@ -28,6 +28,8 @@ struct ValueProfile {
   /// What was seen, what the type holds, and what would have been seen had
   /// nothing wrapped or saturated there.
   Interval range = {}, typeRange = {}, exactRange = {};
+  /// What it can hold on any input, if it is known to fit its type on all.
+  std::optional<Interval> proved = {};
   /// The narrowest type that holds its numbers once nothing wraps, here or
   /// before. None for a float, and where those numbers are not known.
   std::optional<ElementType> narrowest = {};

@@ -55,7 +55,8 @@ Row rowOf(const ValueProfile &value, llvm::StringRef file) {
           value.rounding && value.rounding->largest > 0
               ? roughly(value.rounding->largest) + ", mean " +
                     roughly(value.rounding->mean)
-              : ""};
+              : "",
+          value.proved ? shortly(*value.proved) : ""};
 }
 
 llvm::json::Value realToJson(double value) {
@@ -71,7 +72,7 @@ std::string roughly(double value) {
 void writeProfile(const Profile &profile, llvm::raw_ostream &out) {
   for (llvm::StringRef kind : valueKinds) {
     std::vector<Row> rows = {{kind.str(), "line", "type", "seen", "would fit",
-                              "overflow", "rounding error"}};
+                              "overflow", "rounding error", "proved"}};
     for (const ValueProfile &value : profile.values)
       if (value.kind == kind)
         rows.push_back(rowOf(value, profile.file));
@@ -140,6 +141,10 @@ void addProfile(const Profile &profile, llvm::json::Object &report) {
     if (value.rounding) {
       object["largestError"] = realToJson(value.rounding->largest);
       object["meanError"] = realToJson(value.rounding->mean);
+    }
+    if (value.proved) {
+      object["provedMin"] = toJson(value.proved->low);
+      object["provedMax"] = toJson(value.proved->high);
     }
     if (value.caller)
       object["caller"] = value.caller;

@@ -2,6 +2,11 @@
 
 namespace bittrue {
 
+llvm::StringRef toString(Proof::Verdict verdict) {
+  constexpr llvm::StringLiteral names[] = {"proved", "refuted", "unknown"};
+  return names[static_cast<int>(verdict)];
+}
+
 int exitStatus(const Report &report) {
   if (llvm::any_of(report.findings, [&](const Finding &finding) {
         return report.isError(finding);
@@ -13,6 +18,8 @@ int exitStatus(const Report &report) {
       report.trials && report.trials->overBudget && !report.trials->compared;
   // A campaign warns of an engine that could not run some of its programs.
   bool hasGaps = report.strict && report.programs && !report.warnings.empty();
+  hasGaps |= report.proof && report.proof->isDemanded &&
+             report.proof->verdict != Proof::Verdict::Proved;
   return !report.skipped.empty() || allOverBudget || hasGaps ? 3 : 0;
 }
 

@@ -95,8 +95,8 @@ struct Report {
 };
 
 /// 1 if a finding is an error. Else 2 if a file was refused. Else 3 if an
-/// engine could not run, or if trials were over budget and none was compared, or
-/// if a proof that was demanded is unknown. Else 0.
+/// engine could not run, or if trials were over budget and none was compared,
+/// or if a proof that was demanded is unknown. Else 0.
 int exitStatus(const Report &report);
 
 /// Like a compiler's messages; in colour if the stream has colours enabled.

@@ -51,6 +51,14 @@ std::string describeUntried(const TrialCounts &trials) {
   return "";
 }
 
+std::string describeProof(const Proof &proof) {
+  std::vector<std::string> parts = {
+      (proof.isDemanded ? "for all inputs " : "proved for all inputs: ") +
+      listed(proof.claims)};
+  llvm::append_range(parts, proof.assumptions);
+  return llvm::join(parts, ", ");
+}
+
 std::string describeSetAside(const TrialCounts &trials) {
   std::vector<std::string> groups;
   if (trials.undefined)
@@ -68,9 +76,11 @@ std::string verdict(const Report &report) {
   });
   size_t warnings = report.findings.size() - errors + report.warnings.size();
   std::vector<std::string> parts;
+  if (report.proof && report.proof->isDemanded)
+    parts.push_back(toString(report.proof->verdict).str());
   if (errors)
     parts.push_back(counted(errors, "error"));
-  else
+  else if (parts.empty())
     parts.emplace_back(exitStatus(report) == 0 ? "ok" : "incomplete");
   if (warnings)
     parts.push_back(counted(warnings, "warning"));
@@ -94,6 +104,9 @@ std::string describeWork(const Report &report) {
     llvm::append_values(parts, describeComparison(report),
                         describeUntried(*report.trials),
                         describeSetAside(*report.trials));
+  if (report.proof && report.proof->verdict == Proof::Verdict::Proved)
+    parts.insert(report.proof->isDemanded ? parts.begin() : parts.end(),
+                 describeProof(*report.proof));
   llvm::SmallVector<std::string> skipped;
   for (const SkippedEngine &engine : report.skipped)
     if (!llvm::is_contained(skipped, engine.engine))

@@ -205,6 +205,9 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
     else
       writer.message(engine.location, warningLabel,
                      engine.engine + " could not run: " + engine.reason);
+  if (report.proof && report.proof->isDemanded)
+    for (const Note &note : report.proof->obstacles)
+      writer.message(note.location, warningLabel, note.message);
   for (const Note &note : report.mended)
     writer.message(note.location, mendedLabel, note.message, "",
                    /*showsLine=*/false);

@@ -3,8 +3,8 @@
 #include "check/Reference.h"
 #include "data/Json.h"
 #include "data/PortFlag.h"
-#include "support/Text.h"
 #include "ir/analysis/State.h"
+#include "support/Text.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -36,7 +36,8 @@ void CellCoverage::add(const Outcome &outcome) {
   }
 }
 
-void CellCoverage::report(bool wereGenerated, bool isTransformed, Report &report) const {
+void CellCoverage::report(bool wereGenerated, bool isTransformed,
+                          Report &report) const {
   bool hasError = false;
   for (auto [port, output] : llvm::zip(ports, outputs)) {
     if (output.gap.empty())

@@ -212,8 +212,9 @@ private:
   std::optional<Pair> guiltyAmong(llvm::ArrayRef<Pair> operands) const {
     size_t differing =
         llvm::count_if(operands, [&](Pair each) { return !agree(each); });
-    size_t settled = llvm::count_if(
-        operands, [&](Pair each) { return agree(each) && hasSameInputs(each); });
+    size_t settled = llvm::count_if(operands, [&](Pair each) {
+      return agree(each) && hasSameInputs(each);
+    });
     for (Pair each : operands)
       if (!agree(each) &&
           (isAlike(each) || settled + 1 == operands.size() ||
@@ -224,9 +225,9 @@ private:
 
   /// A test of `other` on the inputs of a guard of the chain, if all such come
   /// out otherwise. The guard comes first.
-  static std::optional<std::pair<Id, Id>>
-  opposedTest(const Likenesses &side, llvm::ArrayRef<Id> chain,
-              const Likenesses &other) {
+  static std::optional<std::pair<Id, Id>> opposedTest(const Likenesses &side,
+                                                      llvm::ArrayRef<Id> chain,
+                                                      const Likenesses &other) {
     for (Id id : chain.take_front(8)) {
       Id guard = side.lineage[id].guard, opposed = 0;
       for (Id test : other.lineage.tests) {

@@ -23,8 +23,8 @@ struct Lineages {
 std::optional<size_t> cellAfter(const PortPair &ports, const Tensor &right,
                                 const Tensor &seen, size_t cell) {
   Tensor wrong = right;
-  wrong.setBits(cell, seen.isWritten(cell) ? seen.bits(cell)
-                                           : right.bits(cell) ^ 1);
+  wrong.setBits(cell,
+                seen.isWritten(cell) ? seen.bits(cell) : right.bits(cell) ^ 1);
   Tensor first = ports.forward(right), second = ports.forward(wrong);
   for (size_t at = 0; at < first.size(); ++at)
     if (first.bits(at) != second.bits(at))
@@ -171,12 +171,12 @@ public:
     }
     if (value.kind == Lineage::Value::Computed)
       for (Id operand : operandsOf(id).value_or(sourcesOf(id)))
-        step.operands.push_back(read(
-            "", operand,
-            typeOf(lineage[operand].kind == Lineage::Value::Given &&
-                           lineage[operand].width == value.width
-                       ? id
-                       : operand)));
+        step.operands.push_back(
+            read("", operand,
+                 typeOf(lineage[operand].kind == Lineage::Value::Given &&
+                                lineage[operand].width == value.width
+                            ? id
+                            : operand)));
     return step;
   }
 

@@ -4,6 +4,7 @@
 #include "check/inputs/SampleSource.h"
 #include "check/profile/CppMeter.h"
 #include "check/profile/Profiler.h"
+#include "check/proof/Attempt.h"
 #include "check/sequence/Describe.h"
 #include "ir/analysis/State.h"
 #include "report/ProfileWriter.h"
@@ -206,6 +207,20 @@ void addErrors(const Kernel &kernel, const CheckOptions &options,
   }
 }
 
+std::map<const void *, prove::Extents> provedBounds(const Kernel &kernel,
+                                                    const CheckInputs &inputs) {
+  Trial zeros;
+  for (const Port &port : kernel.declared.arguments) {
+    if (llvm::is_contained(port.shape, dynamicSize))
+      return {};
+    zeros.emplace_back(port.type, port.shape);
+  }
+  auto arguments = llvm::expectedToOptional(argumentsOf(kernel, inputs, zeros));
+  if (!arguments)
+    return {};
+  return prove::boundValues(kernel, *arguments, stepsOfCheck);
+}
+
 llvm::Expected<Profile> profileIr(const Kernel &kernel,
                                   const CheckRequest &request,
                                   CheckInputs &inputs, Report &report) {
@@ -217,7 +232,8 @@ llvm::Expected<Profile> profileIr(const Kernel &kernel,
   if (llvm::Error error = meterAll(kernel, request, inputs, metering, report))
     return error;
   (*meter)->interpreter().options = reference.options;
-  Profile profile = summarize(kernel, **meter, metering.replay);
+  Profile profile =
+      summarize(kernel, **meter, metering.replay, provedBounds(kernel, inputs));
   addErrors(kernel, request.options, metering, profile, report);
   return profile;
 }

@@ -112,7 +112,8 @@ void rankLosses(Profile &profile) {
   });
 }
 
-Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay) {
+Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay,
+                  const std::map<const void *, prove::Extents> &bounds) {
   Profile profile{.file = kernel.module->name().str(),
                   .coverage = meter.coverage(),
                   .streams = meter.streams()};
@@ -142,6 +143,10 @@ Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay) {
     if (sizing.unknown.contains(value.id))
       needed.reset();
     ValueProfile &made = profile.values.emplace_back(profileOf(value, needed));
+    if (auto bound = bounds.find(value.id);
+        bound != bounds.end() && !value.type.isFloat())
+      if (const auto &extent = bound->second[value.type.isSigned])
+        made.proved = intervalOf(extent->first, extent->second, value.type);
     // What else a buffer lost is ranked as its ops'.
     if (inputLoss > 0)
       made.lost = inputLoss;

@@ -3,6 +3,7 @@
 
 #include "check/compare/Noise.h"
 #include "check/profile/Sizing.h"
+#include "prove/Bounds.h"
 #include "report/Profile.h"
 
 namespace bittrue {
@@ -14,7 +15,8 @@ double addInput(Metered &value, const GivenNumbers &input);
 /// Sorts the `ranking`.
 void rankLosses(Profile &profile);
 
-Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay);
+Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay,
+                  const std::map<const void *, prove::Extents> &bounds);
 
 /// Adds how far an output is from the user's answers, which for a quantised
 /// port are real numbers. They must fit the tensor.

@@ -2,8 +2,8 @@
 
 #include "check/compare/Spread.h"
 #include "check/explain/CppCause.h"
-#include "check/explain/IntoTransformed.h"
 #include "check/explain/GuiltyPass.h"
+#include "check/explain/IntoTransformed.h"
 #include "check/explain/Rounding.h"
 #include "data/Json.h"
 #include "data/PortFlag.h"

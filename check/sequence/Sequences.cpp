@@ -216,10 +216,10 @@ uint64_t stateOf(const Session &session) {
 
 llvm::Error runSequences(const Session &session, CallPool &pool,
                          std::optional<uint64_t> calls, TrialCounts &counts,
-                         Report &report) {
+                         Report &report, const Sequence &first) {
   uint64_t cells = stateCells(session.kernel), state = stateOf(session);
   counts.exhaustive &= state == 0;
-  if (pool.defined().empty() || (!state && !calls))
+  if (pool.defined().empty() || (!state && !calls && first.size() < 2))
     return llvm::Error::success();
 
   Room room(session, pool);
@@ -250,6 +250,9 @@ llvm::Error runSequences(const Session &session, CallPool &pool,
   if (pool.hasUndefined())
     plans.push_back({share, {.takesUndefined = true}});
   SequenceRunner runner(session, pool, counts, report);
+  if (!first.empty())
+    if (llvm::Error error = runner.run(first))
+      return error;
   for (const auto &[count, style] : plans)
     if (llvm::Error error = runner.run(pool.draw(count, style)))
       return error;

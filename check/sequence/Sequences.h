@@ -11,10 +11,11 @@ namespace bittrue {
 uint64_t stateOf(const Session &session);
 
 /// Does nothing if no side has state and `calls` is not given. It leaves out
-/// the rivals that are wrong on a first call. An error is a Refusal.
+/// the rivals that are wrong on a first call. The sequence `first` goes before
+/// those that it draws. An error is a Refusal.
 llvm::Error runSequences(const Session &session, CallPool &pool,
                          std::optional<uint64_t> calls, TrialCounts &counts,
-                         Report &report);
+                         Report &report, const Sequence &first = {});
 
 /// The same kinds of calls in one row, all defined, for a side that cannot go
 /// back to a fresh state.

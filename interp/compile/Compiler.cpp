@@ -201,8 +201,8 @@ Regs Compiler::declare(TypeRange types) {
 
 void Compiler::flatten(const Array &array, Type type, Regs &regs) {
   if (array.firstByte)
-    unit.reject(current, "a memref.view cannot be handed on by " +
-                             userOpName(current));
+    unit.reject(current,
+                "a memref.view cannot be handed on by " + userOpName(current));
   Regs parts{array.offset};
   parts.append(array.sizes);
   parts.append(array.strides);

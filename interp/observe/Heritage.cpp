@@ -30,9 +30,9 @@ Heritage::Id Heritage::enterScope(Lineage::Scope inner) {
 Heritage::Id Heritage::add(Kind kind, Bits bits, std::array<Id, 3> sources,
                            uint64_t what) {
   Id id = lineage.values.size();
-  bool hasInput =
-      kind == Kind::Argument ||
-      llvm::any_of(sources, [&](Id each) { return lineage[each].hasInput; });
+  bool hasInput = kind == Kind::Argument || llvm::any_of(sources, [&](Id each) {
+                    return lineage[each].hasInput;
+                  });
   lineage.values.push_back({kind, bits.isPoison, hasInput, bits.width, op, run,
                             scope,
                             lineage.tests.empty() ? 0 : lineage.tests.back(),
@@ -73,10 +73,10 @@ Heritage::Id Heritage::of(const Buffer &buffer, uint64_t cell) {
   if (id && lineage[id].lowBits == bits.low())
     return id;
   if (id || !contents.argument)
-    return id = add(!id && buffer.place == Buffer::Place::Global
-                        ? Kind::Given
-                        : Kind::Unknown,
-                    bits);
+    return id =
+               add(!id && buffer.place == Buffer::Place::Global ? Kind::Given
+                                                                : Kind::Unknown,
+                   bits);
   Lineage::Input input = *contents.argument;
   input.cell = cell;
   return id = add(Kind::Argument, bits, {}, std::bit_cast<uint64_t>(input));
@@ -122,8 +122,7 @@ void Heritage::test(Frame frame, Operand condition) {
   isFull |= lineage.tests.size() > Lineage::mostValues;
 }
 
-Heritage::Id Heritage::addressIn(Frame frame,
-                                 llvm::ArrayRef<Operand> indices) {
+Heritage::Id Heritage::addressIn(Frame frame, llvm::ArrayRef<Operand> indices) {
   for (Operand index : indices)
     if (Id id = find(frame, index); lineage[id].hasInput) {
       while (lineage[id].kind == Kind::Computed && lineage[id].what == IndexSum)

@@ -49,8 +49,9 @@ public:
     else if ((op->getNumSuccessors() > 1 || (isa<RegionBranchOpInterface>(op) &&
                                              !isa<LoopLikeOpInterface>(op))) &&
              op->getNumOperands() && c.isNumber(op->getOperand(0)))
-      watch(c, [this, condition = operandOf(c, c.scalar(op->getOperand(0)))](
-                   Frame frame, Machine &) { heritage.test(frame, condition); });
+      watch(c,
+            [this, condition = operandOf(c, c.scalar(op->getOperand(0)))](
+                Frame frame, Machine &) { heritage.test(frame, condition); });
   }
 
   /// An extension that shares its operand's register gets one of its own.
@@ -120,7 +121,8 @@ private:
 
   /// Emits an action whose values are those of the current op.
   void watch(Compiler &c, Action action) {
-    c.builder.act([this, op = indexOf(c, current.at(&c)), scope = scopeAround(current.at(&c)),
+    c.builder.act([this, op = indexOf(c, current.at(&c)),
+                   scope = scopeAround(current.at(&c)),
                    action = std::move(action)](Frame frame, Machine &machine) {
       if (heritage.begin(op, frame[scope + 1]))
         action(frame, machine);
@@ -172,13 +174,13 @@ private:
 
   void noteCall(Compiler &c, Operation *op) {
     const TracedOp &traced = heritage.lineage.ops[indexOf(c, op)];
-    watch(c, [this, outer = scopeAround(op),
-              name = addName("@" + traced.label + " called from " +
-                             toString(traced.location))](Frame frame,
-                                                         Machine &) {
-      callScope = heritage.enterScope(
-          {static_cast<Lineage::Id>(frame[outer + 1]), name});
-    });
+    watch(c,
+          [this, outer = scopeAround(op),
+           name = addName("@" + traced.label + " called from " +
+                          toString(traced.location))](Frame frame, Machine &) {
+            callScope = heritage.enterScope(
+                {static_cast<Lineage::Id>(frame[outer + 1]), name});
+          });
   }
 
   void noteTarget(Compiler &c, Operation *exit) {
@@ -208,10 +210,10 @@ private:
     bool calls =
         instr.run == handlers::call() || instr.run == handlers::spawn();
     if (calls || instr.run == handlers::leave())
-      c.builder.act([this, list = instr.k[calls]](Frame frame,
-                                                  Machine &machine) {
-        heritage.send(frame, machine.program.lists[list]);
-      });
+      c.builder.act(
+          [this, list = instr.k[calls]](Frame frame, Machine &machine) {
+            heritage.send(frame, machine.program.lists[list]);
+          });
     c.builder.emit(instr);
     if (instr.run == handlers::call())
       c.builder.act([this, list = instr.k[2]](Frame frame, Machine &machine) {
@@ -226,10 +228,10 @@ private:
     Operand result = operandOf(c, regs.consume_back());
     if (instr.run == handlers::poisonIf(false) ||
         instr.run == handlers::poisonIfAny(false))
-      return [=, this, from = operandOf(c, regs.front())](Frame frame,
-                                                          Machine &) {
-        heritage.move(frame, from, result.offset, /*isChosen=*/false);
-      };
+      return
+          [=, this, from = operandOf(c, regs.front())](Frame frame, Machine &) {
+            heritage.move(frame, from, result.offset, /*isChosen=*/false);
+          };
     return [=, this, what = std::bit_cast<uint64_t>(instr.run),
             operands = operandsOf(c, regs)](Frame frame, Machine &) {
       heritage.compute(frame, what, operands, result);
@@ -242,8 +244,8 @@ private:
     Operand value = operandOf(c, {instr.result, instr.width});
     auto indices = operandsOf(c, {Reg{instr.a}, Reg{instr.b}, Reg{instr.c}});
     if (run == handlers::move(instr.width, false))
-      return [=, this, from = operandOf(c, {instr.a, instr.width})](
-                 Frame frame, Machine &) {
+      return [=, this, from = operandOf(c, {instr.a, instr.width})](Frame frame,
+                                                                    Machine &) {
         heritage.move(frame, from, value.offset, /*isChosen=*/true);
       };
     if (run == handlers::linear() || run == handlers::exactSum(false))

@@ -1,14 +1,14 @@
 // The integer ops of `arith`, `index`, `llvm` and `math`, and constants.
 #include "interp/rules/Rules.h"
-#include "ir/Types.h"
 #include "interp/rules/llvm/Llvm.h"
+#include "ir/Types.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace mlir;
 using namespace bittrue::semantics;
@@ -135,9 +135,9 @@ void shiftLeft(Compiler &c, Operation *op) {
     Reg result = c.scalar(op->getResult(0));
     Reg amount = c.scalar(op->getOperand(1));
     return c.builder.integer<NotEqual>(
-        c.scalar(op->getOperand(0)), isSigned
-                                   ? c.builder.integer<ShrS>(result, amount)
-                                   : c.builder.integer<ShrU>(result, amount));
+        c.scalar(op->getOperand(0)),
+        isSigned ? c.builder.integer<ShrS>(result, amount)
+                 : c.builder.integer<ShrU>(result, amount));
   });
 }
 
@@ -197,7 +197,8 @@ void resize(Compiler &c, Operation *op) {
 void truncate(Compiler &c, Operation *op) {
   resize<false>(c, op);
   keepPromises(c, op, [&](bool isSigned) {
-    return isOtherThan(c.builder, c.scalar(op->getResult(0)), c.scalar(op->getOperand(0)), isSigned);
+    return isOtherThan(c.builder, c.scalar(op->getResult(0)),
+                       c.scalar(op->getOperand(0)), isSigned);
   });
 }
 
@@ -292,7 +293,8 @@ static void addLlvmTwins(Rules &rules) {
 void addIntegerRules(Rules &rules) {
   addLlvmTwins(rules);
   using namespace arith;
-  rules.add<ConstantOp, index::ConstantOp, index::BoolConstantOp>(compileConstant);
+  rules.add<ConstantOp, index::ConstantOp, index::BoolConstantOp>(
+      compileConstant);
   rules.add<AddIOp>(wrapping<Add>);
   rules.add<SubIOp>(wrapping<Sub>);
   rules.add<MulIOp>(wrapping<Mul>);

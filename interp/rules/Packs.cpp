@@ -27,10 +27,10 @@ eachPacked(Compiler &c, auto op, const Array &plain, const Array &packed,
     return order.empty() ? outer : order[outer];
   };
   for (size_t outer = 0; outer < rank; ++outer)
-    requireEqual(b, packed.sizes[outer],
-                 b.integer<CeilDivU>(plain.sizes[axisOf(outer)],
-                                     tiles[axisOf(outer)]),
-                 "has another number of tiles than it needs");
+    requireEqual(
+        b, packed.sizes[outer],
+        b.integer<CeilDivU>(plain.sizes[axisOf(outer)], tiles[axisOf(outer)]),
+        "has another number of tiles than it needs");
   b.loopOver(packed.sizes, [&](ArrayRef<Reg> point) {
     b.countOp();
     SmallVector<Sum, 4> at(rank);

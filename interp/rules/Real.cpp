@@ -1,12 +1,13 @@
 // The float ops of `arith`, `llvm` and `math`.
 #include "interp/rules/FastMath.h"
+#include "interp/rules/Library.h"
 #include "interp/rules/Rules.h"
 #include "interp/rules/llvm/Llvm.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace mlir;
 using namespace bittrue::semantics;
@@ -91,7 +92,8 @@ void narrow(Compiler &c, arith::TruncFOp op) {
 
 void fusedMultiplyAdd(Compiler &c, Operation *op) {
   Value result = op->getResult(0);
-  c.define(result, multiplyAndAdd(c.builder, typeOf(result), c.scalars(op->getOperands())));
+  c.define(result, multiplyAndAdd(c.builder, typeOf(result),
+                                  c.scalars(op->getOperands())));
 }
 
 /// In f64, which holds the base exactly, and any exponent that matters.
@@ -105,10 +107,10 @@ void raiseToInteger(Compiler &c, Operation *op) {
                          wide);
   };
   Reg times = c.scalar(op->getOperand(1));
-  Reg result = b.math(wide, power,
-                      {b.convertReal(c.scalar(op->getOperand(0)), type, wide),
-                       asReal(times, true),
-                       asReal(b.resize(times, 1, false), false)});
+  Reg result =
+      b.math(wide, power,
+             {b.convertReal(c.scalar(op->getOperand(0)), type, wide),
+              asReal(times, true), asReal(b.resize(times, 1, false), false)});
   c.define(op->getResult(0), b.convertReal(result, wide, type));
 }
 
@@ -280,7 +282,8 @@ void addRealRules(Rules &all) {
   rules.add<MaxNumFOp, LLVM::MaxNumOp>(arithmetic<MaxNumF>);
   rules.add<CmpFOp>(compare<CmpFOp>);
   rules.add<LLVM::FCmpOp>(compare<LLVM::FCmpOp>);
-  rules.add<ExtFOp, SIToFPOp, FPToSIOp, LLVM::FPExtOp, LLVM::FPTruncOp, LLVM::SIToFPOp, LLVM::FPToSIOp>(convert<true>);
+  rules.add<ExtFOp, SIToFPOp, FPToSIOp, LLVM::FPExtOp, LLVM::FPTruncOp,
+            LLVM::SIToFPOp, LLVM::FPToSIOp>(convert<true>);
   rules.add<UIToFPOp, FPToUIOp, LLVM::FPToUIOp>(convert<false>);
   rules.add<LLVM::UIToFPOp>([](Compiler &c, LLVM::UIToFPOp op) {
     convert<false>(c, op);

@@ -11,11 +11,17 @@ namespace bittrue::interp {
 const Rules &Rules::all() {
   static const Rules rules = [] {
     Rules all;
-    for (auto *addRules :
-         {addAffineRules, addAlloRules, addControlRules, addIntegerRules,
-          addLinalgRules, addLlvmCallRules, addLlvmGlobalRules, addLlvmIntegerRules, addLlvmMemoryRules, addLlvmValueRules, addLlvmVectorRules, addMemRefRules, addPackRules, addRealRules, addStreamRules,
-          addTensorRules, addTosaRules, addVectorMaskRules,
-          addVectorMemoryRules, addVectorReductionRules, addVectorShapeRules})
+    for (auto *addRules : {addAffineRules,       addAlloRules,
+                           addControlRules,      addIntegerRules,
+                           addLinalgRules,       addLlvmCallRules,
+                           addLlvmGlobalRules,   addLlvmIntegerRules,
+                           addLlvmMemoryRules,   addLlvmValueRules,
+                           addLlvmVectorRules,   addMemRefRules,
+                           addPackRules,         addRealRules,
+                           addStreamRules,       addTensorRules,
+                           addTosaRules,         addVectorMaskRules,
+                           addVectorMemoryRules, addVectorReductionRules,
+                           addVectorShapeRules})
       addRules(all);
     return all;
   }();

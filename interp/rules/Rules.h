@@ -21,8 +21,6 @@ void addTensorRules(Rules &rules);
 /// `predicate` is spelled as in the IR: `eq`, `slt`, `uge`, ...
 Reg compareIntegers(Builder &builder, llvm::StringRef predicate, Reg lhs,
                     Reg rhs);
-/// The function of libm with that name at double precision, or null.
-const semantics::MathFunction *libraryFunction(llvm::StringRef name);
 Reg exponential(Builder &builder, ElementType type, Reg value);
 /// a * b + c, rounded once.
 Reg multiplyAndAdd(Builder &builder, ElementType type,

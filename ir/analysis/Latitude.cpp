@@ -1,8 +1,8 @@
 #include "ir/analysis/Latitude.h"
 
+#include "ir/FastMath.h"
 #include "ir/OpTable.h"
 #include "ir/Types.h"
-#include "ir/FastMath.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -77,8 +77,7 @@ static std::map<std::string, unsigned> countLibraryCalls(const Module &module) {
 static size_t countFusedOps(const Module &module) {
   size_t count = 0;
   module.op().walk([&](Operation *op) {
-    count += libraryFunctionOf(op) == "fma" ||
-isa<LLVM::FMulAddOp>(op);
+    count += libraryFunctionOf(op) == "fma" || isa<LLVM::FMulAddOp>(op);
   });
   return count;
 }
@@ -173,7 +172,8 @@ Latitude latitudeOf(Operation *op, const Leeway &leeway) {
     latitude.function = "sqrt";
   if (!latitude.function.empty() && latitude.type)
     latitude.approximates =
-        has(afn | arcp | reassoc) || isa<math::FPowIOp, LLVM::PowIOp, LLVM::FMulAddOp>(op) ||
+        has(afn | arcp | reassoc) ||
+        isa<math::FPowIOp, LLVM::PowIOp, LLVM::FMulAddOp>(op) ||
         (!leeway.isOwn && !leeway.sharedFunctions.contains(
                               atPrecision(latitude.function, *latitude.type)));
   // How these casts round is left to whoever lowers them.
@@ -204,7 +204,8 @@ bool hasLatitude(const Module &module, const Leeway &leeway) {
             (isVectorReduction(op) || isa<vector::OuterProductOp>(op))) ||
            isa<arith::MaxNumFOp, arith::MinNumFOp, math::CopySignOp,
                arith::BitcastOp, tensor::BitcastOp, vector::BitCastOp,
-               LLVM::MaxNumOp, LLVM::MinNumOp, LLVM::CopySignOp, LLVM::BitcastOp, UnrealizedConversionCastOp>(op);
+               LLVM::MaxNumOp, LLVM::MinNumOp, LLVM::CopySignOp,
+               LLVM::BitcastOp, UnrealizedConversionCastOp>(op);
   };
   return module.op()
       .walk([&](Operation *op) {

@@ -117,7 +117,8 @@ std::optional<StringRef> markOf(StringRef name) {
 
 bool printVector(vector::PrintOp op, bool rewrites) {
   Value source = op.getSource();
-  auto vector = dyn_cast<VectorType>(source ? source.getType() : IndexType::get(op.getContext()));
+  auto vector = dyn_cast<VectorType>(source ? source.getType()
+                                            : IndexType::get(op.getContext()));
   if ((source && !elementTypeOf(source.getType())) ||
       (vector &&
        (vector.isScalable() || vector.getNumElements() > mostPrintedElements)))
@@ -185,14 +186,13 @@ std::function<void(PrintWriter &)> printOfCall(StringRef name,
       return [=](PrintWriter &writer) { writer.whole(ranked); };
   if (((name == "printI64" || name == "printU64") && type.isIntOrIndex()) ||
       ((name == "printF32" || name == "printF64") && isa<FloatType>(type)))
-    return [=](PrintWriter &writer) {
-      writer.number(value, name == "printU64");
-    };
+    return
+        [=](PrintWriter &writer) { writer.number(value, name == "printU64"); };
   if ((name == "printF16" || name == "printBF16") && type.isInteger(16))
     return [=](PrintWriter &writer) {
       ImplicitLocOpBuilder &builder = writer.builder;
-      Type real = name == "printF16" ? builder.getF16Type()
-                                     : builder.getBF16Type();
+      Type real =
+          name == "printF16" ? builder.getF16Type() : builder.getBF16Type();
       writer.number(arith::BitcastOp::create(builder, real, value), false);
     };
   return nullptr;

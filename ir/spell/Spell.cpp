@@ -69,22 +69,21 @@ bool entryOfLlvm(Operation *op, bool rewrites) {
   while (module.lookupSymbol(inner))
     inner += ".body";
   function.setSymName(inner);
-  auto entry = func::FuncOp::create(
-      builder, name,
-      builder.getFunctionType(function.getArgumentTypes(),
-                              function.getResultTypes()));
+  auto entry =
+      func::FuncOp::create(builder, name,
+                           builder.getFunctionType(function.getArgumentTypes(),
+                                                   function.getResultTypes()));
   builder.setInsertionPointToStart(entry.addEntryBlock());
   func::ReturnOp::create(
-      builder,
-      LLVM::CallOp::create(builder, function, entry.getArguments())
-          .getResults());
+      builder, LLVM::CallOp::create(builder, function, entry.getArguments())
+                   .getResults());
   return true;
 }
 
 /// A later one finds the ops that an earlier one has left without uses.
 constexpr bool (*spellings[])(Operation *, bool) = {
-    script, spell::constant, spell::print, spell::transfer, unranking,
-    entryOfLlvm};
+    script,          spell::constant, spell::print,
+    spell::transfer, unranking,       entryOfLlvm};
 
 SmallVector<Operation *> opsFor(ModuleOp module,
                                 bool (*spelling)(Operation *, bool)) {

@@ -52,9 +52,14 @@ std::optional<Dma> dmaOf(Operation *op) {
 Operation *waitOf(Operation *start, const Dma &dma) {
   for (Operation *op = start->getNextNode(); op; op = op->getNextNode()) {
     if (auto wait = dyn_cast<memref::DmaWaitOp>(op))
-      return dma.tag == End{wait.getTagMemRef(), {}, wait.getTagIndices()} ? op : nullptr;
+      return dma.tag == End{wait.getTagMemRef(), {}, wait.getTagIndices()}
+                 ? op
+                 : nullptr;
     if (auto wait = dyn_cast<affine::AffineDmaWaitOp>(op))
-      return dma.tag == End{wait.getTagMemRef(), wait.getTagMap(), wait.getTagIndices()} ? op : nullptr;
+      return dma.tag == End{wait.getTagMemRef(), wait.getTagMap(),
+                            wait.getTagIndices()}
+                 ? op
+                 : nullptr;
     if (!isMemoryEffectFree(op))
       break;
   }
@@ -88,8 +93,8 @@ std::pair<Value, Value> cellOf(ImplicitLocOpBuilder &b, const End &end,
   int64_t size = type.getNumElements();
   auto row = MemRefType::get(size, type.getElementType(), AffineMap(),
                              type.getMemorySpace());
-  return {memref::ReinterpretCastOp::create(b, row, end.memref, 0,
-                                            ArrayRef(size), ArrayRef<int64_t>(1)),
+  return {memref::ReinterpretCastOp::create(
+              b, row, end.memref, 0, ArrayRef(size), ArrayRef<int64_t>(1)),
           place};
 }
 

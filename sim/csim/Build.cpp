@@ -74,6 +74,7 @@ BuildResult Build::compileWithSurvey() {
       return each;
     if (&each.declared == &all)
       continue;
+    llvm::append_range(results[top.file].bitcodes, each.bitcodes);
     llvm::append_range(all.assignments, each.declared.assignments);
     llvm::append_range(all.spellings, each.declared.spellings);
   }

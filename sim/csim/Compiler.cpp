@@ -214,8 +214,10 @@ BuildResult Compiler::compile(const Unit &unit,
   }
   for (const std::string &word : words)
     command.push_back("-fplugin-arg-csim-" + word);
+  std::string bitcode = scratch("");
   if (hasChecks(unit) && !object.empty())
-    command.emplace_back("-fplugin-arg-csim-check");
+    llvm::append_values(command, "-fplugin-arg-csim-check",
+                        "-fplugin-arg-csim-bitcode=" + bitcode);
   if (options.observes && !object.empty())
     command.emplace_back("-fplugin-arg-csim-observe");
   llvm::append_values(command, "-x", unit.isC() ? "c" : "c++",
@@ -243,6 +245,8 @@ BuildResult Compiler::compile(const Unit &unit,
           llvm::expectedToOptional(readFile(declarations)).value_or(""),
           compiled.declared))
     return {Status::NoTool, options.compiler + " did not run bittrue's plugin"};
+  compiled.bitcodes = {
+      llvm::expectedToOptional(readFile(bitcode)).value_or("")};
   return compiled;
 }
 

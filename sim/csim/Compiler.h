@@ -32,6 +32,7 @@ struct BuildResult {
   Location location = {};
   /// Of the user's C++, once it is built.
   csim::Declared declared = {};
+  std::vector<std::string> bitcodes = {};
 };
 
 /// A file in memory that child processes can open. It has no entry in any

@@ -128,6 +128,9 @@ public:
       return error;
     return &compiled->build.wait().declared;
   }
+  llvm::ArrayRef<std::string> bitcodes() override {
+    return compiled->build.wait().bitcodes;
+  }
   std::vector<ElementType> argumentTypes() override {
     if (!exchange && llvm::errorToBool(startHost()))
       return {};
@@ -303,7 +306,8 @@ private:
       number = 0;
       alone.reset();
     }
-    const auto &[status, message, location, declared] = compiled->build.wait();
+    const auto &[status, message, location, declared, bitcodes] =
+        compiled->build.wait();
     if (status == Status::Built) {
       if (interface.isUsers && interface.declared.files.empty()) {
         interface.declared = declared;

@@ -49,6 +49,8 @@ class CsimEngine : public Engine {
 public:
   /// Waits for the compile of the user's C++.
   virtual llvm::Expected<const csim::Declared *> declarations() = 0;
+  /// After that: for each of its sources, the LLVM IR without any check.
+  virtual llvm::ArrayRef<std::string> bitcodes() = 0;
   /// The same compile, with the ports of another kernel.
   virtual std::unique_ptr<CsimEngine> with(const Kernel &kernel) = 0;
   /// A call of the user's C++ that takes more is OverBudget.

@@ -27,6 +27,8 @@ struct Interface {
   /// Whether a port may have any other type of number.
   bool goesByNumbers = false;
   bool keepsState = false;
+  /// Whether the C++ is that kernel itself.
+  bool isKernel = false;
 
   /// Results count on from the arguments.
   const Port &port(size_t number) const;

@@ -1,10 +1,11 @@
 // The calls of `llvm`, and the functions without a body that lowerings and C++
 // count on.
 #include "interp/compile/Aggregates.h"
+#include "interp/rules/Library.h"
 #include "interp/rules/Rules.h"
 #include "interp/rules/llvm/Llvm.h"
-#include "ir/spell/Prints.h"
 #include "ir/Types.h"
+#include "ir/spell/Prints.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -103,9 +104,9 @@ bool printDescribed(Compiler &c, Operation *call, Type element) {
   while (std::ssize(numbers) <= 2 * *rank)
     numbers.push_back(memref.field(std::ssize(numbers)));
   ElementType type = *elementTypeOf(element);
-  emitPrint(b, std::nullopt,
-            {{describedArray(b, memref.start(), numbers, type.width, false),
-              type}});
+  emitPrint(
+      b, std::nullopt,
+      {{describedArray(b, memref.start(), numbers, type.width, false), type}});
   return true;
 }
 
@@ -125,15 +126,16 @@ bool callLibm(Compiler &c, Operation *call, StringRef name) {
 }
 
 void callFunction(Compiler &c, LLVM::CallOp op) {
-  auto callee = c.unit.symbols.lookup<FunctionOpInterface>(
-      op.getCallee().value_or(""));
+  auto callee =
+      c.unit.symbols.lookup<FunctionOpInterface>(op.getCallee().value_or(""));
   if (!callee)
     return c.unit.reject(op, "a call through a pointer is not supported");
   if (callee.isExternal() && callExternal(c, op, callee.getName()))
     return;
   if (op.getVarCalleeType())
-    return c.unit.reject(op, "@" + callee.getName() + " takes any number of "
-                             "arguments, which is not supported");
+    return c.unit.reject(op, "@" + callee.getName() +
+                                 " takes any number of "
+                                 "arguments, which is not supported");
   size_t function = c.unit.function(callee, op);
   Regs arguments = c.flatten(op.getArgOperands());
   Regs results = c.declare(op.getResultTypes());
@@ -154,6 +156,16 @@ bool callExternal(Compiler &c, Operation *call, StringRef name) {
     fillBytes(b, defineOnHeap(c, call, bytes), b.constant(8, 0), bytes);
   } else if (whole == "free (p)") {
     releaseBytes(b, pointerOf(c, call->getOperand(0)));
+  } else if (whole == "memcpy p(ppi)" || whole == "memmove p(ppi)") {
+    copyBytes(b, pointerOf(c, call->getOperand(1)),
+              pointerOf(c, call->getOperand(0)), countAt(c, call, 2),
+              name == "memmove");
+    c.alias(call->getResult(0), call->getOperand(0));
+  } else if (whole == "memset p(pii)") {
+    fillBytes(b, pointerOf(c, call->getOperand(0)),
+              b.resize(c.scalar(call->getOperand(1)), 8, false),
+              countAt(c, call, 2));
+    c.alias(call->getResult(0), call->getOperand(0));
   } else if (whole == "memrefCopy (ipp)") {
     copyStrided(c, call);
   } else if (whole == "abort ()" || whole == "__assert_fail (ppip)") {

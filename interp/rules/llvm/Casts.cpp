@@ -34,9 +34,9 @@ static std::optional<int64_t> numbersEach(MemRefType type) {
   if (!vector)
     return 1;
   unsigned width = elementTypeOf(type)->width;
-  bool isPadded = width != 8 * storageBytes(width) ||
-                  (vector.getRank() &&
-                   !llvm::isPowerOf2_64(vector.getShape().back()));
+  bool isPadded =
+      width != 8 * storageBytes(width) ||
+      (vector.getRank() && !llvm::isPowerOf2_64(vector.getShape().back()));
   return isPadded ? std::nullopt : std::optional(vector.getNumElements());
 }
 

@@ -88,13 +88,23 @@ private:
   MutableArrayRef<uint8_t> bytes;
 };
 
-/// An array of numbers has those for cells, and anything else has bytes.
+/// The type of all its numbers, if they have one; else null.
+Type soleNumberIn(Type type) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
+    return soleNumberIn(array.getElementType());
+  auto record = dyn_cast<LLVM::LLVMStructType>(type);
+  if (!record)
+    return type.isIntOrFloat() && elementTypeOf(type) ? type : Type();
+  auto members = llvm::map_to_vector(record.getBody(), soleNumberIn);
+  return !members.empty() && llvm::all_equal(members) ? members.front()
+                                                      : Type();
+}
+
+/// What holds numbers of one type has those for cells, and all else has bytes.
 Tensor cellsFor(Type type, uint64_t bytes) {
-  while (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
-    type = array.getElementType();
-  ElementType cell = type.isIntOrFloat() && elementTypeOf(type)
-                         ? *elementTypeOf(type)
-                         : ElementType::integer(8, false);
+  Type number = soleNumberIn(type);
+  ElementType cell =
+      number ? *elementTypeOf(number) : ElementType::integer(8, false);
   return {cell, static_cast<int64_t>(bytes / storageBytes(cell.width))};
 }
 

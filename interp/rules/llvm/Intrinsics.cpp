@@ -15,8 +15,9 @@ namespace bittrue::interp {
 static void promise(Compiler &c, Operation *op, Reg isBroken,
                     const Twine &breach) {
   Value result = op->getResult(0);
-  c.define(result, c.builder.poisonIf(c.scalar(result), isBroken,
-                                      c.builder.site("broken-promise", breach)));
+  c.define(result,
+           c.builder.poisonIf(c.scalar(result), isBroken,
+                              c.builder.site("broken-promise", breach)));
 }
 
 void keepSignPromise(Compiler &c, Operation *op) {

@@ -28,7 +28,8 @@ void keepSignPromise(Compiler &c, mlir::Operation *op);
 /// says whether it is.
 bool castAcrossLowering(Compiler &c, mlir::Value from, mlir::Value to);
 
-/// Compiles a call of a function without a body, and says whether that is known.
+/// Compiles a call of a function without a body, and says whether that is
+/// known.
 bool callExternal(Compiler &c, mlir::Operation *call, llvm::StringRef name);
 
 /// The array of a memref's descriptor. `numbers` are its offset, its sizes and

@@ -2,8 +2,8 @@
 #include "interp/compile/Aggregates.h"
 #include "interp/rules/Rules.h"
 #include "interp/rules/Vector.h"
-#include "ir/Types.h"
 #include "interp/rules/llvm/Llvm.h"
+#include "ir/Types.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -22,9 +22,9 @@ void allocateOnStack(Compiler &c, LLVM::AllocaOp op) {
   // An overflow must not make a small object.
   Reg count = b.resize(c.scalar(op.getArraySize()), 128, false);
   Reg bytes = b.integer<MinU>(b.integer<Mul>(count, *each), INT64_MAX);
-  c.defineParts(op, allocateBytes(b, bytes, /*isOnStack=*/true,
-                                  "a variable on the stack")
-                        .parts());
+  c.defineParts(
+      op, allocateBytes(b, bytes, /*isOnStack=*/true, "a variable on the stack")
+              .parts());
 }
 
 /// Of a vector, the element `lane`; a scalar stands for all.
@@ -77,10 +77,11 @@ void computeAddress(Compiler &c, LLVM::GEPOp op) {
 
 void requireAligned(Builder &b, Pointer pointer, uint64_t alignment) {
   if (alignment > 1)
-    b.require(b.integer<Equal>(b.integer<And>(pointer.offset, alignment - 1), 0),
-              "misaligned",
-              "promises an alignment of " + Twine(alignment) +
-                  " that its address does not have");
+    b.require(
+        b.integer<Equal>(b.integer<And>(pointer.offset, alignment - 1), 0),
+        "misaligned",
+        "promises an alignment of " + Twine(alignment) +
+            " that its address does not have");
 }
 
 /// The elements of a vector have no padding between them, even within a byte.

@@ -3,8 +3,8 @@
 #include "interp/compile/Aggregates.h"
 #include "interp/rules/Rules.h"
 #include "interp/rules/Vector.h"
-#include "ir/Types.h"
 #include "interp/rules/llvm/Llvm.h"
+#include "ir/Types.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -79,7 +79,8 @@ void extractMember(Compiler &c, LLVM::ExtractValueOp op) {
 void insertMember(Compiler &c, LLVM::InsertValueOp op) {
   Regs parts = c.parts(op.getContainer());
   llvm::copy(memberParts(c, op.getValue()),
-             parts.begin() + memberAt(op.getType(), op.getPosition()).firstPart);
+             parts.begin() +
+                 memberAt(op.getType(), op.getPosition()).firstPart);
   c.defineParts(op, parts);
 }
 

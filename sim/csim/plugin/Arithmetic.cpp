@@ -142,6 +142,13 @@ void checkConstants(Guards &guards, Instruction &instruction) {
 
 } // namespace
 
+void letWrap(Instruction &op, Owner owner) {
+  if (isa<BinaryOperator>(op) && isa<OverflowingBinaryOperator>(op) &&
+      (owner != Owner::User || !op.getType()->isIntegerTy() ||
+       op.getType()->getIntegerBitWidth() > 64 || !isFoldedByOptimisers(op)))
+    op.setHasNoSignedWrap(false);
+}
+
 void checkArithmetic(Guards &guards, Instruction &instruction, Owner owner) {
   bool hasSign = isa<BinaryOperator>(instruction) &&
                  isa<OverflowingBinaryOperator>(instruction) &&

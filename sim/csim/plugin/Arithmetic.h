@@ -10,4 +10,7 @@ namespace csim::plugin {
 void checkArithmetic(Guards &guards, llvm::Instruction &instruction,
                      Owner owner);
 
+/// Takes `nsw` from an op whose overflow is at most a warning.
+void letWrap(llvm::Instruction &instruction, Owner owner);
+
 } // namespace csim::plugin

@@ -1,7 +1,7 @@
 // The plugin's entry. Reads from clang's AST what C++'s types forget, and has
 // the checks added. Its arguments are `out=FILE` for the Declared, `file=PATH`
-// for each file that has its number already, `source=NUMBER`, and any of
-// `survey`, `check` and `observe`.
+// for each file that has its number already, `source=NUMBER`, `bitcode=FILE`,
+// and any of `survey`, `check` and `observe`.
 #include "sim/csim/Declared.h"
 #include "sim/csim/Protocol.h"
 #include "sim/csim/plugin/Assignments.h"
@@ -113,7 +113,10 @@ public:
       return;
     CheckPlan plan{declared.files,
                    readDirectives(pragmas, declarations, findSite),
-                   valuesOf("source=").at(0), has("observe"), topSpan};
+                   valuesOf("source=").at(0),
+                   has("observe"),
+                   topSpan,
+                   valuesOf("bitcode=").at(0)};
     compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
         [plan](llvm::PassBuilder &builder) { scheduleChecks(builder, plan); });
   }

@@ -7,10 +7,12 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 #include <bit>
 
@@ -169,10 +171,26 @@ void markOuterSites(Guards &guards, const Span &top) {
                                                 Align::Of<Site>());
 }
 
+/// Signed numbers wrap in it just where they do in the checked code.
+void writeForProver(const Module &module, const CheckPlan &plan) {
+  std::unique_ptr<Module> copy = CloneModule(module);
+  Guards guards(*copy, plan.usersFiles);
+  for (Function &function : *copy) {
+    Owner owner = guards.ownerOf(function);
+    for (Instruction &instruction : instructions(function))
+      letWrap(instruction, owner);
+  }
+  std::error_code failure;
+  raw_fd_ostream out(plan.bitcode, failure);
+  if (!failure)
+    WriteBitcodeToFile(*copy, out);
+}
+
 struct ChecksPass : PassInfoMixin<ChecksPass> {
   explicit ChecksPass(CheckPlan plan) : plan(std::move(plan)) {}
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    writeForProver(module, plan);
     Guards guards(module, plan.usersFiles);
     bool hasMembers = markMembers(module);
     std::vector<Prepared> functions;

@@ -16,6 +16,8 @@ struct CheckPlan {
   std::string source;
   bool observes;
   Span top;
+  /// Where to write the IR as it is before the checks, for the prover.
+  std::string bitcode;
 };
 
 /// Puts the checks ahead of all optimisation, at any level. They need the flags

@@ -1,5 +1,6 @@
 #include "prove/solve/Decider.h"
 
+#include "prove/solve/Parities.h"
 #include "prove/solve/Search.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -141,6 +142,10 @@ Decision Decider::decide(const Sum &condition, uint64_t steps) {
     return glance(condition, 0);
   steps = std::min(steps, budget.left());
   Attempt attempt{condition, Cone(terms, condition), stepsTaken + steps};
+  if (steps > 64 * attempt.cone.size &&
+      isZeroByParities(lower(terms, condition, {}, false).gates,
+                       std::min<uint64_t>(steps / 4, 1 << 25)))
+    return {Answer::Kind::Never};
   const Abstraction ladder[] = {
       {0, true}, {2, true}, {6, true}, {{}, true}, {}};
   // Each round gives every way eight times the steps of the one before.

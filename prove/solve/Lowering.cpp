@@ -170,7 +170,8 @@ private:
 
   /// The low bits of the sum.
   uint32_t lowBits(const Sum &sum, unsigned width) {
-    std::optional<uint32_t> total;
+    // What is added, and what is subtracted: as a rule, the two sides.
+    std::optional<uint32_t> totals[2];
     for (const Term &term : sum.terms()) {
       Int factor = term.factor;
       uint32_t gate = 0;
@@ -189,18 +190,15 @@ private:
           gate =
               binary(Op::Multiply, gate, resized(wordOf(term.second), width));
       }
-      bool subtracts = factor < 0;
       if (Int size = factor.magnitude(); size != 1)
         gate = binary(Op::Multiply, gate, constant(size, width));
-      total = !total && !subtracts
-                  ? gate
-                  : binary(subtracts ? Op::Subtract : Op::Add,
-                           total ? *total : constant(0, width), gate);
+      std::optional<uint32_t> &total = totals[factor < 0];
+      total = total ? binary(Op::Add, *total, gate) : gate;
     }
     uint32_t rest = constant(sum.constant, width);
-    return !total              ? rest
-           : sum.constant == 0 ? *total
-                               : binary(Op::Add, *total, rest);
+    if (totals[0])
+      rest = sum.constant == 0 ? *totals[0] : binary(Op::Add, *totals[0], rest);
+    return totals[1] ? binary(Op::Subtract, rest, *totals[1]) : rest;
   }
   uint32_t bitOf(const Sum &condition) {
     if (!isNative)

@@ -164,6 +164,9 @@ Sum Terms::shift(const Sum &sum, unsigned bits) {
   Int unit = Int::power(bits);
   if (range.low == range.high)
     return range.low;
+  // Inverting all bits commutes with the shift.
+  if (tidy.terms().front().factor < 0)
+    return -1 - shift(-1 - tidy, bits);
   if (unsigned zeros = std::min(commonZeros(tidy), bits))
     return shift(tidy.over(Int::power(zeros)), bits - zeros);
 

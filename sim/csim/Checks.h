@@ -97,7 +97,6 @@ struct Fault {
     EmptyStream,
     SharedStream,
     Deadlock,
-    StreamOrder,
     /// No fault: the run has too many transfers to check its depths.
     TooMuchTraffic,
     /// No fault: the run has used up `csim_fuel`.
@@ -146,31 +145,12 @@ struct Fault {
 };
 
 /// The bundled hls_stream.h has the same numbers. With `PassStream` a reader
-/// lets the other dataflow calls run, and goes on whatever they have done. The
-/// last two are polls whose answer depends on the depth.
-enum StreamUse {
-  ReadStream,
-  WriteStream,
-  PollStream,
-  EndStream,
-  PassStream,
-  CountStream,
-  RoomInStream
-};
+/// lets the other dataflow calls run, and goes on whatever they have done.
+enum StreamUse { ReadStream, WriteStream, PollStream, EndStream, PassStream };
 /// Of a stream that is not the design's own, so that there is nothing to check.
 constexpr int64_t unknownDepth = -1;
-/// Of a pragma that cannot be worked out.
+/// Of a pragma that cannot be worked out, and of one that is about an array.
 constexpr int64_t unreadDepth = -2, depthOfArray = -3;
-
-/// Of an array that a pragma makes a FIFO.
-enum ArrayTraits {
-  /// Another pragma may make several FIFOs of it.
-  IsPartitioned = 1,
-  /// Its cells are no numbers of C, so the headers choose when they are read.
-  HasClassCells = 2,
-  /// It is given to a function of another source, whose accesses are not seen.
-  LeavesSource = 4
-};
 
 enum ProcessTraits {
   /// Its own calls become processes in hardware.
@@ -233,12 +213,6 @@ void csim_declare_streams(const char *first, uint64_t bytes, const char *name,
 /// must outlive its end, since a call may still use it.
 int csim_use_stream(const void *stream, int use, const size_t *items,
                     int depth);
-/// Says that an array is a FIFO from here to there, and tells of each access
-/// that may be to it.
-void csim_open_array(const char *first, uint64_t bytes, uint64_t cellBytes,
-                     const char *name, int64_t depth, int traits);
-void csim_close_array(const char *first);
-void csim_use_array(const char *pointer, uint64_t bytes, int writes);
 /// Starts a dataflow call, and waits for all that this task has started.
 void csim_fork(void (*body)(void *), void *arguments, const char *name,
                int traits);

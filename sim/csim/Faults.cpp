@@ -120,10 +120,6 @@ Wording wordingOf(const Fault &fault, const std::string &variable) {
             "give each a stream of its own"};
   case Fault::Deadlock:
     return {"deadlock", "deadlocks: " + text, textOf(fault.fix)};
-  case Fault::StreamOrder:
-    return {"stream-order", text,
-            "write each cell once, and read each once in the same order; or "
-            "drop the stream pragma"};
   case Fault::TooMuchTraffic:
     return {"memory-limit", text};
   case Fault::OutOfFuel:

@@ -93,6 +93,10 @@ void addFuzzFlags(CLI::App &command, FuzzRequest &request) {
   addNumber(
       "--timeout", 1, 1 << 20, [&](uint64_t n) { settings.timeout = n; },
       "Seconds after which a compiler or its code counts as hung (default 20)");
+  addNumber(
+      "--effort", 0, 1 << 20, [&](uint64_t n) { settings.effort = n; },
+      "Set the prover on each transformed program, with this many times the "
+      "steps of a check (default 0)");
   request.jobs = llvm::hardware_concurrency().compute_thread_count();
   addNumber(
       "--jobs", 1, 1024, [&](uint64_t n) { request.jobs = n; },

@@ -76,7 +76,7 @@ std::optional<std::string> store(const Cell &cell, Tensor &tensor, size_t index,
   } else if (type.isFloat()) {
     FloatFormat format = FloatFormat::of(type);
     uint64_t bits = number.toFloat(type);
-    if (number.isFinite() && (bits & ~format.signBit()) == format.infinity())
+    if (number.isFinite() && !std::isfinite(floatValue(bits, type)))
       return "ends at " +
              shortestDecimal(floatValue(format.infinity() - 1, type));
     tensor.setWord(index, bits);

@@ -27,19 +27,25 @@ bool roundsUp(Rounding rounding, bool negative, bool odd, uint64_t rest) {
   llvm_unreachable("every mode rounds");
 }
 
+uint64_t withSign(bool negative, uint64_t magnitude, FloatFormat format) {
+  bool isSigned =
+      magnitude || format.specials != FloatFormat::Specials::NanAtNegativeZero;
+  return magnitude | (negative && isSigned ? format.signBit() : 0);
+}
+
 /// Rounds significand * 2^exponent. A carry out of the fraction steps the
 /// exponent field, which takes subnormals to normals and those to infinity.
 uint64_t pack(bool negative, uint64_t significand, int64_t exponent,
               FloatFormat format, Rounding rounding) {
-  uint64_t sign = negative ? format.signBit() : 0;
   if (!significand)
-    return sign;
+    return withSign(negative, 0, format);
   int64_t lowest = 1 - format.bias();
   int64_t leading =
       std::max<int64_t>(exponent + std::bit_width(significand) - 1, lowest);
-  if (leading > format.bias())
-    return sign | (format.infinity() - 1 +
-                   roundsUp(rounding, negative, true, UINT64_MAX));
+  uint64_t overflow =
+      format.infinity() - 1 + roundsUp(rounding, negative, true, UINT64_MAX);
+  if (leading - lowest >= int64_t{1} << format.exponentBits)
+    return withSign(negative, overflow, format);
 
   int64_t dropped = leading - format.fractionBits - exponent;
   uint64_t kept = 0, rest = 1;
@@ -50,8 +56,21 @@ uint64_t pack(bool negative, uint64_t significand, int64_t exponent,
     kept = significand >> 1 >> (dropped - 1);
     rest = significand << (64 - dropped);
   }
-  return sign | (((leading - lowest) << format.fractionBits) + kept +
-                 roundsUp(rounding, negative, kept & 1, rest));
+  uint64_t magnitude = ((leading - lowest) << format.fractionBits) + kept +
+                       roundsUp(rounding, negative, kept & 1, rest);
+  return withSign(negative, std::min(magnitude, overflow), format);
+}
+
+double float8Value(uint64_t bits, FloatFormat format) {
+  uint64_t magnitude = bits & (format.signBit() - 1);
+  uint64_t hidden = uint64_t{1} << format.fractionBits;
+  int field = magnitude >> format.fractionBits;
+  double value =
+      std::ldexp(magnitude % hidden + (field ? hidden : 0),
+                 std::max(field, 1) - format.bias() - format.fractionBits);
+  if (magnitude >= format.infinity() || bits == format.quietNan())
+    value = format.isIeee() && magnitude == format.infinity() ? INFINITY : NAN;
+  return bits & format.signBit() ? -value : value;
 }
 
 double halfValue(uint64_t bits) {
@@ -77,7 +96,8 @@ double floatValue(uint64_t bits, ElementType type) {
     return std::bit_cast<float>(static_cast<uint32_t>(bits));
   if (type.kind == ElementType::Kind::BFloat)
     return std::bit_cast<float>(static_cast<uint32_t>(bits << 16));
-  return halfValue(bits);
+  return type.isFloat8() ? float8Value(bits, FloatFormat::of(type))
+                         : halfValue(bits);
 }
 
 uint64_t roundToFloat(double value, ElementType type) {

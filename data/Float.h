@@ -11,7 +11,7 @@ enum class Rounding { NearestEven, Down, Up, TowardZero, NearestAway };
 /// The widths of a float's fields. `fractionBits` leaves out the hidden bit.
 struct FloatFormat {
   /// Which patterns are not finite numbers. Only `Ieee` has infinities.
-  enum class Specials { Ieee, NanAtAllOnes, NanAtNegativeZero, None };
+  enum class Specials { Ieee, NanAtAllOnes, NanAtNegativeZero };
 
   int exponentBits;
   int fractionBits;
@@ -25,8 +25,6 @@ struct FloatFormat {
     switch (type.kind) {
     case BFloat:
       return {8, 7};
-    case Tf32:
-      return {8, 10};
     case F8E5M2:
       return {5, 2};
     case F8E4M3:
@@ -41,14 +39,6 @@ struct FloatFormat {
       return {4, 3, NanAtNegativeZero, 1};
     case F8E4M3B11FNUZ:
       return {4, 3, NanAtNegativeZero, 4};
-    case F8E8M0FNU: // Powers of two: its sign bit is past its width.
-      return {8, 0, NanAtAllOnes};
-    case F6E2M3FN:
-      return {2, 3, None};
-    case F6E3M2FN:
-      return {3, 2, None};
-    case F4E2M1FN:
-      return {2, 1, None};
     default:
       return type.width == 16   ? FloatFormat{5, 10}
              : type.width == 32 ? FloatFormat{8, 23}
@@ -63,7 +53,7 @@ struct FloatFormat {
     return uint64_t{1} << (exponentBits + fractionBits);
   }
   /// One more than the bits of the largest finite number: those of +infinity,
-  /// or in a format without it, of the NaN if there is one.
+  /// or in a format without it, of the NaN.
   constexpr uint64_t infinity() const {
     return signBit() - (isIeee() ? uint64_t{1} << fractionBits
                                  : specials == Specials::NanAtAllOnes);
@@ -77,8 +67,7 @@ struct FloatFormat {
 double floatValue(uint64_t bits, ElementType type);
 
 /// The bits of the float nearest to `value`, ties to even. A NaN stays a NaN.
-/// What is too large for a format without infinities becomes its NaN, or if it
-/// has none, its largest number.
+/// What is too large for a format without infinities becomes its NaN.
 uint64_t roundToFloat(double value, ElementType type);
 uint64_t roundToFloat(double value, ElementType type, Rounding rounding);
 

@@ -140,7 +140,7 @@ uint64_t Number::toFloat(ElementType type, Rounding rounding) const {
   if (!isFinite())
     return sign | (isNan() ? format.quietNan() : format.infinity());
   if (numerator == 0)
-    return sign;
+    return roundToFloat(negative ? -0.0 : 0.0, type);
   // A quotient longer than any significand, whose last bit is set where the
   // division left a rest, rounds as the exact one does.
   int shift = std::max(0, 60 + static_cast<int>(msb(denominator)) -

@@ -16,12 +16,11 @@ std::string toString(const ElementType &type) {
   case ElementType::Kind::BFloat:
     return "bf16";
   default:
-    constexpr const char *names[] = {
-        "tf32",      "f8E5M2",     "f8E4M3",     "f8E3M4",
-        "f8E4M3FN",  "f8E5M2FNUZ", "f8E4M3FNUZ", "f8E4M3B11FNUZ",
-        "f8E8M0FNU", "f6E2M3FN",   "f6E3M2FN",   "f4E2M1FN"};
+    constexpr const char *names[] = {"f8E5M2",       "f8E4M3",     "f8E3M4",
+                                     "f8E4M3FN",     "f8E5M2FNUZ", "f8E4M3FNUZ",
+                                     "f8E4M3B11FNUZ"};
     return names[static_cast<int>(type.kind) -
-                 static_cast<int>(ElementType::Kind::Tf32)];
+                 static_cast<int>(ElementType::Kind::F8E5M2)];
   }
 }
 

@@ -8,24 +8,19 @@ namespace bittrue {
 struct ElementType {
   /// `index` is a signed Integer of 64 bits. A struct is an unsigned Integer
   /// that packs its fields, the first in the lowest bits.
-  /// The kinds after BFloat are the small floats, named as in MLIR.
+  /// The kinds after BFloat are the floats of 8 bits, named as in MLIR.
   enum class Kind {
     Integer,
     Fixed,
     Float,
     BFloat,
-    Tf32,
     F8E5M2,
     F8E4M3,
     F8E3M4,
     F8E4M3FN,
     F8E5M2FNUZ,
     F8E4M3FNUZ,
-    F8E4M3B11FNUZ,
-    F8E8M0FNU,
-    F6E2M3FN,
-    F6E3M2FN,
-    F4E2M1FN
+    F8E4M3B11FNUZ
   };
 
   Kind kind = Kind::Integer;
@@ -43,17 +38,9 @@ struct ElementType {
   /// IEEE binary16, binary32 or binary64.
   static ElementType floating(unsigned width) { return {Kind::Float, width}; }
   static ElementType bfloat() { return {Kind::BFloat, 16}; }
-  /// The small float of this kind.
-  static constexpr ElementType small(Kind kind) {
-    unsigned width = kind == Kind::Tf32       ? 19
-                     : kind == Kind::F4E2M1FN ? 4
-                     : kind >= Kind::F6E2M3FN ? 6
-                                              : 8;
-    return {kind, width};
-  }
 
   bool isFloat() const { return kind >= Kind::Float; }
-  bool isSmallFloat() const { return kind > Kind::BFloat; }
+  bool isFloat8() const { return kind > Kind::BFloat; }
   bool operator==(const ElementType &) const = default;
 };
 

@@ -9,6 +9,22 @@
 using namespace mlir;
 
 namespace bittrue {
+namespace {
+
+ElementType::Kind floatKindOf(Type type) {
+  using enum ElementType::Kind;
+  return isa<Float8E5M2Type>(type)          ? F8E5M2
+         : isa<Float8E4M3Type>(type)        ? F8E4M3
+         : isa<Float8E3M4Type>(type)        ? F8E3M4
+         : isa<Float8E4M3FNType>(type)      ? F8E4M3FN
+         : isa<Float8E5M2FNUZType>(type)    ? F8E5M2FNUZ
+         : isa<Float8E4M3FNUZType>(type)    ? F8E4M3FNUZ
+         : isa<Float8E4M3B11FNUZType>(type) ? F8E4M3B11FNUZ
+         : type.isBF16()                    ? BFloat
+                                            : Float;
+}
+
+} // namespace
 
 std::optional<ElementType> elementTypeOf(Type type) {
   if (auto stream = dyn_cast<allo::StreamType>(type))
@@ -25,7 +41,7 @@ std::optional<ElementType> elementTypeOf(Type type) {
   if (auto fixed = dyn_cast<allo::UFixedType>(type))
     return ElementType::fixed(width, fixed.getFrac(), /*isSigned=*/false);
   if (isa<FloatType>(type))
-    return type.isBF16() ? ElementType::bfloat() : ElementType::floating(width);
+    return ElementType{floatKindOf(type), width};
   bool isUnsigned = type.isUnsignedInteger() || type.isSignlessInteger(1) ||
                     isa<allo::StructType>(type);
   return ElementType::integer(width, !isUnsigned);

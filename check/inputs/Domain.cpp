@@ -86,10 +86,12 @@ BigInt Domain::read(const Tensor &tensor, size_t cell) const {
 }
 
 void Domain::write(Tensor &tensor, size_t cell, const BigInt &ordinal) const {
-  if (type.isFloat())
-    tensor.setWord(cell, floatBits(ordinal, type));
-  else
-    tensor.setBits(cell, ordinal);
+  if (!type.isFloat())
+    return tensor.setBits(cell, ordinal);
+  // Some formats have their NaN in the place of -0, which is in no range.
+  bool isZero = ordinal == -1 && low != whole(type).low;
+  tensor.setWord(cell,
+                 isZero ? roundToFloat(-0.0, type) : floatBits(ordinal, type));
 }
 
 BigInt Domain::ordinalOf(double value) const {

@@ -39,6 +39,8 @@ llvm::Expected<CaseSource> makeSource(const Settings &settings) {
   if (!settings.hlsInclude.empty() &&
       !llvm::sys::fs::is_directory(settings.hlsInclude))
     return refuse({settings.hlsInclude}, "there is no such folder of headers");
+  if (settings.effort && settings.pipeline.empty() && settings.compiler.empty())
+    return refuse({}, "--effort is for --pipeline or --compiler");
   bool isGraphFault = llvm::is_contained(graphFaults(), settings.fault);
   if (!settings.fault.empty() && !isGraphFault && !findFault(settings.fault))
     return refuse({}, "no fault is named '" + settings.fault + "'; there are " +

@@ -23,6 +23,8 @@ struct Settings {
   std::string compiler = {}, frontend = {}, hlsInclude = {};
   /// The seconds after which a compiler, or one trial, counts as hung.
   unsigned timeout = 20;
+  /// As in CheckOptions, for each transformation that the trials let pass.
+  unsigned effort = 0;
   /// The constructs of each of the baseline's faults. They may change from run
   /// to run, and the programs with them.
   std::vector<std::vector<std::string>> avoided = {};
@@ -44,6 +46,7 @@ void fields(Settings &settings, auto &&field) {
   field("frontend", settings.frontend);
   field("hls-include", settings.hlsInclude);
   field("timeout", settings.timeout);
+  field("effort", settings.effort);
   field("baseline", settings.avoided);
 }
 

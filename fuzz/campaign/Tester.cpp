@@ -1,5 +1,6 @@
 #include "fuzz/campaign/Tester.h"
 
+#include "check/Reproducer.h"
 #include "fuzz/campaign/ProgramSource.h"
 #include "fuzz/reduce/Reducer.h"
 #include "ir/lint/Lint.h"
@@ -87,13 +88,16 @@ public:
       auto rival = makeTransformed(*kernel, each, engineOptions, sources);
       if (each.kind == Transformation::Kind::Command)
         noteReply(sources.empty() ? "" : sources.begin()->second);
-      Leeway leeway = rival ? rival->leeway : Leeway();
+      bool isMade = bool(rival);
+      Leeway leeway = isMade ? rival->leeway : Leeway();
       if (llvm::Error error =
               compare(rivalName(each),
                       rival ? EngineOrError(std::move(rival->engine))
                             : rival.takeError(),
                       leeway))
         return error;
+      if (isOpen() && settings.effort && isMade)
+        tryProof(each);
       if (failure)
         failure->transformation = each;
     }
@@ -266,6 +270,30 @@ private:
               failure->earlier = llvm::ArrayRef(trials).take_front(call);
             return;
           }
+  }
+
+  void tryProof(const Transformation &transformation) {
+    CheckRequest request{.kernel = {}, .options = options, .trials = 4};
+    request.options.engines = {EngineKind::Interp};
+    request.options.engineOptions.csim = {};
+    request.options.transformations = {transformation};
+    request.options.effort = settings.effort;
+    auto report = llvm::expectedToOptional(checkKernel(*kernel, request));
+    if (!report || !report->proof)
+      return;
+    if (report->proof->verdict == Proof::Verdict::Proved)
+      ++verdict.tally.engines["prover"].ran;
+    for (const Finding &finding : report->findings) {
+      if (!finding.isError() || !finding.example)
+        continue;
+      auto calls =
+          llvm::expectedToOptional(callsOf(*finding.example, kernel->declared));
+      if (calls && !failure)
+        failure = {.engine = rivalName(transformation).str(),
+                   .trial = calls->back(),
+                   .account = finding.message,
+                   .earlier = llvm::ArrayRef(*calls).drop_back()};
+    }
   }
 
   /// The first error that `check` finds in the experiment.

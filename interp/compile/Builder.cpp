@@ -332,9 +332,10 @@ Sum Builder::multiply(const Sum &a, const Sum &b) {
 Reg Builder::computeReal(Handler (*handler)(ElementType, bool),
                          ElementType type, unsigned width, Regs operands,
                          int64_t immediate) {
-  return compute([&](bool isVarying) { return handler(type, isVarying); },
-                 width, std::move(operands),
-                 {.width = width, .k = {immediate}});
+  return compute(
+      [&](bool isVarying) { return handler(type, isVarying); }, width,
+      std::move(operands),
+      {.width = width, .k = {immediate, 0, 0, static_cast<int>(type.kind)}});
 }
 
 Reg Builder::compareReals(ElementType type, unsigned relations, Reg a, Reg b) {
@@ -365,6 +366,13 @@ Reg Builder::poisonIfAny(Reg value, ElementType type,
       return poisonIfAny(value, type, floats, excluded, site);
     });
   }
+  if (type.isFloat8()) {
+    ElementType wide = ElementType::floating(64);
+    Regs widened(floats);
+    for (Reg &each : widened)
+      each = convertReal(each, type, wide);
+    return poisonIfAny(value, wide, widened, excluded, site);
+  }
   // Without its sign, a NaN is above infinity.
   FloatFormat format = FloatFormat::of(type);
   int64_t magnitude = format.signBit() - 1, infinity = format.infinity();
@@ -394,7 +402,8 @@ Reg Builder::convertReal(Reg value, ElementType from, ElementType to,
                          : handlers::integerToReal(to, isVarying);
         },
         to.width, {value},
-        {.width = from.width, .k = {-from.fraction, from.isSigned}});
+        {.width = from.width,
+         .k = {-from.fraction, from.isSigned, 0, static_cast<int>(to.kind)}});
 
   if (from.width < 64)
     value = computeReal(handlers::widenReal, from, 64, {value});

@@ -10,6 +10,7 @@ namespace {
 /// f32 or f64, which the processor computes in.
 template <class Number, class Bits>
 struct Native {
+  explicit Native(const Instr &) {}
   static ElementType type() { return ElementType::floating(sizeof(Bits) * 8); }
   static Number decode(uint64_t bits) {
     return std::bit_cast<Number>(static_cast<Bits>(bits));
@@ -20,9 +21,21 @@ struct Native {
 /// f16 or bf16, which are computed in f32.
 template <ElementType::Kind Kind>
 struct Short {
+  explicit Short(const Instr &) {}
   static ElementType type() { return {Kind, 16}; }
   static float decode(uint64_t bits) { return floatValue(bits, type()); }
   static uint64_t encode(float value) { return roundToFloat(value, type()); }
+};
+
+/// Any float of 8 bits, which is computed in f32. The instruction says which.
+struct Byte {
+  explicit Byte(const Instr &instr)
+      : kind(static_cast<ElementType::Kind>(instr.k[3])) {}
+  ElementType type() const { return {kind, 8}; }
+  float decode(uint64_t bits) const { return floatValue(bits, type()); }
+  uint64_t encode(float value) const { return roundToFloat(value, type()); }
+
+  ElementType::Kind kind;
 };
 
 Poison poisonOfReal(const Instr &instr, Frame frame, Machine &machine) {
@@ -31,7 +44,7 @@ Poison poisonOfReal(const Instr &instr, Frame frame, Machine &machine) {
 
 template <class F>
 Poison poisonOfCast(const Instr &instr, Frame frame, Machine &machine) {
-  return poisonOfMixture(instr, frame, machine, F::type().width);
+  return poisonOfMixture(instr, frame, machine, F(instr).type().width);
 }
 
 /// An op whose result is `Op::compute<F>(instr, a, b, c)` in every lane.
@@ -59,8 +72,9 @@ struct Lanewise {
 template <class Op>
 struct Basic {
   template <class F>
-  static uint64_t compute(const Instr &, uint64_t a, uint64_t b, uint64_t) {
-    return F::encode(Op::apply(F::decode(a), F::decode(b)));
+  static uint64_t compute(const Instr &instr, uint64_t a, uint64_t b,
+                          uint64_t) {
+    return F(instr).encode(Op::apply(F(instr).decode(a), F(instr).decode(b)));
   }
 };
 
@@ -68,7 +82,8 @@ struct Compare {
   template <class F>
   static uint64_t compute(const Instr &instr, uint64_t a, uint64_t b,
                           uint64_t) {
-    return (semantics::relate(F::decode(a), F::decode(b)) & instr.k[0]) != 0;
+    return (semantics::relate(F(instr).decode(a), F(instr).decode(b)) &
+            instr.k[0]) != 0;
   }
 };
 
@@ -78,21 +93,22 @@ struct CallMath {
                           uint64_t c) {
     const auto &function =
         *std::bit_cast<const semantics::MathFunction *>(instr.k[0]);
-    return F::encode(function(F::decode(a), F::decode(b), F::decode(c)));
+    return F(instr).encode(
+        function(F(instr).decode(a), F(instr).decode(b), F(instr).decode(c)));
   }
 };
 
 struct Widen {
   template <class F>
-  static uint64_t compute(const Instr &, uint64_t a, uint64_t, uint64_t) {
-    return std::bit_cast<uint64_t>(static_cast<double>(F::decode(a)));
+  static uint64_t compute(const Instr &instr, uint64_t a, uint64_t, uint64_t) {
+    return std::bit_cast<uint64_t>(static_cast<double>(F(instr).decode(a)));
   }
 };
 
 struct Narrow {
   template <class F>
   static uint64_t compute(const Instr &instr, uint64_t a, uint64_t, uint64_t) {
-    return roundToFloat(std::bit_cast<double>(a), F::type(),
+    return roundToFloat(std::bit_cast<double>(a), F(instr).type(),
                         static_cast<Rounding>(instr.k[0]));
   }
 };
@@ -107,7 +123,7 @@ struct IntegerToReal {
       if (instr.k[1] && w.isNegative(value))
         value = -w.negate(value);
       write(frame, instr.result, lane,
-            roundToFloat(value, instr.k[0], F::type()));
+            roundToFloat(value, instr.k[0], F(instr).type()));
     }
     return endWith<poisonOfCast<F>, L>(frame[instr.a], instr, frame);
   }
@@ -187,6 +203,8 @@ Handler forFormat(bool isVarying) {
 template <class Family>
 Handler byFormat(ElementType type, bool isVarying) {
   using Kind = ElementType::Kind;
+  if (type.isFloat8())
+    return forFormat<Family, Byte>(isVarying);
   if (type.kind == Kind::BFloat)
     return forFormat<Family, Short<Kind::BFloat>>(isVarying);
   if (type.width == 16)

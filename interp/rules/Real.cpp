@@ -140,33 +140,53 @@ void testClass(Compiler &c, LLVM::IsFPClass op) {
   c.define(op, holds);
 }
 
-void addSignAndClassRules(FloatRules &rules) {
-  rules.add<arith::NegFOp, LLVM::FNegOp>([](Compiler &c, auto op) {
-    c.define(op, c.builder.integer<Xor>(c.scalar(op->getOperand(0)),
-                                        formatOf(op).signBit()));
-  });
-  rules.add<math::AbsFOp, LLVM::FAbsOp>([](Compiler &c, auto op) {
-    c.define(op, magnitude(c, op->getOperand(0)));
-  });
-  rules.add<math::CopySignOp, LLVM::CopySignOp>([](Compiler &c, auto op) {
-    Reg sign = c.builder.integer<And>(c.scalar(op->getOperand(1)),
-                                      formatOf(op).signBit());
-    c.define(op, c.builder.integer<Or>(magnitude(c, op->getOperand(0)), sign));
-  });
-  rules.add<LLVM::IsFPClass>(testClass);
-  auto againstInfinity = [](StringRef predicate) {
-    return [predicate](Compiler &c, Operation *op) {
-      Value value = op->getOperand(0);
-      Reg infinity =
-          c.builder.constant(widthOf(value), formatOf(value).infinity());
-      c.define(
-          op->getResult(0),
-          compareIntegers(c.builder, predicate, magnitude(c, value), infinity));
-    };
+/// The rule for an op that works on the bits of IEEE's formats. Floats of
+/// another go through f64.
+auto onBits(Reg (*compute)(Builder &, FloatFormat, ArrayRef<Reg>)) {
+  return [compute](Compiler &c, Operation *op) {
+    ElementType given = typeOf(op->getOperand(0));
+    bool isWidened = !FloatFormat::of(given).isIeee();
+    ElementType type = isWidened ? ElementType::floating(64) : given;
+    auto operands = c.scalars(op->getOperands());
+    if (isWidened)
+      for (Reg &operand : operands)
+        operand = c.builder.convertReal(operand, given, type);
+    Reg result = compute(c.builder, FloatFormat::of(type), operands);
+    c.define(op->getResult(0), isWidened && result.width > 1
+                                   ? c.builder.convertReal(result, type, given)
+                                   : result);
   };
-  rules.add<math::IsNaNOp>(againstInfinity("ugt"));
-  rules.add<math::IsInfOp>(againstInfinity("eq"));
-  rules.add<math::IsFiniteOp>(againstInfinity("ult"));
+}
+
+Reg withoutSign(Builder &b, FloatFormat format, ArrayRef<Reg> in) {
+  return b.integer<And>(in[0], format.signBit() - 1);
+}
+
+template <char Relation>
+Reg againstInfinity(Builder &b, FloatFormat format, ArrayRef<Reg> in) {
+  return compareIntegers(b,
+                         Relation == '>'   ? "ugt"
+                         : Relation == '<' ? "ult"
+                                           : "eq",
+                         withoutSign(b, format, in),
+                         b.constant(in[0].width, format.infinity()));
+}
+
+void addSignAndClassRules(FloatRules &rules) {
+  rules.add<arith::NegFOp, LLVM::FNegOp>(
+      onBits([](Builder &b, FloatFormat format, ArrayRef<Reg> in) {
+        return b.integer<Xor>(in[0], format.signBit());
+      }));
+  rules.add<math::AbsFOp, LLVM::FAbsOp>(onBits(withoutSign));
+  rules.add<math::CopySignOp, LLVM::CopySignOp>(
+      onBits([](Builder &b, FloatFormat format, ArrayRef<Reg> in) {
+        Reg sign = b.integer<And>(in[1], format.signBit());
+        return b.integer<Or>(withoutSign(b, format, in), sign);
+      }));
+  rules.add<LLVM::IsFPClass>(testClass);
+  rules.add<math::IsNaNOp>(onBits(againstInfinity<'>'>));
+  rules.add<math::IsInfOp>(onBits(againstInfinity<'='>));
+  rules.add<math::IsFiniteOp>(onBits(againstInfinity<'<'>));
   rules.add<math::IsNormalOp>([](Compiler &c, math::IsNormalOp op) {
     FloatFormat format = formatOf(op.getOperand());
     uint64_t least = uint64_t{1} << format.fractionBits;

@@ -71,7 +71,9 @@ unsigned bitWidthOf(Type type) {
   return TypeSwitch<Type, unsigned>(type)
       .Case<IntegerType, FixedType, UFixedType, StructType>(
           [](auto sized) { return sized.getWidth(); })
-      .Case<Float16Type, BFloat16Type, Float32Type, Float64Type>(
+      .Case<Float16Type, BFloat16Type, Float32Type, Float64Type, Float8E5M2Type,
+            Float8E4M3Type, Float8E3M4Type, Float8E4M3FNType,
+            Float8E5M2FNUZType, Float8E4M3FNUZType, Float8E4M3B11FNUZType>(
           [&](auto) { return type.getIntOrFloatBitWidth(); })
       .Case([](IndexType) { return 64U; })
       .Default(0U);

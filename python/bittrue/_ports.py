@@ -13,8 +13,8 @@ from ._options import make_call, only
 from ._sources import Sources
 from ._values import from_json
 
+#: Any other float comes as a float32, which holds it.
 _FLOATS: dict[str, type] = {
-    "bf16": np.float32,
     "f16": np.float16,
     "f32": np.float32,
     "f64": np.float64,
@@ -66,7 +66,7 @@ class Port:
 
 def _dtype_of(port: Mapping[str, Any]) -> type:
     if port["float"]:
-        return _FLOATS[port["type"]]
+        return _FLOATS.get(port["type"], np.float32)
     if port["width"] > _WIDEST_NATIVE:
         return object
     return np.int64 if port["fraction"] is None else np.float64

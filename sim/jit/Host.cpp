@@ -1,5 +1,6 @@
 #include "sim/jit/Host.h"
 
+#include "sim/jit/Float8.h"
 #include "sim/jit/Strided.h"
 #include "sim/jit/WideOps.h"
 #include "sim/jit/dialect/Runtime.h"
@@ -136,6 +137,8 @@ const llvm::StringMap<void *> &symbols() {
       addFromLibraries(table, name.str());
     table["__truncsfbf2"] = address(truncateToBf16<float>);
     table["__truncdfbf2"] = address(truncateToBf16<double>);
+    table[widenFloat8Symbol] = address(widenFloat8);
+    table[narrowToFloat8Symbol] = address(narrowToFloat8);
     table[dirtySymbol] = address(dirty);
     table[wideOpSymbol] = address(computeWideOp);
     for (const runtime::Symbol &symbol : runtime::symbols())

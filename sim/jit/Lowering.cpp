@@ -1,5 +1,6 @@
 #include "sim/jit/Lowering.h"
 
+#include "sim/jit/Float8.h"
 #include "sim/jit/LowerTosa.h"
 #include "sim/jit/Stages.h"
 #include "sim/jit/dialect/Lowering.h"
@@ -69,6 +70,7 @@ llvm::Error lowerToLoops(ModuleOp module, StringAttr top) {
     return error;
   if (llvm::Error error = lowerVectors(module))
     return error;
+  lowerFloat8(module);
   return lowerMath(module);
 }
 

@@ -331,5 +331,29 @@ INSTANTIATE_TEST_SUITE_P(
                                              641)),
     nameOf);
 
+const EngineUnderTest symbolicOps{
+    "Terms", EngineKind::Interp, {}, {{.pinned = 1}}};
+INSTANTIATE_TEST_SUITE_P(Prover, NarrowIntegerOps,
+                         testing::Combine(testing::Values(symbolicOps),
+                                          testing::Range<size_t>(1, 7)),
+                         nameOf);
+INSTANTIATE_TEST_SUITE_P(
+    Prover, WideIntegerOps,
+    testing::Combine(testing::Values(symbolicOps),
+                     testing::Values<size_t>(8, 32, 63, 64, 65, 128, 300)),
+    nameOf);
+
+/// Inputs of 8 bits are enumerated, and those of 33 go to Z3.
+using SolvedIntegerOps = IntegerOps;
+TEST_P(SolvedIntegerOps, HaveTheOraclesValueAndNoOther) {
+  EXPECT_EQ(firstFault({{invert(number(100, width)), number(3, width)}}), "");
+}
+INSTANTIATE_TEST_SUITE_P(
+    Prover, SolvedIntegerOps,
+    testing::Combine(testing::Values(EngineUnderTest{
+                         "Solvers", EngineKind::Interp, {}, {{1, true}}}),
+                     testing::Values<size_t>(8, 33)),
+    nameOf);
+
 } // namespace
 } // namespace bittrue::running

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/Engines.h"
+#include "tests/prove/Symbolic.h"
 #include "tests/sim/jit/Running.h"
 
 namespace bittrue::running {
@@ -10,8 +11,12 @@ struct EngineUnderTest {
   const char *name;
   EngineKind kind;
   EngineOptions options = {};
+  /// If it is set, the prover's terms take the place of the interpreter.
+  std::optional<prove::SymbolicEngine::Options> symbolic = {};
 
   std::unique_ptr<Engine> make(const Kernel &kernel) const {
+    if (symbolic)
+      return std::make_unique<prove::SymbolicEngine>(kernel, *symbolic);
     return must(makeEngine(kind, kernel, options));
   }
   /// Native code must not be given an input on which the kernel is undefined.

@@ -113,7 +113,7 @@ void freezeValue(Compiler &c, LLVM::FreezeOp op) {
                 }));
 }
 
-void castBits(Compiler &c, LLVM::BitcastOp op) {
+void reinterpretValue(Compiler &c, LLVM::BitcastOp op) {
   Builder &b = c.builder;
   Value source = op.getArg();
   if (isAggregate(op.getType()) ||
@@ -150,7 +150,7 @@ void addLlvmValueRules(Rules &rules) {
   rules.add<InsertValueOp>(insertMember);
   rules.addElementwise<SelectOp>(selectValue);
   rules.addElementwise<FreezeOp>(freezeValue);
-  rules.add<BitcastOp>(castBits);
+  rules.add<BitcastOp>(reinterpretValue);
   rules.add<AddrSpaceCastOp, ExpectOp>([](Compiler &c, Operation *op) {
     c.alias(op->getResult(0), op->getOperand(0));
   });

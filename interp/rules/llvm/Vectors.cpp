@@ -88,7 +88,7 @@ void shuffleLanes(Compiler &c, LLVM::ShuffleVectorOp op) {
                    : load(b, from < size ? first : second, Sum(from % size)));
 }
 
-Array everyOther(Builder &b, const Array &row, int64_t first) {
+Array alternateLanes(Builder &b, const Array &row, int64_t first) {
   return slice(b, row, b.index(first), b.index(*row.sizes[0].constant() / 2),
                b.index(2));
 }
@@ -129,7 +129,7 @@ void addLlvmVectorRules(Rules &rules) {
     Array row = c.defineVector(op);
     for (int64_t first : {0, 1})
       copy(c.builder, c.array(op->getOperand(first)),
-           everyOther(c.builder, row, first));
+           alternateLanes(c.builder, row, first));
   });
   rules.add<vector_deinterleave2>([](Compiler &c, vector_deinterleave2 op) {
     if (rejectsPointers(c, op))
@@ -137,7 +137,8 @@ void addLlvmVectorRules(Rules &rules) {
     Regs parts;
     for (int64_t first : {0, 1})
       parts.push_back(
-          clone(c.builder, everyOther(c.builder, c.array(op.getVec()), first))
+          clone(c.builder,
+                alternateLanes(c.builder, c.array(op.getVec()), first))
               .buffer);
     c.defineParts(op, parts);
   });

@@ -62,15 +62,19 @@ bool isSupported(OperationName name) {
 
 /// What the op has that no design for HLS does; empty if nothing.
 StringRef inexpressiblePartOf(Operation *op) {
-  auto hasVectors = [](TypeRange types) {
-    return llvm::any_of(types, [](Type type) {
-      return isa<VectorType>(type) || vectorElementOf(type);
-    });
-  };
   auto function = dyn_cast<func::FuncOp>(op);
-  if (hasVectors(function ? TypeRange(function.getArgumentTypes())
-                          : TypeRange(op->getResultTypes())))
+  TypeRange types = function ? TypeRange(function.getArgumentTypes())
+                             : TypeRange(op->getResultTypes());
+  if (llvm::any_of(types, [](Type type) {
+        return isa<VectorType>(type) || vectorElementOf(type);
+      }))
     return "MLIR's vectors";
+  auto isFloat8 = [](Type type) {
+    std::optional<ElementType> element = elementTypeOf(type);
+    return element && element->isFloat8();
+  };
+  if (llvm::any_of(types, isFloat8))
+    return "floats of 8 bits";
   StringRef dialect = op->getName().getDialectNamespace();
   return isSupported(op->getName()) ? ""
          : dialect == "vector"      ? "the vector dialect"

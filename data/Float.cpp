@@ -117,7 +117,9 @@ uint64_t roundToFloat(double value, ElementType type, Rounding rounding) {
   if (!std::isfinite(value))
     return (negative ? format.signBit() : 0) |
            (fraction ? format.quietNan() : format.infinity()) |
-           fraction >> (f64Format.fractionBits - format.fractionBits);
+           (format.isIeee()
+                ? fraction >> (f64Format.fractionBits - format.fractionBits)
+                : 0);
   int64_t field = (bits & f64Format.infinity()) >> f64Format.fractionBits;
   return pack(negative, field ? hidden | fraction : fraction,
               std::max<int64_t>(field, 1) - f64Format.bias() -

@@ -134,7 +134,7 @@ std::string printMemref(const Tensor &tensor) {
   for (size_t i = 1; i <= shape.size(); ++i)
     strides.push_back(llvm::product_of(shape.drop_front(i), int64_t{1}));
   std::string text = llvm::formatv(
-      "Unranked Memref rank = {0} offset = 0 sizes = [{1}] "
+      "Unranked Memref base@ = 0x0 rank = {0} offset = 0 sizes = [{1}] "
       "strides = [{2}] data = \n",
       shape.size(), llvm::iterator_range(shape), llvm::iterator_range(strides));
   size_t cell = 0;

@@ -133,21 +133,22 @@ void copyBytes(Builder &builder, Pointer from, Pointer to, Reg count,
 }
 
 static void setBytes(Builder &builder, Pointer to, Reg byte, Reg count,
-                     bool forgets) {
+                     int lifetime) {
   builder.emit({.run = handlers::fillBytes(),
                 .a = builder.agree(to.object).offset,
                 .b = builder.agree(to.offset).offset,
                 .c = uniformCount(builder, count).offset,
                 .site = readerSite(builder),
-                .k = {builder.agree(byte).offset, forgets}});
+                .k = {builder.agree(byte).offset, lifetime}});
 }
 
 void fillBytes(Builder &builder, Pointer to, Reg byte, Reg count) {
-  setBytes(builder, to, byte, count, /*forgets=*/false);
+  setBytes(builder, to, byte, count, 0);
 }
 
-void forgetBytes(Builder &builder, Pointer to, Reg count) {
-  setBytes(builder, to, builder.constant(8, 0), count, /*forgets=*/true);
+void forgetBytes(Builder &builder, Pointer to, Reg count, bool ends) {
+  setBytes(builder, to, builder.constant(8, 0), count,
+           ends ? handlers::Ends : handlers::Begins);
 }
 
 Pointer pointerTo(Builder &builder, const Array &array) {

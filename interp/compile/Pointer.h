@@ -43,8 +43,8 @@ void storeBits(Builder &builder, Pointer to, Reg value, uint64_t alignment = 1);
 void copyBytes(Builder &builder, Pointer from, Pointer to, Reg count,
                bool mayOverlap);
 void fillBytes(Builder &builder, Pointer to, Reg byte, Reg count);
-/// Makes them unwritten.
-void forgetBytes(Builder &builder, Pointer to, Reg count);
+/// Makes them unwritten, as the lifetime of their object begins or ends.
+void forgetBytes(Builder &builder, Pointer to, Reg count, bool ends);
 
 /// To the first cell of the array's buffer.
 Pointer pointerTo(Builder &builder, const Array &array);

@@ -63,7 +63,8 @@ struct Reaching {
 };
 
 bool mayReach(const Object &object, uint64_t offset, const Reaching &reaching) {
-  return offset <= object.size && reaching.bytes <= object.size - offset &&
+  return !object.isDormant && offset <= object.size &&
+         reaching.bytes <= object.size - offset &&
          (offset & (reaching.alignment - 1)) == 0 &&
          !(reaching.writes && object.buffer && !object.buffer->writable);
 }
@@ -90,6 +91,8 @@ bool mayReach(const Object &object, uint64_t offset, const Reaching &reaching) {
                                      ? "uses a pointer to no object"
                                      : "uses a null pointer");
   std::string name = nameOfObject(machine, *object);
+  if (object->isDormant)
+    return fail("use-after-free", "uses " + name + " after its lifetime");
   if (!mayReach(*object, offset, {0, 0, reaching.bytes, false}))
     return fail("out-of-bounds",
                 llvm::formatv("is out of bounds: it reaches {0} bytes at the "
@@ -370,10 +373,19 @@ bool fillOctets(const Instr &instr, Frame frame, Machine &machine) {
   std::optional<uint64_t> count = countOfBytes(instr, frame, machine);
   if (count.value_or(0) == 0)
     return count.has_value();
-  Object *object =
+  Object *object = machine.objects.find(wordAt(frame, instr.a));
+  if (object && instr.k[1] && object->isDormant) {
+    if (!areAllActive(machine))
+      return machine.drop(machine.active);
+    object->isDormant = false;
+  }
+  object =
       reachObject(instr.site, frame, machine, {instr.a, instr.b, *count, true});
-  if (object && instr.k[1] && !object->buffer)
-    return true;
+  if (object && instr.k[1]) {
+    object->isDormant = instr.k[1] == handlers::Ends;
+    if (!object->buffer)
+      return true;
+  }
   const Buffer *buffer =
       object ? cellsOfObject(instr.site, machine, *object, 8) : nullptr;
   if (!buffer)

@@ -39,8 +39,9 @@ Handler storeBits(bool hasLanes);
 /// to (a, b). Unless k[2], the two must be the same bytes or have none in
 /// common. With a c of 0, no pointer is looked at.
 Handler copyBytes();
-/// Sets c bytes from (a, b) on to the register k[0], or makes them unwritten if
-/// k[1]. With a c of 0, no pointer is looked at.
+/// Sets c bytes from (a, b) on to the register k[0]. With a Lifetime in k[1] it
+/// makes them unwritten. With a c of 0, no pointer is looked at.
+enum Lifetime { Begins = 1, Ends };
 Handler fillBytes();
 
 /// result = the number of the object whose bytes are the cells of buffer a.

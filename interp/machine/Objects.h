@@ -30,6 +30,8 @@ struct Object {
   /// Whether a memref or the program holds the buffer too. If not, it may be
   /// exchanged for one with other cells.
   bool isPinned = false;
+  /// Whether its lifetime has ended, and not begun again.
+  bool isDormant = false;
 };
 
 struct Task;

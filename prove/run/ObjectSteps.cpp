@@ -187,9 +187,16 @@ void fillObjectBytes(Run &run, const Instr &instr) {
   if (!run.areFixed({instr.c, instr.b}, instr.site) || run[instr.c].bits == 0)
     return;
   uint64_t count = run[instr.c].bits, to = run[instr.b].bits;
-  Store *store = reachObject(run, instr.a, instr.b, true, instr.site);
+  if (!run.areFixed(instr.a, instr.site))
+    return;
+  Store *store = findObject(run, run[instr.a].bits);
+  if (store && instr.k[1])
+    run.paths.write(*store, store->size(), {1});
+  store = reachObject(run, instr.a, instr.b, true, instr.site);
   if (!store || !holdsBytes(run, *store, to, count, instr.site))
     return;
+  if (instr.k[1] == interp::handlers::Ends)
+    run.paths.write(*store, store->size(), {0});
   Value byte = instr.k[1] ? run.values.blank : run[instr.k[0]];
   for (uint64_t at = 0; at < count; ++at)
     writeBits(run.values, run.paths, *store, to + at, 8, byte);

@@ -68,9 +68,9 @@ llvm::Error lowerToLoops(ModuleOp module, StringAttr top) {
     return error;
   if (llvm::Error error = wrapVectorPorts(module, top))
     return error;
+  lowerFloat8(module);
   if (llvm::Error error = lowerVectors(module))
     return error;
-  lowerFloat8(module);
   return lowerMath(module);
 }
 

@@ -111,7 +111,8 @@ TEST(Print, LaysOutAMemrefAsMlirDoes) {
   Tensor tensor =
       withBits(ElementType::fixed(8, 1, true), {2, 2}, {4, 0, 5, 10});
   EXPECT_EQ(formatPrinted({std::nullopt, {tensor}}),
-            "Unranked Memref rank = 2 offset = 0 sizes = [2, 2] strides = [2, "
+            "Unranked Memref base@ = 0x0 rank = 2 offset = 0 sizes = [2, 2] "
+            "strides = [2, "
             "1] data = \n[[2,   0], \n [2.5,   5]]\n");
   EXPECT_EQ(formatPrinted({"%.1f ", {tensor}}), "2.0 0.0 \n2.5 5.0 \n");
 }

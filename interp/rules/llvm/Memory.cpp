@@ -207,7 +207,6 @@ void storeMasked(Compiler &c, Operation *op) {
              c.array(op->getOperand(0)), How, true);
 }
 
-/// The contents of a variable mean nothing outside its lifetime.
 void forgetVariable(Compiler &c, Operation *op) {
   auto variable = op->getOperand(0).getDefiningOp<LLVM::AllocaOp>();
   if (!variable)
@@ -215,7 +214,8 @@ void forgetVariable(Compiler &c, Operation *op) {
   Builder &b = c.builder;
   Reg count = b.resize(c.scalar(variable.getArraySize()), 64, false);
   forgetBytes(b, pointerOf(c, variable),
-              b.evaluate(Sum(count) * *bytesInMemory(variable.getElemType())));
+              b.evaluate(Sum(count) * *bytesInMemory(variable.getElemType())),
+              isa<LLVM::LifetimeEndOp>(op));
 }
 
 } // namespace

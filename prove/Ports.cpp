@@ -29,6 +29,8 @@ Inputs::Inputs(Values &values, llvm::ArrayRef<Argument> arguments)
     std::vector<Sum> cells;
     while (cells.size() < argument.sample.size())
       cells.push_back(terms.input(range));
+    if (argument.endsHigh && !cells.empty())
+      cells.back() = range.high;
     arrays.push_back({type, argument.sample.shape()});
     for (Sum &cell : cells) {
       if (type.isFloat())
@@ -45,10 +47,11 @@ Trial Inputs::trialOf(const Assignment &assignment) const {
     Tensor &tensor = trial.emplace_back(argument.sample);
     Interval range = rangeOfCells(argument);
     for (size_t cell = 0; !argument.isPinned && cell < tensor.size(); ++cell) {
-      Int value = range.span() == 0
-                      ? range.low
-                      : valueOfInput(Sum({AtomId(first + cell), 0, 1}, range),
-                                     assignment);
+      Int value =
+          range.span() == 0 || (argument.endsHigh && cell + 1 == tensor.size())
+              ? range.high
+              : valueOfInput(Sum({AtomId(first + cell), 0, 1}, range),
+                             assignment);
       if (tensor.type().isFloat() && value < 0)
         value = Int::power(tensor.type().width - 1) - 1 - value;
       tensor.setBits(cell, value.big());

@@ -25,6 +25,8 @@ struct Argument {
   bool isPinned = false;
   /// Of each cell, as the ordinals of check/inputs/Domain.h.
   BigInt low = 0, high = 0;
+  /// Whether its last cell is always `high`, as the end of a packet.
+  bool endsHigh = false;
 };
 
 /// What the real engines make of some consecutive calls.

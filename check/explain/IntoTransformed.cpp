@@ -289,10 +289,16 @@ void followTransformed(const Session &session, const Rival &rival,
             explanation.remark =
                 "only the outputs can be compared: " + reason.text;
         });
+  Explanation told = explanation;
   narrate(findDeparture(both->ours, both->theirs),
           {both->ours, session.kernel.declared, wrong.calls},
           {both->theirs, session.kernel.declared, wrong.calls}, rival.name,
-          explanation);
+          told);
+  // Where the programs match op by op, the place is known and no guess.
+  if (explanation.diverges &&
+      told.counterpart->location != explanation.steps.front().location)
+    return;
+  explanation = std::move(told);
   explanation.program = rival.transformed;
   // Passes leave each op the place of the one that it was made of.
   if (const Step &first = explanation.steps.front(); !rival.passes)

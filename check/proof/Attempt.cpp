@@ -176,6 +176,9 @@ void stateAssumptions(const Session &session, const CheckOptions &options,
        llvm::zip(session.kernel.declared.arguments, inputs.pinned))
     if (value)
       said.push_back("with " + port.name + " as given");
+  for (const Port &port : session.kernel.declared.arguments)
+    if (port.feed && port.feed->marksEnd)
+      said.push_back("with " + port.name + " set in the last item");
   said.push_back(describeShapes(session.kernel.declared, trials));
   if (all.assumesAssertions)
     said.emplace_back("where the kernel's assertions hold");
@@ -198,9 +201,11 @@ argumentsOf(const Kernel &kernel, const CheckInputs &inputs,
   std::vector<prove::Argument> arguments;
   for (auto [at, domain, tensor] : llvm::enumerate(*domains, trial)) {
     bool isPinned = at < inputs.pinned.size() && inputs.pinned[at];
+    const Port &port = kernel.declared.arguments[at];
     arguments.push_back({isPinned ? *inputs.pinned[at] : tensor, isPinned,
-                         domain.low, domain.high});
-    arguments.back().sample.reinterpret(kernel.declared.arguments[at].type);
+                         domain.low, domain.high,
+                         port.feed && port.feed->marksEnd});
+    arguments.back().sample.reinterpret(port.type);
   }
   return arguments;
 }

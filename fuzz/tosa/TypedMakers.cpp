@@ -36,7 +36,10 @@ void reduceTyped(Graph &graph, llvm::StringRef op, bool takesNanMode) {
               result);
 }
 
-void reduceByOrder(Graph &graph, Bug) {
+void reduceByOrder(Graph &graph, Bug bug) {
+  // TOSA orders only signed integers.
+  if (graph.family == Family::Unsigned)
+    return clampTyped(graph, bug);
   reduceTyped(graph, graph.dice.oneOf({"reduce_max", "reduce_min", "argmax"}),
               /*takesNanMode=*/true);
 }

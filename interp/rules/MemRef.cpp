@@ -3,6 +3,7 @@
 #include "interp/rules/Rules.h"
 #include "interp/rules/Vector.h"
 #include "ir/Types.h"
+#include "ir/analysis/Subviews.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/SmallBitVector.h"
@@ -309,7 +310,7 @@ void addMemRefRules(Rules &rules) {
         c.alias(op->getResult(0), op->getOperand(0));
       });
   rules.add<memref::SubViewOp>([](Compiler &c, memref::SubViewOp op) {
-    c.define(op, sliceOf(c, op, c.array(op.getSource()), op.getDroppedDims()));
+    c.define(op, sliceOf(c, op, c.array(op.getSource()), droppedAxes(op)));
   });
   rules.add<memref::ViewOp>(viewBytes);
   rules.add<memref::ReinterpretCastOp>(onLayout(reinterpretCast));

@@ -1,5 +1,6 @@
 #include "sim/transform/LoweredTop.h"
 
+#include "ir/Types.h"
 #include "sim/transform/Layouts.h"
 #include "sim/transform/PortMap.h"
 
@@ -47,6 +48,21 @@ Value insertedField(Value whole, int64_t field) {
   return whole;
 }
 
+/// The vector that this type of LLVM's stands for; null if none.
+VectorType raisedVector(Type type) {
+  auto array = dyn_cast<LLVM::LLVMArrayType>(type);
+  VectorType row = array ? raisedVector(array.getElementType()) : nullptr;
+  if (!row)
+    return dyn_cast<VectorType>(type);
+  Shape shape = {static_cast<int64_t>(array.getNumElements())};
+  llvm::append_range(shape, row.getShape());
+  return VectorType::get(shape, row.getElementType());
+}
+
+bool isPlainValue(Type type) {
+  return type.isIntOrFloat() || raisedVector(type);
+}
+
 /// One way in which the ports of the original may have been lowered.
 struct Convention {
   std::vector<Port> arguments, results;
@@ -89,26 +105,42 @@ public:
   }
 
 private:
+  bool goesByValue(const Port &port) const {
+    return port.form == Port::Form::Scalar || isVectorPort(original, port);
+  }
+  /// That of the original, if it has become `lowered`.
+  Type valueType(const Port &port, Type lowered) {
+    Type before = typeOfPort(original, port);
+    if (!raisedVector(lowered))
+      return lowered;
+    return converter.convertType(before) == lowered ? before
+                                                    : raisedVector(lowered);
+  }
+  size_t rankOf(const Port &port) const {
+    VectorType element = vectorElementOf(typeOfPort(original, port));
+    return port.shape.size() - (element ? element.getRank() : 0);
+  }
+
   Type descriptorType(const Port &port) {
     return converter.convertType(MemRefType::get(
-        Shape(port.shape.size(), ShapedType::kDynamic), builder.getI8Type()));
+        Shape(rankOf(port), ShapedType::kDynamic), builder.getI8Type()));
   }
 
   bool fitsArguments(const Convention &convention) {
-    // A null type stands for any number.
+    // A null type stands for any number or vector.
     SmallVector<Type> wanted;
     for (const Port &port : convention.arguments) {
-      if (port.form == Port::Form::Scalar) {
+      if (goesByValue(port)) {
         wanted.emplace_back();
         continue;
       }
       wanted.append(convention.hasBarePointers ? 1 : 2, pointerType());
       if (!convention.hasBarePointers)
-        wanted.append(1 + 2 * port.shape.size(), converter.getIndexType());
+        wanted.append(1 + 2 * rankOf(port), converter.getIndexType());
     }
     return llvm::equal(wanted, callee.getArgumentTypes(),
                        [](Type want, Type got) {
-                         return want ? want == got : got.isIntOrFloat();
+                         return want ? want == got : isPlainValue(got);
                        });
   }
 
@@ -119,8 +151,8 @@ private:
         types = packed.getBody();
     return llvm::equal(convention.results, types,
                        [&](const Port &port, Type type) {
-                         if (port.form == Port::Form::Scalar)
-                           return type.isIntOrFloat();
+                         if (goesByValue(port))
+                           return isPlainValue(type);
                          if (convention.hasBarePointers)
                            return type == pointerType() &&
                                   ShapedType::isStaticShape(port.shape);
@@ -135,18 +167,20 @@ private:
   MemRefType bufferType(const Port &port, Value buffer) {
     Type before = typeOfPort(original, port);
     Type element = getElementTypeOrSelf(before);
-    if (!port.type.isFloat()) {
+    if (!port.type.isFloat() && !isa<VectorType>(element)) {
       element = buffer && !viewsBytes ? accessedType(buffer) : Type();
       if (!element)
         element = builder.getIntegerType(port.type.width);
     }
     auto memref = dyn_cast<MemRefType>(before);
-    return MemRefType::get(port.shape, element,
-                           memref && memref.isStrided() ? memref.getLayout()
-                                                        : nullptr);
+    return MemRefType::get(
+        ArrayRef(port.shape).take_front(rankOf(port)), element,
+        memref && memref.isStrided() ? memref.getLayout() : nullptr);
   }
 
   Value cast(Type type, Value value) {
+    if (type == value.getType())
+      return value;
     return UnrealizedConversionCastOp::create(builder, type, value)
         .getResult(0);
   }
@@ -154,9 +188,11 @@ private:
   void passArgument(const Port &port, bool bare, Block &body,
                     SmallVector<Value> &operands) {
     size_t next = operands.size();
-    if (port.form == Port::Form::Scalar) {
+    if (goesByValue(port)) {
+      Type lowered = callee.getArgumentTypes()[next];
       operands.push_back(
-          body.addArgument(callee.getArgumentTypes()[next], callee.getLoc()));
+          cast(lowered,
+               body.addArgument(valueType(port, lowered), callee.getLoc())));
       return;
     }
     MemRefType type =
@@ -185,8 +221,8 @@ private:
     bool isPacked = convention.results.size() > 1;
     if (isPacked)
       result = LLVM::ExtractValueOp::create(builder, result, int64_t(index));
-    if (port.form == Port::Form::Scalar)
-      return result;
+    if (goesByValue(port))
+      return cast(valueType(port, result.getType()), result);
     MemRefType type = bufferType(port, returnedBuffer(index, isPacked));
     if (convention.hasBarePointers)
       result = MemRefDescriptor::fromStaticShape(builder, callee.getLoc(),

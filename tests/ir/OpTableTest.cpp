@@ -17,7 +17,8 @@ TEST(OpTable, HasARowForEachOpOfTheInterpreter) {
 TEST(OpTable, KnowsEveryDivisionOfIntegers) {
   for (llvm::StringRef name : Interpreter::supportedOps())
     if ((name.contains("div") || name.contains(".rem")) &&
-        !name.ends_with("f") && !name.starts_with("linalg."))
+        !name.ends_with("f") && !name.starts_with("llvm.f") &&
+        !name.starts_with("linalg."))
       EXPECT_TRUE(rowOf(name)->facts & HasDivisor) << name.str();
 }
 

@@ -1,5 +1,6 @@
 // Views of buffers, and questions about their shapes. Each view starts as a
 // copy of its source's `csim::View`, whose sizes and strides it then sets.
+#include "ir/analysis/Subviews.h"
 #include "sim/csim/emit/Emitter.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -44,7 +45,7 @@ void defineDense(Emitter &out, Value view, const std::string &cells,
 void emitSubview(Emitter &out, memref::SubViewOp op) {
   std::string source = layoutOf(out, op.getSource());
   std::string offset = source + ".offset";
-  llvm::SmallBitVector dropped = op.getDroppedDims();
+  llvm::SmallBitVector dropped = droppedAxes(op);
   Texts sizes, strides;
   for (auto [axis, start, size, step] : llvm::enumerate(
            op.getMixedOffsets(), op.getMixedSizes(), op.getMixedStrides())) {

@@ -1,5 +1,6 @@
 // Control flow, buffers, tensors and streams in emitted C++, against the
 // interpreter.
+#include "sim/csim/Inexpressible.h"
 #include "tests/sim/csim/Agreement.h"
 
 namespace bittrue::running {
@@ -355,12 +356,13 @@ func.func @top(%a: memref<4xi2>) -> memref<4xi2> attributes {itypes = "u", otype
 }
 
 TEST(CsimEmitter, RefusesByNameAndPlace) {
-  EXPECT_EQ(errorOf<Unsupported>(emitHls(kernelOf(R"(
+  EXPECT_EQ(errorOf<Inexpressible>(emitHls(kernelOf(R"(
 func.func @f(%a: i8) {
   %v = vector.broadcast %a : i8 to vector<2xi8>
   return
 })"))),
-            "k.mlir:3:8: C-sim does not support 'vector.broadcast'");
+            "k.mlir:3:8: C-sim does not run this kernel, since HLS C++ has no "
+            "counterpart of MLIR's vectors");
   EXPECT_THAT(errorOf<Unsupported>(emitHls(kernelOf(R"(
 func.func @f() {
   %v = arith.constant 1.0 : f80

@@ -189,8 +189,12 @@ private:
 
   llvm::Error startRivals(uint64_t planned) {
     EngineOptions engineOptions = options.engineOptions;
+    // Optimising an op takes about as long as running it this often.
+    constexpr uint64_t runsWorthOptimizing = 1 << 15;
     engineOptions.csim.optimize |=
-        estimate > stepsWorthOptimizing / (planned + 1);
+        estimate > (stepsWorthOptimizing +
+                    runsWorthOptimizing * countOps(*session.kernel.module)) /
+                       (planned + 1);
     // Whatever the interpreter finishes, native code must be given time for.
     TimeLimit slowest = std::chrono::duration_cast<TimeLimit>(
         std::chrono::microseconds(trialSteps(estimate, 0) / 64));

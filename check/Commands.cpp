@@ -101,7 +101,7 @@ llvm::Expected<CheckInputs> inputsFor(const Kernel &kernel,
     if (signature.arguments.empty())
       inputs.trials = 0;
     if (isComplete && !request.ranges.empty() && !inputs.trials.value_or(0) &&
-        !request.options.demandsProof)
+        !request.options.demandsProof && !request.hasOpenRanges)
       return refuse({}, "--range bounds generated inputs, and here none are "
                         "generated; ask for some with --trials");
     bool isPartial = !isComplete && data->size() == 1 && !data->hasAnswers() &&

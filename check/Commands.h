@@ -39,6 +39,8 @@ struct CheckRequest {
   /// Of a reference: the numbers that it has, and as in InputOptions.
   std::vector<Dyadic> constants = {};
   bool hasModerateFloats = false;
+  /// Whether `ranges` have a use beside generating inputs.
+  bool hasOpenRanges = false;
 };
 /// Reads the projects that the request names, and leaves the other side's C++
 /// in the options of C-sim. Gives the kernel if it is C++; else the request's
@@ -86,6 +88,17 @@ struct ProfileRequest {
   std::string lcov = {};
 };
 llvm::Expected<Report> profileFile(const ProfileRequest &request);
+
+struct TuneRequest {
+  /// Its tolerance and its SQNR are part of the budget.
+  CheckRequest check;
+  std::string out;
+  /// The least share of top classes that stay as they are.
+  std::optional<double> sameClass = {};
+  /// The names of the types that stay as given.
+  std::vector<std::string> pins = {};
+};
+llvm::Expected<Report> tuneFile(TuneRequest request);
 
 struct RunRequest {
   KernelFile kernel;

@@ -12,6 +12,7 @@ struct CheckCall {
   CheckRequest request;
   std::optional<std::string> fix, baseline, newBaseline;
   std::string lcov;
+  TuneRequest tuning = {};
   double effort = 1;
   int socket = -1;
   Output output;
@@ -107,6 +108,37 @@ llvm::Expected<Report> lintAll(const CheckCall &call) {
                      lintFile);
 }
 
+CLI::App &addTune(CLI::App &app, const std::shared_ptr<CheckCall> &call,
+                  int &status) {
+  CLI::App &tune = *app.add_subcommand(
+      "tune", "Write the kernel with the narrowest types that meet an error "
+              "budget");
+  addLoneFlags(tune, call->request);
+  tune.add_option("--out", call->tuning.out,
+                  "The new IR, or the new version of the file of C++ that has "
+                  "the typedefs")
+      ->required()
+      ->type_name("FILE");
+  tune.add_option("--same-class", call->tuning.sameClass,
+                  "This share of the top classes, from 0 to 1, must stay as "
+                  "they are")
+      ->check(notNegative() & CLI::Range(0.0, 1.0).description(""))
+      ->type_name("X");
+  tune.add_option("--pin", call->tuning.pins,
+                  "Ports, buffers or typedefs whose types stay as they are")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("NAME,...");
+  tune.callback([&status, call] {
+    call->tuning.check = call->request;
+    call->tuning.check.options.progress = &call->output.progress();
+    if (!isCppPath(call->request.kernel.path))
+      prestart(call->request.options);
+    status = call->finish(tuneFile(call->tuning));
+  });
+  return tune;
+}
+
 } // namespace
 
 void addCheckCommands(CLI::App &app, int &status) {
@@ -162,6 +194,8 @@ void addCheckCommands(CLI::App &app, int &status) {
     status = call->finish(profileFile({request, call->lcov}));
   });
 
+  CLI::App &tune = addTune(app, call, status);
+
   // The Python package calls it, so it is in no group of the help.
   CLI::App &reference = *app.add_subcommand("reference")->group("");
   addLoneFlags(reference, request);
@@ -172,7 +206,7 @@ void addCheckCommands(CLI::App &app, int &status) {
     status = call->finish(checkReference(request, call->socket));
   });
 
-  for (CLI::App *command : {&check, &prove, &lint, &profile, &reference})
+  for (CLI::App *command : {&check, &prove, &lint, &profile, &tune, &reference})
     addOutputFlags(*command, call->output);
 }
 

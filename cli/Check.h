@@ -1,4 +1,4 @@
-// The commands `check`, `lint` and `profile`.
+// The commands `check`, `prove`, `lint`, `profile` and `tune`.
 #pragma once
 
 #include "cli/Flags.h"

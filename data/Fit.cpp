@@ -22,22 +22,36 @@ BigInt stepsOf(const Number &number, const ElementType &type, Fitting fitting) {
   return std::clamp<BigInt>(steps, type.isSigned ? -end : BigInt(0), end - 1);
 }
 
+/// What `stepsOf` gives, where doubles compute that exactly.
+static std::optional<int64_t> plainSteps(double number, const ElementType &type,
+                                         Fitting fitting) {
+  double steps = std::ldexp(number, type.fraction), below = std::floor(steps);
+  if (!(std::abs(steps) < 0x1p53) || type.width > 64 ||
+      (number != 0 && std::abs(steps) < 0x1p-900))
+    return std::nullopt;
+  if (fitting.rounding == Fitting::Rounding::HalfUp)
+    below += steps != below && steps >= below + 0.5;
+  else if (fitting.rounding != Fitting::Rounding::Down && steps != below)
+    return std::nullopt;
+  double end = std::ldexp(1, static_cast<int>(type.width) - type.isSigned);
+  if (fitting.saturates)
+    below = std::clamp(below, type.isSigned ? -end : 0, end - 1);
+  return static_cast<int64_t>(below);
+}
+
 Tensor withNumbersIn(const Tensor &tensor, const ElementType &type,
                      Fitting fitting) {
   if (tensor.type() == type)
     return tensor;
   Tensor made(type, tensor.shape());
   for (size_t cell = 0; cell < tensor.size(); ++cell) {
-    double plain = plainValue(tensor, cell),
-           steps = std::ldexp(plain, type.fraction);
+    double plain = plainValue(tensor, cell);
     if (type.isFloat())
       made.setWord(cell, std::isnan(plain)
                              ? Number::of(tensor, cell).toFloat(type)
                              : roundToFloat(plain, type));
-    else if (std::abs(steps) < 0x1p53 && steps == std::floor(steps) &&
-             (steps != 0 || plain == 0) && type.width <= 64 &&
-             !fitting.saturates)
-      made.setWord(cell, static_cast<int64_t>(steps));
+    else if (std::optional<int64_t> steps = plainSteps(plain, type, fitting))
+      made.setWord(cell, *steps);
     else if (Number number = Number::of(tensor, cell); number.isFinite())
       made.setBits(cell, stepsOf(number, type, fitting));
   }

@@ -13,7 +13,7 @@ using namespace interp;
 const unsigned Interpreter::batchSize = laneCount;
 
 /// Fewer trials than this run faster one by one.
-constexpr size_t smallestBatch = 4;
+constexpr size_t smallestBatch = 4, smallestBatchBesideStrips = 12;
 
 llvm::Expected<Interpreter> Interpreter::compile(const Kernel &kernel,
                                                  InterpreterOptions options,
@@ -22,6 +22,10 @@ llvm::Expected<Interpreter> Interpreter::compile(const Kernel &kernel,
       interp::compile(kernel, options.useLanes, observer);
   if (!programs)
     return programs.takeError();
+  if (programs->admitsLanes && !observer &&
+      programs->single.functions.front().estimatedSteps >=
+          options.stepsForStrips)
+    programs->strips = compileWithStrips(kernel, programs->single);
   Interpreter interpreter;
   interpreter.options = options;
   interpreter.observer = observer;
@@ -69,12 +73,14 @@ std::vector<Outcome> Interpreter::run(llvm::ArrayRef<Trial> trials) const {
                                     : 0);
     return result;
   };
+  size_t smallest =
+      programs->strips ? smallestBatchBesideStrips : smallestBatch;
   // A batch whose buffers do not fit goes on in smaller parts.
   auto runBatch = [&](Machine &machine, size_t batch) {
     size_t first = batch * laneCount;
     size_t end = std::min<size_t>(first + laneCount, trials.size());
     for (size_t count = laneCount;
-         (count = std::min(count, end - first)) >= smallestBatch;) {
+         (count = std::min(count, end - first)) >= smallest;) {
       auto [lanes, smallerBatch] = runOn(machine, first, count);
       finished[batch] |= lanes << first % laneCount;
       if (smallerBatch) {
@@ -92,6 +98,16 @@ std::vector<Outcome> Interpreter::run(llvm::ArrayRef<Trial> trials) const {
   for (size_t trial = 0; trial < trials.size(); ++trial)
     if (!(finished[trial / laneCount] >> trial % laneCount & 1))
       rest.push_back(trial);
+  if (programs->strips) {
+    share(*programs->strips, rest.size(), options.threads,
+          [&](Machine &machine, size_t item) {
+            Outcome &outcome = outcomes[rest[item]] = {};
+            if (!runOn(machine, rest[item], 1).finished)
+              outcome.status = Outcome::Status::Skipped;
+          });
+    std::erase_if(rest,
+                  [&](size_t trial) { return outcomes[trial].finished(); });
+  }
   share(programs->single, rest.size(), options.threads,
         [&](Machine &machine, size_t item) {
           outcomes[rest[item]] = {};

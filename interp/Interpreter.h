@@ -20,6 +20,9 @@ struct InterpreterOptions {
   bool useLanes = true;
   /// Whether `maxSteps` grows by what a trial's dynamic sizes call for.
   bool growsWithSizes = false;
+  /// From this many steps, a trial that runs alone has the iterations of its
+  /// loops side by side instead.
+  uint64_t stepsForStrips = 1 << 18;
 };
 
 class Interpreter {

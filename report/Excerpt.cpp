@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/Unicode.h"
 
@@ -112,6 +113,10 @@ std::string withoutNames(llvm::StringRef line) {
     code.append(rest.begin(), parts[0].begin())
         .append(code.ends_with(' ') ? "" : " ");
   return code += rest;
+}
+
+std::string utf8(llvm::StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
 } // namespace bittrue

@@ -46,4 +46,7 @@ private:
   std::map<std::string, File> files;
 };
 
+/// For JSON: with each invalid byte replaced.
+std::string utf8(llvm::StringRef text);
+
 } // namespace bittrue

@@ -1,8 +1,10 @@
 // The report as JSON, for scripts.
 #include "data/Json.h"
+#include "report/Excerpt.h"
 #include "report/ExplanationWriter.h"
 #include "report/ProfileWriter.h"
 #include "report/Summary.h"
+#include "report/TuningWriter.h"
 #include "support/Stored.h"
 
 namespace bittrue {
@@ -12,10 +14,6 @@ using bittrue::toJson;
 using llvm::json::Array;
 using llvm::json::Object;
 using llvm::json::Value;
-
-std::string utf8(llvm::StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
-}
 
 void addText(Object &object, llvm::StringRef key, llvm::StringRef text) {
   if (!text.empty())
@@ -195,6 +193,8 @@ void writeJsonWith(const Report &report, Object more, llvm::raw_ostream &out) {
     object["warnings"] = notes(report.warnings);
   if (report.profile)
     addProfile(*report.profile, object);
+  if (report.tuning)
+    addTuning(*report.tuning, object);
   if (!report.mended.empty())
     object["mended"] = notes(report.mended);
   Array skipped, refused;

@@ -42,6 +42,8 @@ struct ValueProfile {
   std::optional<Rounding> rounding = {};
   /// All that wrapping and rounding changed, summed in real numbers.
   double lost = 0;
+  /// About what that has changed in the cells of the outputs, summed likewise.
+  std::optional<double> effect = {};
   /// Of a quantised type: the real number of one step.
   std::optional<double> scale = {};
   /// Of C++: how it spells `type` and `narrowest`.
@@ -70,7 +72,8 @@ struct OutputError {
 struct Profile {
   /// Buffers first, then ops and layers in the order of the file.
   std::deque<ValueProfile> values = {};
-  /// Of the inputs, ops and layers that lost anything, the worst first.
+  /// Of the inputs, ops and layers that lost anything, the greatest effect
+  /// first.
   std::vector<size_t> ranking = {};
   std::vector<OutputError> outputs = {};
   /// The file that `coverage` speaks of.

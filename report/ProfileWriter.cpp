@@ -2,42 +2,10 @@
 
 #include "data/Json.h"
 #include "report/Excerpt.h"
-
-#include "llvm/Support/Format.h"
+#include "report/Table.h"
 
 namespace bittrue {
 namespace {
-
-using Row = std::vector<std::string>;
-
-void writeTable(llvm::ArrayRef<Row> rows, llvm::raw_ostream &out) {
-  if (rows.size() < 2)
-    return;
-  std::vector<size_t> widths(rows.front().size());
-  for (const Row &row : rows)
-    for (auto [width, cell] : llvm::zip(widths, row))
-      width = std::max(width, cell.size());
-  for (const Row &row : rows) {
-    std::string line;
-    for (auto [width, cell] : llvm::zip(widths, row))
-      line += cell + std::string(width + 2 - cell.size(), ' ');
-    if (&row == rows.data())
-      out.changeColor(llvm::raw_ostream::SAVEDCOLOR, /*Bold=*/true);
-    out << printable(llvm::StringRef(line).rtrim());
-    out.resetColor() << '\n';
-  }
-  out << '\n';
-}
-
-std::string shortly(const Interval &interval) {
-  auto show = [](const Number &number) {
-    std::string exact = toString(number);
-    return exact.size() <= (number.isInteger() ? 20 : 8)
-               ? exact
-               : roughly(number.toDouble());
-  };
-  return show(interval.low) + " .. " + show(interval.high);
-}
 
 Row rowOf(const ValueProfile &value, llvm::StringRef file) {
   return {value.name,
@@ -65,10 +33,6 @@ llvm::json::Value realToJson(double value) {
 
 } // namespace
 
-std::string roughly(double value) {
-  return llvm::formatv("{0}", llvm::format("%.4g", value));
-}
-
 void writeProfile(const Profile &profile, llvm::raw_ostream &out) {
   for (llvm::StringRef kind : valueKinds) {
     std::vector<Row> rows = {{kind.str(), "line", "type", "seen", "would fit",
@@ -78,10 +42,11 @@ void writeProfile(const Profile &profile, llvm::raw_ostream &out) {
         rows.push_back(rowOf(value, profile.file));
     writeTable(rows, out);
   }
-  std::vector<Row> rows = {{"lost most", "line", "in all"}};
+  std::vector<Row> rows = {{"lost most", "line", "in all", "at the outputs"}};
   for (size_t index : llvm::ArrayRef(profile.ranking).take_front(10)) {
     const ValueProfile &value = profile.values[index];
-    rows.push_back({value.name, value.line(profile.file), roughly(value.lost)});
+    rows.push_back({value.name, value.line(profile.file), roughly(value.lost),
+                    value.effect ? roughly(*value.effect) : ""});
   }
   writeTable(rows, out);
   rows = {
@@ -113,15 +78,12 @@ void writeProfile(const Profile &profile, llvm::raw_ostream &out) {
 
 void addProfile(const Profile &profile, llvm::json::Object &report) {
   using llvm::json::Array, llvm::json::Object;
-  auto valid = [](const std::string &text) {
-    return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
-  };
   Array values, outputs, missed, streams;
   for (const ValueProfile &value : profile.values) {
-    Object object{{"name", valid(value.name)},
+    Object object{{"name", utf8(value.name)},
                   {"kind", value.kind},
                   {"type", value.spell(value.type)},
-                  {"location", Object{{"file", valid(value.location.file)},
+                  {"location", Object{{"file", utf8(value.location.file)},
                                       {"line", value.location.line},
                                       {"column", value.location.column}}},
                   {"count", value.count},
@@ -142,6 +104,8 @@ void addProfile(const Profile &profile, llvm::json::Object &report) {
       object["largestError"] = realToJson(value.rounding->largest);
       object["meanError"] = realToJson(value.rounding->mean);
     }
+    if (value.effect)
+      object["effect"] = realToJson(*value.effect);
     if (value.proved) {
       object["provedMin"] = toJson(value.proved->low);
       object["provedMax"] = toJson(value.proved->high);
@@ -166,7 +130,7 @@ void addProfile(const Profile &profile, llvm::json::Object &report) {
     if (count == 0)
       missed.push_back(line);
   for (const StreamProfile &stream : profile.streams)
-    streams.push_back(Object{{"name", valid(stream.name)},
+    streams.push_back(Object{{"name", utf8(stream.name)},
                              {"line", stream.location.line},
                              {"depth", stream.depth},
                              {"needs", stream.needs}});

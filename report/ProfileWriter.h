@@ -8,7 +8,4 @@ namespace bittrue {
 void writeProfile(const Profile &profile, llvm::raw_ostream &out);
 void addProfile(const Profile &profile, llvm::json::Object &report);
 
-/// To four digits.
-std::string roughly(double value);
-
 } // namespace bittrue

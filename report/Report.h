@@ -9,6 +9,7 @@
 namespace bittrue {
 
 struct Profile;
+struct Tuning;
 
 struct TrialCounts {
   uint64_t compared = 0;
@@ -75,6 +76,8 @@ struct Report {
   std::optional<uint64_t> programs = {};
   /// Of `profile`.
   std::shared_ptr<const Profile> profile = {};
+  /// Of `tune`.
+  std::shared_ptr<const Tuning> tuning = {};
   /// Of `--fix`: what was changed where, and a last word on the new file.
   std::vector<Note> mended = {};
   /// Findings that are left out because the baseline has them.

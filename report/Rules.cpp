@@ -44,6 +44,7 @@ llvm::ArrayRef<RuleRow> ruleRows() {
     {"beyond-tolerance", Mismatch, "In a profile, a cell is further from your answer than the tolerance allows."},
     {"layer-differs", Mismatch, "A layer does not give your dump of it from your dumps of its inputs."},
     {"below-sqnr", Mismatch, "Over all inputs, an output has more noise than `--sqnr` allows."},
+    {"budget-not-met", Mismatch, "`tune` has found no types with which the outputs stay within the error budget."},
     {"port-sign", Mismatch, "The bits agree, and the sign of a port does not."},
     {"port-size", Mismatch, "Your C++ declares a port with other sizes than the kernel's."},
     {"inexact-math", Mismatch, "Numbers differ, by no more than the kernel's ops allow in that cell."},

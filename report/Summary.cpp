@@ -1,5 +1,6 @@
 #include "report/Summary.h"
 
+#include "report/Tuning.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -32,6 +33,14 @@ std::string describeComparison(const Report &report) {
     inputs += " (seed " + std::to_string(*trials.seed) + ")";
   if (report.profile)
     return "profiled" + inputs.substr(3);
+  if (const auto &tuning = report.tuning)
+    return tuning->written.empty()
+               ? "nothing is written; tuned" + inputs
+               : llvm::formatv("{0} has {1} bits, from {2}, and meets the "
+                               "budget on {3}{4}",
+                               tuning->written, tuning->bits,
+                               tuning->bitsBefore, engines,
+                               " with" + inputs.substr(3));
   if (report.engines.size() == 1)
     return "only " + engines + " ran" + inputs + ", so nothing was compared";
   if (llvm::any_of(report.findings, castsDoubt) || report.known ||

@@ -4,6 +4,7 @@
 #include "report/ProfileWriter.h"
 #include "report/Repeats.h"
 #include "report/Summary.h"
+#include "report/TuningWriter.h"
 #include "report/Values.h"
 
 #include "llvm/Support/Format.h"
@@ -196,6 +197,8 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
     writer.outputs(*report.outputs);
   if (report.profile)
     writeProfile(*report.profile, out);
+  if (report.tuning)
+    writeTuning(*report.tuning, out);
   for (const Finding &finding : foldRepeats(report))
     if (!report.quiet || report.isError(finding))
       writer.finding(finding, report.isError(finding));

@@ -1,5 +1,6 @@
 #include "check/cpp/Observed.h"
 
+#include "check/cpp/Respell.h"
 #include "sim/csim/Cells.h"
 #include "sim/csim/Faults.h"
 
@@ -8,8 +9,6 @@
 #include <bit>
 
 namespace bittrue {
-
-using Spelling = csim::Declared::Spelling;
 
 llvm::Expected<ObservedCpp> ObservedCpp::make(const Kernel &kernel,
                                               CsimOptions options) {
@@ -24,46 +23,18 @@ llvm::Expected<ObservedCpp> ObservedCpp::make(const Kernel &kernel,
   if (llvm::Error error = made.engine->run({}).takeError())
     return error;
   made.declared = *llvm::cantFail(made.engine->declarations());
-  std::map<uint64_t, std::optional<Spelling>> byPlace;
-  for (const Spelling &each : made.declared.spellings) {
-    const csim::Site &site = each.span.first;
-    uint64_t key =
-        uint64_t{site.file} << 48 | uint64_t{site.line} << 16 | site.column;
-    if (auto &known = byPlace.try_emplace(key, each).first->second;
-        known && known->format != each.format)
-      known.reset();
-  }
-  for (const auto &[key, each] : byPlace)
-    if (each)
-      made.spellings.push_back(*each);
+  made.spellings = distinctSpellings(made.declared);
   return made;
-}
-
-static size_t offsetOfSite(llvm::StringRef text, const csim::Site &site) {
-  size_t offset = 0;
-  for (uint32_t line = 1; line < site.line && offset < text.size(); ++line)
-    offset = std::min(text.find('\n', offset), text.size()) + 1;
-  return offset + site.column - 1;
 }
 
 std::optional<ObservedCpp>
 ObservedCpp::retyped(const Retyping &retyping) const {
   CsimOptions changed = options;
-  // From the end, so that the other places stay where they are.
-  for (const auto &[index, format] : llvm::reverse(retyping)) {
-    const csim::Span &span = spellings[index].span;
-    const std::string &file = declared.files[span.first.file];
-    auto text = llvm::expectedToOptional(changed.cpp.textOf(file));
-    if (!text)
-      return std::nullopt;
-    llvm::StringRef old = llvm::StringRef(*text).slice(
-        offsetOfSite(*text, span.first), offsetOfSite(*text, span.last) + 1);
-    if (!old.starts_with("ap_") || !old.ends_with(">"))
-      return std::nullopt;
-    changed.cpp.texts[file] =
-        text->replace(old.data() - text->data(), old.size(),
-                      spellingOf(format) + std::string(old.count('\n'), '\n'));
-  }
+  std::vector<Respelling> changes;
+  for (const auto &[index, format] : retyping)
+    changes.emplace_back(spellings[index].span, spellingOf(format));
+  if (llvm::errorToBool(respell(changed.cpp, declared, std::move(changes))))
+    return std::nullopt;
   return llvm::expectedToOptional(make(kernel, std::move(changed)));
 }
 

@@ -285,7 +285,7 @@ bool blameOtherTypes(CppSide &side, CppSide &model, Finding &finding) {
     return false;
   // Variables of one name pair off in the order of the text.
   std::map<std::string, std::vector<Format>> theirs;
-  for (const auto &[span, format, owner] :
+  for (const auto &[span, format, owner, isTypedef] :
        llvm::reverse(model.observed()->spellings))
     theirs[owner].push_back(format);
   Remedy remedy;

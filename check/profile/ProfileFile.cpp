@@ -3,11 +3,12 @@
 #include "check/LayerNotes.h"
 #include "check/inputs/SampleSource.h"
 #include "check/profile/CppMeter.h"
+#include "check/profile/Effects.h"
 #include "check/profile/Profiler.h"
 #include "check/proof/Attempt.h"
 #include "check/sequence/Describe.h"
 #include "ir/analysis/State.h"
-#include "report/ProfileWriter.h"
+#include "report/Table.h"
 #include "support/ReplaceFile.h"
 
 namespace bittrue {
@@ -251,6 +252,8 @@ llvm::Expected<Profile> profileCpp(const Kernel &kernel,
   if (llvm::Error error = meterAll(kernel, request, inputs, metering, report))
     return error;
   Profile profile = meter.summarize(kernel, metering.replay);
+  measureCppEffects(kernel, request, inputs, report.trials->compared, profile);
+  rankLosses(profile);
   addErrors(kernel, request.options, metering, profile, report);
   return profile;
 }

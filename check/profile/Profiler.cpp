@@ -1,5 +1,6 @@
 #include "check/profile/Profiler.h"
 
+#include "check/profile/Effects.h"
 #include "data/Json.h"
 #include "data/Quantized.h"
 
@@ -87,12 +88,14 @@ ValueProfile profileOf(const Metered &value,
   return made;
 }
 
-double addInput(Metered &value, const GivenNumbers &input) {
+Metered addInput(Metered &value, const GivenNumbers &input) {
   Metered own{.kind = value.kind,
               .name = {},
               .location = {},
               .type = value.type,
-              .scale = value.scale};
+              .id = value.id,
+              .scale = value.scale,
+              .values = input.held};
   if (input.unwrappedWidth)
     own.exact = input.written;
   if (input.totalError > 0)
@@ -103,12 +106,15 @@ double addInput(Metered &value, const GivenNumbers &input) {
   value.errors.add(own.errors);
   if (value.values.count == 0 && lossOf(own) > 0)
     value.values = input.held;
-  return lossOf(own);
+  return own;
 }
 
 void rankLosses(Profile &profile) {
   std::ranges::sort(profile.ranking, {}, [&](size_t index) {
-    return std::pair(-profile.values[index].lost, index);
+    const ValueProfile &value = profile.values[index];
+    // What was not measured goes ahead of what has no effect.
+    return std::tuple(value.effect == 0, -value.effect.value_or(0), -value.lost,
+                      index);
   });
 }
 
@@ -118,15 +124,16 @@ Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay,
                   .coverage = meter.coverage(),
                   .streams = meter.streams()};
   Sizing sizing = sizeValues(kernel, meter, replay);
+  Losses losses;
   meter.eachValue([&](Metered value) {
     auto resized = sizing.numbers.find(value.id);
     std::optional<Seen> needed =
         resized == sizing.numbers.end() ? neededBy(value) : resized->second;
-    double inputLoss = 0;
+    std::optional<Metered> ownLoss;
     if (value.argument && replay.given.contains(*value.argument)) {
       const GivenNumbers &input = replay.given.at(*value.argument);
       const Seen &given = input.written;
-      inputLoss = addInput(value, input);
+      ownLoss = addInput(value, input);
       // A port must hold all that it is given, also what is never read.
       if (sizing.givenAsBits.contains(value.id))
         // They have the top bit, and so need all of them.
@@ -148,11 +155,15 @@ Profile summarize(const Kernel &kernel, Meter &meter, const Replay &replay,
       if (const auto &extent = bound->second[value.type.isSigned])
         made.proved = intervalOf(extent->first, extent->second, value.type);
     // What else a buffer lost is ranked as its ops'.
-    if (inputLoss > 0)
-      made.lost = inputLoss;
-    if (inputLoss > 0 || (made.lost > 0 && value.kind != Metered::Kind::Buffer))
-      profile.ranking.push_back(profile.values.size() - 1);
+    if (ownLoss && lossOf(*ownLoss) > 0)
+      made.lost = lossOf(value = *ownLoss);
+    else if (!(made.lost > 0) || value.kind == Metered::Kind::Buffer)
+      return;
+    losses.emplace(profile.ranking.emplace_back(profile.values.size() - 1),
+                   std::move(value));
   });
+  rankLosses(profile);
+  measureEffects(kernel, meter.interpreter().options, replay, losses, profile);
   rankLosses(profile);
   return profile;
 }

@@ -10,8 +10,8 @@ namespace bittrue {
 
 /// `needed` is none where it is not known.
 ValueProfile profileOf(const Metered &value, const std::optional<Seen> &needed);
-/// Adds what an argument lost on its way in, and gives the sum of that.
-double addInput(Metered &value, const GivenNumbers &input);
+/// Adds what an argument lost on its way in, and gives that alone.
+Metered addInput(Metered &value, const GivenNumbers &input);
 /// Sorts the `ranking`.
 void rankLosses(Profile &profile);
 

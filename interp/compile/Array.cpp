@@ -118,13 +118,18 @@ static Sum checkedIndex(Builder &builder, const Array &array, size_t axis,
   if (range && size.range && range->least >= 0 &&
       range->greatest < size.range->least)
     return index;
-  Reg value = builder.evaluate(index);
-  builder.emit({.run = handlers::checkIndex(value.isVarying),
-                .a = value.offset,
-                .b = size.offset,
-                .site = builder.site("", array.name),
-                .k = {static_cast<int64_t>(axis)}});
-  return value;
+  auto check = [&](const Sum &sum) {
+    Reg value = builder.evaluate(sum);
+    builder.emit({.run = handlers::checkIndex(value.isVarying),
+                  .a = value.offset,
+                  .b = size.offset,
+                  .site = builder.site("", array.name),
+                  .k = {static_cast<int64_t>(axis)}});
+    return value;
+  };
+  if (int64_t step = builder.laneStepOf(index))
+    check(index + Sum(builder.strip->lastLane) * step);
+  return check(index);
 }
 
 namespace {
@@ -151,6 +156,7 @@ static Address addressIn(Builder &builder, const Array &array,
     return {instr, true};
   }
 
+  instr.k[3] = builder.laneStepOf(cell);
   if (cell.terms.size() > 2) {
     auto last = cell.terms.pop_back_val();
     cell = builder.evaluate(cell);
@@ -214,12 +220,21 @@ static Reg access(Builder &builder, const Array &array,
   if (array.isWatched)
     emitTouch(builder, array, instr, handlers::touch(isVarying),
               writes ? Use::Write : Use::Read);
+  if (builder.strip) {
+    builder.program.isSpoilt |=
+        isVarying || array.isWatched || (writes && !instr.k[3]);
+    // All lanes read one cell.
+    if (!instr.k[3])
+      value = builder.fresh(array.width, /*isVarying=*/false);
+  }
   instr.result = value.offset;
-  if (isVarying)
+  if (builder.strip && instr.k[3])
+    instr.run = handlers::accessStrip(array.width, writes);
+  else if (isVarying)
     instr.run = writes ? handlers::scatter() : handlers::gather();
   else
-    instr.run = (writes ? handlers::store : handlers::load)(array.width,
-                                                            builder.hasLanes());
+    instr.run = (writes ? handlers::store : handlers::load)(
+        array.width, builder.program.lanes > 1);
   builder.emit(instr);
   if (!writes && !isVarying)
     value = builder.recastable(value);

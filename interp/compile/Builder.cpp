@@ -173,9 +173,10 @@ Reg Builder::compute(llvm::function_ref<Handler(bool)> handler, unsigned width,
                     [&] { return compute(handler, width, operands, instr); });
   bool isVarying =
       llvm::any_of(operands, [](Reg reg) { return reg.isVarying; });
-  if (isVarying)
-    for (Reg &operand : operands)
-      operand = spread(operand);
+  for (Reg &operand : operands) {
+    program.isSpoilt |= strip && strip->steps.contains(operand.offset);
+    operand = isVarying ? spread(operand) : operand;
+  }
   // Steps stand for time, which wide words take much more of.
   if (unsigned words = wordsOf(instr.width); words > 2)
     straightOps += 8 + words * words / 4;
@@ -318,6 +319,8 @@ Reg Builder::evaluate(const Sum &sum) {
     total = total.constant() == 0 ? term : integer<Add>(total, term);
   }
   total.range = sum.range();
+  if (int64_t step = laneStepOf(sum))
+    strip->steps[total.offset] = step;
   return total;
 }
 

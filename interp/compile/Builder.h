@@ -69,7 +69,7 @@ public:
     nestedSteps = llvm::SaturatingAdd(nestedSteps, steps);
   }
 
-  bool hasLanes() const { return program.lanes > 1; }
+  bool hasLanes() const { return program.lanes > 1 || strip; }
   Function finish(llvm::ArrayRef<Reg> parameters);
 
   // Registers.
@@ -175,6 +175,20 @@ public:
   /// Counts from `lower` while below `upper`.
   void loop(Reg lower, Reg upper, Reg stride,
             llvm::function_ref<void(Reg)> body, bool isSigned = true);
+  /// The same in the strips of Strips.h, with at most `trips` iterations.
+  void loopInStrips(Reg lower, Reg upper, int64_t step, int64_t trips,
+                    llvm::function_ref<void(Reg)> body);
+  struct Strip {
+    Reg lastLane;
+    /// How many iterations it has, on average.
+    int64_t length;
+    /// By the offsets of uniform indices: what each further lane adds to them.
+    llvm::DenseMap<uint32_t, int64_t> steps;
+  };
+  /// Set while the body of such a loop is compiled.
+  std::optional<Strip> strip;
+  /// What each further lane of the strip adds to the sum.
+  int64_t laneStepOf(const Sum &sum);
   /// Runs `body` at every point of a box, in row-major order.
   void loopOver(llvm::ArrayRef<Reg> sizes,
                 llvm::function_ref<void(llvm::ArrayRef<Reg>)> body);
@@ -225,7 +239,8 @@ private:
   Reg computeReal(Handler (*handler)(ElementType, bool), ElementType type,
                   unsigned width, Regs operands, int64_t immediate = 0);
   void emitJump(Instr instr, Label target);
-  void loopIndices(Reg lower, Reg upper, Reg stride,
+  /// Each pass through `body` takes `together` iterations.
+  void loopIndices(Reg lower, Reg upper, Reg stride, int64_t together,
                    llvm::function_ref<void(Reg)> body);
   /// Runs `body` as that of a loop, and gives the steps of one iteration.
   int64_t countSteps(uint64_t trips, Body body);

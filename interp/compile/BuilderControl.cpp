@@ -103,7 +103,7 @@ void Builder::loopWhile(llvm::function_ref<Reg()> condition, Body body) {
 }
 
 /// The usual loop: its bounds are uniform and confined, and its step constant.
-void Builder::loopIndices(Reg lower, Reg upper, Reg stride,
+void Builder::loopIndices(Reg lower, Reg upper, Reg stride, int64_t together,
                           llvm::function_ref<void(Reg)> body) {
   Label head = label(), end = label();
   Reg counter = fresh(64, false);
@@ -124,12 +124,14 @@ void Builder::loopIndices(Reg lower, Reg upper, Reg stride,
     trips = std::min<uint64_t>(trips, 1);
   place(head);
   int64_t steps = countSteps(trips, [&] { body(counter); });
+  if (together > 1)
+    stride = index(*stride.constant() * laneCount);
   emitJump({.run = handlers::nextIteration(),
             .result = counter.offset,
             .a = upper.offset,
             .b = stride.offset,
             .site = site(),
-            .k = {0, steps}},
+            .k = {0, steps * (strip ? strip->length : together)}},
            head);
   place(end);
 }
@@ -138,7 +140,7 @@ void Builder::loop(Reg lower, Reg upper, Reg stride,
                    llvm::function_ref<void(Reg)> body, bool isSigned) {
   if (isSigned && lower.range && upper.range && stride.constant() > 0 &&
       llvm::checkedAdd(upper.range->greatest, *stride.constant()))
-    return loopIndices(lower, upper, stride, body);
+    return loopIndices(lower, upper, stride, /*together=*/1, body);
 
   auto less = [&](Reg a, Reg b) {
     return isSigned ? integer<LessS>(a, b) : integer<LessU>(a, b);
@@ -155,6 +157,35 @@ void Builder::loop(Reg lower, Reg upper, Reg stride,
                       "steps its counter past the largest integer");
               assign(counter, next);
             });
+}
+
+void Builder::loopInStrips(Reg lower, Reg upper, int64_t step, int64_t trips,
+                           llvm::function_ref<void(Reg)> body) {
+  program.hasStrips = true;
+  int64_t length = trips / llvm::divideCeilSigned(trips, int64_t{laneCount});
+  loopIndices(lower, upper, index(step), length, [&](Reg counter) {
+    strip = {fresh(64, false), length, {{counter.offset, step}}};
+    strip->lastLane.range = {0, laneCount - 1};
+    emit({.run = handlers::enterStrip(),
+          .result = strip->lastLane.offset,
+          .a = counter.offset,
+          .b = upper.offset,
+          .k = {step}});
+    body(counter);
+    emit({.run = handlers::leaveStrip()});
+    strip.reset();
+  });
+}
+
+int64_t Builder::laneStepOf(const Sum &sum) {
+  int64_t step = 0;
+  for (const auto &[reg, factor] : sum.terms)
+    if (int64_t own = strip ? strip->steps.lookup(reg.offset) : 0) {
+      std::optional<int64_t> more = llvm::checkedMulAdd(own, factor, step);
+      program.isSpoilt |= !more || !llvm::isInt<40>(*more);
+      step = program.isSpoilt ? 0 : *more;
+    }
+  return step;
 }
 
 void Builder::loopOver(llvm::ArrayRef<Reg> sizes,

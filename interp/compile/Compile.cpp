@@ -263,15 +263,29 @@ llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
   compileProgram(single, kernel, *demands);
   if (single.rejection)
     return unsupported(single.rejection->location, single.rejection->message);
-  Programs programs{std::move(single.program), std::nullopt};
-  if (withLanes && single.streamUsers.empty() && !single.hasMemoryStreams &&
-      !usesTosaOrQuant(kernel.module->op())) {
+  Programs programs{std::move(single.program)};
+  programs.admitsLanes = single.streamUsers.empty() &&
+                         !single.hasMemoryStreams &&
+                         !usesTosaOrQuant(kernel.module->op());
+  if (withLanes && programs.admitsLanes) {
     Unit many(kernel.module->op(), laneCount, observer);
     compileProgram(many, kernel, *demands);
     programs.many = std::move(many.program);
   }
   addForecast(programs, kernel);
   return programs;
+}
+
+std::optional<Program> compileWithStrips(const Kernel &kernel,
+                                         const Program &single) {
+  Unit unit(kernel.module->op(), 1, /*observer=*/nullptr);
+  unit.wantsStrips = true;
+  compileProgram(unit, kernel,
+                 {.steps = single.leastSteps, .bytes = single.leastBytes});
+  unit.program.stepsForSizes = single.stepsForSizes;
+  if (!unit.program.hasStrips || unit.program.isSpoilt)
+    return std::nullopt;
+  return std::move(unit.program);
 }
 
 Program compileWithBounds(const Kernel &kernel, const Leeway &leeway) {

@@ -11,10 +11,17 @@ namespace bittrue::interp {
 /// kernel has no streams, the one that runs it on `laneCount`.
 struct Programs {
   Program single;
-  std::optional<Program> many;
+  /// Whether the kernel is one that can have the other two.
+  bool admitsLanes = false;
+  std::optional<Program> many = {}, strips = {};
 };
 llvm::Expected<Programs> compile(const Kernel &kernel, bool withLanes,
                                  Observer *observer);
+
+/// The one-lane program of a kernel that admits lanes, with loops in
+/// strips. None if no loop can be run so.
+std::optional<Program> compileWithStrips(const Kernel &kernel,
+                                         const Program &single);
 
 /// The one-lane program of a kernel that `compile` accepts, carrying the errors
 /// that `leeway` allows. Its machine needs a ledger.

@@ -78,6 +78,8 @@ struct Unit {
   /// The functions that use streams, themselves or through calls.
   llvm::DenseSet<mlir::Operation *> streamUsers;
   bool hasMemoryStreams = false;
+  /// Whether loops are compiled as Strips.h tells, where they can be.
+  bool wantsStrips = false;
   /// The first thing that cannot be run. Compiling goes on, to no effect.
   std::optional<Note> rejection;
   /// The kernel's function, and how deep in its calls the compiler is.
@@ -108,6 +110,9 @@ public:
   void defineParts(mlir::Value value, Regs parts);
   /// Whether the value is defined, as one number.
   bool isNumber(mlir::Value value) const;
+  bool hasRegister(mlir::Value value) const {
+    return registers.contains(value);
+  }
   /// Gives `value` whatever `source` has.
   void alias(mlir::Value value, mlir::Value source);
 

@@ -12,8 +12,10 @@ static Reg emitExact(Builder &builder, Handler (*handler)(bool), Regs operands,
   if (isVarying)
     for (Reg &operand : operands)
       operand = builder.spread(operand);
-  for (const Reg &operand : operands)
+  for (const Reg &operand : operands) {
     builder.settle(operand);
+    builder.program.isSpoilt |= builder.laneStepOf(operand) != 0;
+  }
   operands.resize(3, operands.front());
   Reg result = builder.fresh(64, isVarying);
   instr.run = handler(isVarying);

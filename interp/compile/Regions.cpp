@@ -1,6 +1,7 @@
 // The part of Compiler that walks ops, blocks and regions.
 #include "interp/compile/Compiler.h"
 
+#include "interp/compile/Strips.h"
 #include "interp/machine/Guards.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
@@ -42,6 +43,8 @@ void Compiler::compileOp(Operation *op) {
     return;
   llvm::SaveAndRestore describing(current, op);
   builder.countOp();
+  if (builder.strip && compilePrivateCell(*this, op))
+    return;
   auto call = dyn_cast<func::CallOp>(op);
   bool isConcurrent =
       call && unit.streamUsers.contains(unit.symbols.lookup(call.getCallee()));

@@ -44,7 +44,7 @@ bool agreeOnValue(const Instr &instr, Frame frame, Machine &machine) {
   const uint64_t *first = values + std::countr_zero(machine.active) * words;
   frame[instr.result] = 0;
   std::copy_n(first, words, frame + instr.result + 1);
-  return machine.drop(lanesWhere(machine.trials.size(), [&](size_t lane) {
+  return machine.drop(lanesWhere(machine.lanesInUse, [&](size_t lane) {
     return !std::equal(first, first + words, values + lane * words);
   }));
 }

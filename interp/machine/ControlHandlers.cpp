@@ -6,7 +6,10 @@ namespace bittrue::interp {
 namespace {
 
 const Instr *jumpAlways(const Instr &instr, Frame, Machine &machine) {
-  return machine.charge(instr.site, instr.k[1]) ? &instr + instr.k[0] : nullptr;
+  return machine.charge(instr.site, instr.k[1]) &&
+                 (instr.k[0] > 0 || machine.goesSomewhere(instr))
+             ? &instr + instr.k[0]
+             : nullptr;
 }
 
 const Instr *jumpIfFalse(const Instr &instr, Frame frame, Machine &machine) {

@@ -120,6 +120,16 @@ Handler scatter();
 /// Copies layouts[k[0]] to layouts[k[1]], unwritten cells as they are.
 Handler copy();
 
+// Strips, in one-lane programs only. Whatever is amiss ends the run.
+
+/// Gives a lane to each counter from a up to b by k[0], as far as there are
+/// lanes; result = the number of the last.
+Handler enterStrip();
+Handler leaveStrip();
+/// As `load` or `store` of a varying value, where each lane's cell is k[3]
+/// after the one before.
+Handler accessStrip(unsigned width, bool writes);
+
 // Trials and outcomes.
 
 /// result = a buffer with argument k[0] of the trial.

@@ -71,10 +71,10 @@ struct Buffer : Packing {
   /// Fills each copy from its tensor, or leaves it 0 if that is null. Either no
   /// cell of the tensors is unwritten, or all are.
   void fill(llvm::ArrayRef<const Tensor *> tensors);
+  size_t shadowWords() const { return isBare ? 0 : isMany ? 2 * cells : cells; }
 
 private:
   size_t dataBytes() const;
-  size_t shadowWords() const { return isBare ? 0 : isMany ? 2 * cells : cells; }
 };
 
 /// Calls `body` with `bytes`, as a constant where that makes a copy one move.

@@ -25,6 +25,9 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
   trials = batch;
   outcomes = results;
   active = alive = batchLanes();
+  lanesInUse = program.lanes > 1 ? batch.size() : laneCount;
+  isInStrip = false;
+  recurrence = {};
   stepLimit = std::min<uint64_t>(maxSteps, INT64_MAX);
   fuel = program.leastSteps > stepLimit
              ? std::min<int64_t>(stepLimit, doomedSteps)
@@ -75,7 +78,7 @@ Machine::Result Machine::run(llvm::ArrayRef<Trial> batch,
     outcome.streamState = room;
   }
   if (program.lanes == 1)
-    return {1};
+    return {!isInStrip};
   return {isStopped || !active ? 0 : alive, smallerBatch};
 }
 
@@ -193,6 +196,22 @@ bool Machine::exceedSteps(uint32_t site) {
   outcomes.front().finding->fix =
       "if this loop does end, raise the limit with --max-steps";
   return false;
+}
+
+bool Machine::lookBack(const Instr &jump) {
+  if (tasks.size() > 1 || !streams.all.empty() || objects.size() || ledger) {
+    recurrence.pause();
+    return true;
+  }
+  if (!recurrence.hasRecurred(jump, *task, heap,
+                              {uint64_t{alive} << 32 | active, objects.next()}))
+    return true;
+  return stop(Outcome::Status::OverBudget,
+              {.kind = Finding::Kind::Timeout,
+               .rule = "step-limit",
+               .message = "this loop never ends: it comes back to a state that "
+                          "it has been in",
+               .location = program.sites[jump.site].location});
 }
 
 void Machine::collect() {

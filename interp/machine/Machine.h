@@ -8,6 +8,7 @@
 
 #include "data/Outcome.h"
 #include "interp/machine/Objects.h"
+#include "interp/machine/Recurrence.h"
 #include "interp/machine/Streams.h"
 
 #include <map>
@@ -100,6 +101,10 @@ public:
   bool charge(uint32_t site, int64_t steps) {
     return (fuel -= steps) >= 0 || exceedSteps(site);
   }
+  /// Stops if the run has been at this jump in the same state before.
+  bool goesSomewhere(const Instr &jump) {
+    return !recurrence.isDue() || lookBack(jump);
+  }
   /// Counts what each lane keeps of a print against the limit.
   bool chargePrint(uint32_t site, uint64_t bytes);
   /// Null, after stopping, if that would pass the limit of memory.
@@ -136,6 +141,9 @@ public:
   /// The lanes that have not been dropped, and those of them that are on the
   /// current path.
   Lanes alive = 0, active = 0;
+  /// How many lanes, from the first, hold a trial or an iteration of a strip.
+  unsigned lanesInUse = 0;
+  bool isInStrip = false;
   llvm::ArrayRef<Trial> trials;
   llvm::MutableArrayRef<Outcome> outcomes;
   Task *task = nullptr;
@@ -159,6 +167,7 @@ public:
 
 private:
   bool exceedSteps(uint32_t site);
+  bool lookBack(const Instr &jump);
   void schedule();
   void judgeStreams();
   void collect();
@@ -170,6 +179,7 @@ private:
   std::optional<std::pair<uint32_t, Poison>> spoiledOutput;
   std::optional<size_t> smallerBatch;
   Heap heap;
+  Recurrence recurrence;
   std::vector<Buffer *> globals;
   /// The first is the kernel's own.
   std::vector<std::unique_ptr<Task>> tasks;

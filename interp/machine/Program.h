@@ -121,6 +121,8 @@ constexpr int64_t cellsPerAllocationStep = 16, printSteps = 256;
 /// Instructions refer to the entries of these tables by index.
 struct Program {
   unsigned lanes = 1;
+  /// Whether it has loops in strips, and whether one of them cannot be run so.
+  bool hasStrips = false, isSpoilt = false;
   /// What every run needs to get to its end.
   uint64_t leastSteps = 0, leastBytes = 0;
   /// The estimate of steps for arguments of a trial's sizes. Null if the kernel

@@ -50,10 +50,10 @@ inline void writeBuffer(Frame frame, uint32_t offset, Buffer *buffer) {
 }
 
 /// How many of L lanes to compute on values of type W. Vectors do all of them
-/// for the price of a few; anything else does only those that have a trial.
+/// for the price of a few; anything else does only those that are in use.
 template <unsigned L, class W = void>
 [[gnu::always_inline]] inline unsigned lanesFor(const Machine &machine) {
-  return L == 1 || std::is_same_v<W, uint64_t> ? L : machine.trials.size();
+  return L == 1 || std::is_same_v<W, uint64_t> ? L : machine.lanesInUse;
 }
 
 /// Calls `body` for each of the lanes, which must not depend on one another.

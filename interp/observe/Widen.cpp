@@ -216,6 +216,10 @@ private:
   Value read(OpOperand &use, Value wide) {
     Value value = use.get();
     Operation *op = use.getOwner();
+    if (holdsFixed(value.getType()) && !isa<ShapedType>(value.getType()) &&
+        !isUnbounded(value))
+      return make<allo::FixedToFixedOp>(
+          wide.getType(), make<allo::FixedToFixedOp>(value.getType(), wide));
     if (!holdsIntegers(value.getType()) || isa<MemRefType>(value.getType()))
       return wide;
     unsigned width = widthOf(value);

@@ -1,5 +1,6 @@
 // `affine`, and the meaning of affine maps.
 #include "interp/compile/Indices.h"
+#include "interp/compile/Strips.h"
 #include "interp/rules/Reduction.h"
 #include "interp/rules/Rules.h"
 #include "interp/rules/Vector.h"
@@ -104,8 +105,9 @@ void forLoop(Compiler &c, AffineForOp op) {
       extreme(c, op.getLowerBoundMap(), op.getLowerBoundOperands(), true);
   Reg upper =
       extreme(c, op.getUpperBoundMap(), op.getUpperBoundOperands(), false);
-  c.compileLoop(op, lower, upper, c.builder.index(op.getStepAsInt()),
-                op.getInitsMutable());
+  if (!compileStrips(c, op, lower, upper))
+    c.compileLoop(op, lower, upper, c.builder.index(op.getStepAsInt()),
+                  op.getInitsMutable());
 }
 
 void ifElse(Compiler &c, AffineIfOp op) {

@@ -39,6 +39,10 @@ static Value pieceOf(const Value &value, uint64_t byte) {
 Value readBits(Values &values, const Store &store, uint64_t offset,
                unsigned width) {
   if (store.width == 8) {
+    const Value &first = store.cells[offset];
+    if (width == 8 && first.bits == 0 && first.symbol &&
+        first.symbol->width <= 8 && !first.symbol->flaws.any())
+      return first;
     Value whole = joinPieces(
         values, llvm::ArrayRef(store.cells).slice(offset, (width + 7) / 8));
     return width % 8 ? values.truncate(whole, width) : whole;

@@ -31,7 +31,10 @@ Value Values::make(Sum sum, unsigned width, Flaws flaws) {
   if (!flaws.vague)
     flaws.vagueBits = 0;
   // Factors and ranges would else grow without end.
-  auto isHuge = [&] { return sum.range.width() > 2 * width + 64; };
+  auto isHuge = [&] {
+    return !(sum.range.low.isSmall() && sum.range.high.isSmall()) &&
+           sum.range.width() > 2 * width + 64;
+  };
   if (isHuge())
     sum = terms.settle(terms.modulo(sum, width));
   if (isHuge())

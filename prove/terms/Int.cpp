@@ -26,6 +26,10 @@ Int Int::slowly(char op, const Int &a, const Int &b) {
     return Int(a.big() * b.big());
   case '/':
     return Int(a.big() / b.big());
+  case '?':
+    return a.big().compare(b.big());
+  case '#':
+    return msb((a < 0 ? ~a : a).big()) + 1;
   case '<':
     return Int(a.big() * (BigInt(1) << b.small()));
   case '>':
@@ -42,12 +46,6 @@ Int Int::signedLow(unsigned bits) const {
     return *this;
   Int half = power(bits - 1);
   return (*this + half).low(bits) - half;
-}
-
-unsigned Int::length() const {
-  if (isSmall())
-    return std::bit_width<uint64_t>(small() < 0 ? ~small() : small());
-  return msb((*this < 0 ? ~*this : *this).big()) + 1;
 }
 
 unsigned Int::trailingZeros() const {

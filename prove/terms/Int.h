@@ -40,6 +40,8 @@ public:
   static Int power(unsigned exponent) { return Int(1) << exponent; }
   static Int ones(unsigned bits) { return power(bits) - 1; }
 
+  /// Whether it has at most 63 bits, with its sign.
+  bool isSmall() const { return !(word & 1); }
   BigInt big() const { return isSmall() ? BigInt(small()) : large().value; }
   /// The lowest 64 bits of the two's complement.
   uint64_t lowWord() const {
@@ -97,7 +99,7 @@ public:
            (a.word & b.word & 1 && a.large().value == b.large().value);
   }
   friend std::strong_ordering operator<=>(const Int &a, const Int &b) {
-    return areSmall(a, b) ? a.word <=> b.word : a.big().compare(b.big()) <=> 0;
+    return areSmall(a, b) ? a.word <=> b.word : slowly('?', a, b).word <=> 0;
   }
 
   /// The number in [0, 2^bits) with the same low bits.
@@ -108,7 +110,10 @@ public:
   /// The same in [-2^(bits-1), 2^(bits-1)).
   Int signedLow(unsigned bits) const;
   /// Without a sign bit; for a negative number, that of its complement.
-  unsigned length() const;
+  unsigned length() const {
+    return isSmall() ? std::bit_width<uint64_t>(small() ^ word >> 63)
+                     : slowly('#', *this, 0).small();
+  }
   /// More than any width for 0.
   unsigned trailingZeros() const;
   Int magnitude() const { return *this < 0 ? -*this : *this; }
@@ -126,14 +131,14 @@ private:
     uint64_t users = 1;
   };
 
-  bool isSmall() const { return !(word & 1); }
   static bool areSmall(const Int &a, const Int &b) {
     return !((a.word | b.word) & 1);
   }
   int64_t small() const { return word >> 1; }
   Large &large() const { return *std::bit_cast<Large *>(word - 1); }
-  void release();
-  static Int slowly(char op, const Int &a, const Int &b);
+  [[gnu::cold]] void release();
+  /// Beside C's operators, `?` gives the sign of a - b and `#` the length of a.
+  [[gnu::cold]] static Int slowly(char op, const Int &a, const Int &b);
 
   /// Twice a number that is within `smallLimit`, or else one more than the
   /// address of a Large.

@@ -8,6 +8,7 @@ struct Distance;
 struct Explanation;
 struct Profile;
 struct SampleErrors;
+struct Tuning;
 } // namespace bittrue
 
 namespace bittrue::html {
@@ -32,6 +33,7 @@ Markup distanceFigures(const Distance &distance);
 Markup layerPlot(const Explanation &explanation, Listings &listings);
 
 Markup profileSections(const Profile &profile, Listings &listings);
+Markup tuningSections(const Tuning &tuning, Listings &listings);
 
 /// A card with a heading, or nothing if the body is empty.
 inline Markup section(llvm::StringRef id, llvm::StringRef heading,

@@ -124,6 +124,8 @@ Markup rangeRow(const ValueProfile &value, Listings &listings) {
   if (value.exactRange.low != value.range.low ||
       value.exactRange.high != value.range.high)
     exact = markup("<small>exact {}</small>", span(value.exactRange));
+  if (value.proved)
+    exact += markup("<small>proved {}</small>", span(*value.proved));
   return markup(
       "<tr>{}<td>{}{}</td><td>{}</td><td>{}{}</td><td>{}</td>{}{}</tr>\n",
       nameCell(value, listings), value.spell(value.type),
@@ -185,11 +187,16 @@ Markup lossTable(const Profile &profile, Listings &listings) {
   Markup rows;
   for (size_t index : llvm::ArrayRef(profile.ranking).take_front(mostRows)) {
     const ValueProfile &value = profile.values[index];
+    double greatest = std::max(
+        profile.values[profile.ranking.front()].effect.value_or(0), 1e-300);
     rows +=
-        markup("<tr>{}<td>{}</td><td>{} {}</td>{}{}</tr>\n",
+        markup("<tr>{}<td>{}</td><td>{}</td><td>{}</td>{}{}</tr>\n",
                nameCell(value, listings), value.spell(value.type),
-               meter(value.wrapped ? "error" : "warning", value.lost,
-                     profile.values[profile.ranking.front()].lost),
+               value.effect ? markup("{} {}",
+                                     meter(value.wrapped ? "error" : "warning",
+                                           *value.effect, greatest),
+                                     fewDigits(*value.effect))
+                            : Markup(),
                fewDigits(value.lost), overflowCell(value), roundingCell(value));
     if (value.wrapped)
       listings.annotate(value.location, "warning",
@@ -200,7 +207,8 @@ Markup lossTable(const Profile &profile, Listings &listings) {
   if (rows.empty())
     return {};
   return markup(
-      "<table class='grid'><thead><tr><th>Name</th><th>Type</th><th>Lost in "
+      "<table class='grid'><thead><tr><th>Name</th><th>Type</th><th>At the "
+      "outputs</th><th>Lost in "
       "all</th><th>Overflow</th><th>Rounding</th></tr></thead>\n{}</table>{}",
       rows, andMore(profile.ranking.size(), mostRows));
 }

@@ -149,7 +149,12 @@ summary::marker { color: var(--dim); font-size: 11px }
 .range { display: block; width: 260px }
 .range path { stroke: var(--ink); opacity: .5 }
 .type { --paint: var(--rule) } .seen { --paint: var(--blue) } .beyond { --paint: var(--red) }
-.range rect { fill: var(--paint) }
+.kept { --paint: var(--green) }
+.range rect, .search circle { fill: var(--paint) }
+.range.bins { width: 360px }
+.search svg { width: 100% }
+.search path { stroke: var(--rule) }
+.search .ring { fill: none; stroke: var(--ink) }
 .legend { margin-bottom: 12px }
 .legend i { display: inline-block; width: 18px; height: 9px; margin-right: 6px; border-radius: 2px; background: var(--paint) }
 .legend :is(i, span):not(:first-child) { margin-left: 14px }

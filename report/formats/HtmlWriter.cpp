@@ -78,6 +78,8 @@ void writeHtml(const Report &report, llvm::raw_ostream &out) {
                         html::remarkList("Fix", report.mended, listings));
   if (report.profile)
     body += html::profileSections(*report.profile, listings);
+  if (report.tuning)
+    body += html::tuningSections(*report.tuning, listings);
   body += listings.render();
 
   int status = exitStatus(report);

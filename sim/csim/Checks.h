@@ -68,6 +68,22 @@ struct Conversion {
   int32_t fraction = 0;
 };
 
+/// The format that a slot of include/bittrue/carriers.h is to have.
+struct Carrier {
+  Format format;
+  /// How many more bits the carrier has after the point.
+  int32_t dropped;
+};
+
+/// What a program has fitted into such a slot, in the carrier's steps.
+struct CarrierUse {
+  int64_t low = INT64_MAX, high = INT64_MIN;
+  uint64_t overflows = 0;
+  /// How many numbers had a magnitude of so many bits.
+  uint64_t byLength[65] = {};
+  bool isSliced = false;
+};
+
 /// The memory of one port or variable. A port's name is `#` and its number.
 struct Region {
   const char *first;
@@ -195,6 +211,11 @@ void csim_declare(void *memory, uint64_t bytes);
 /// Observed headers call it for each number that they fit into a type.
 void csim_convert(const csim::Format *format, int isCopy, long double exact,
                   long double stored);
+
+/// The header of carriers says what these do.
+long long csim_refit(int slot, long long bits, int isShifted);
+int csim_dropped(int slot);
+void csim_slice(int slot);
 
 /// Ends the trial.
 [[noreturn]] void csim_stop(csim::Fault::Rule rule, int64_t first,

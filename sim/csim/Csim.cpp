@@ -151,18 +151,34 @@ public:
   }
 
   std::vector<csim::Conversion> takeConversions() override {
-    llvm::StringRef reply = ask(csim::showConversions).value_or("");
-    std::vector<csim::Conversion> all(reply.size() / sizeof(csim::Conversion));
-    if (!all.empty())
-      std::memcpy(all.data(), reply.data(), all.size() * sizeof all[0]);
-    return all;
+    return askForAll<csim::Conversion>(csim::showConversions);
   }
   void startAsZero(csim::Site site) override {
     if (host)
       host->send(bytesOfOrder(csim::zeroLocal, site));
   }
 
+  void carry(llvm::ArrayRef<csim::Carrier> all) override {
+    carriers =
+        llvm::toHex(llvm::StringRef(reinterpret_cast<const char *>(all.data()),
+                                    all.size() * sizeof all[0]));
+    host.reset();
+    compiled->idleHost.reset();
+  }
+  std::vector<csim::CarrierUse> carrierUses() override {
+    return askForAll<csim::CarrierUse>(csim::showCarriers);
+  }
+
 private:
+  template <class Plain>
+  std::vector<Plain> askForAll(csim::Order order) {
+    llvm::StringRef reply = ask(order).value_or("");
+    std::vector<Plain> all(reply.size() / sizeof(Plain));
+    if (!all.empty())
+      std::memcpy(all.data(), reply.data(), all.size() * sizeof(Plain));
+    return all;
+  }
+
   /// The host's answer to an order. A host that gives none is gone.
   std::optional<llvm::StringRef> ask(csim::Order order) {
     if (!host)
@@ -345,6 +361,8 @@ private:
         {installedPath("libexec/bittrue/csim"), compiled->build.library()}};
     if (options.elapsed)
       command.arguments.emplace_back("timed");
+    else if (!carriers.empty())
+      command.arguments.push_back(carriers);
     host = std::move(compiled->idleHost);
     if (!host)
       if (llvm::Error error = Process::start(command).moveInto(host))
@@ -455,6 +473,8 @@ private:
   std::unique_ptr<Process> host;
   /// Why this code cannot be checked.
   std::optional<Finding> refusal;
+  /// As the host takes them.
+  std::string carriers;
   uint64_t stateBytes = 0;
   int64_t fuel = INT64_MAX;
   bool isInSequence = false, hasTriedToSettle = false;

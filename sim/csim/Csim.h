@@ -61,6 +61,11 @@ public:
   /// The locals of observed code start as zero, but for one that is declared
   /// there.
   virtual void startAsZero(csim::Site spared) = 0;
+
+  /// Of code on carriers: starts the program anew with these formats.
+  virtual void carry(llvm::ArrayRef<csim::Carrier> carriers) = 0;
+  /// Since then. Empty if the program has died.
+  virtual std::vector<csim::CarrierUse> carrierUses() = 0;
 };
 
 /// Emits the kernel, starts the compiler and returns at once. C++ that does not

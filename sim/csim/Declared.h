@@ -69,6 +69,7 @@ struct Declared {
     Format format;
     /// The typedef or the variable that it is for; may be empty.
     std::string owner;
+    bool isTypedef = false;
   };
 
   /// The files of the user's own code.
@@ -80,9 +81,9 @@ struct Declared {
   std::vector<Parameter> parameters;
   /// Only from a survey.
   std::vector<Function> functions;
+  std::vector<Spelling> spellings;
   /// Only of observed code.
   std::vector<Assignment> assignments;
-  std::vector<Spelling> spellings;
 };
 
 inline llvm::StringRef toString(Element::Kind kind) {
@@ -154,6 +155,7 @@ void fields(Declared::Spelling &spelling, auto &&field) {
   field("span", spelling.span);
   field("format", spelling.format);
   field("owner", spelling.owner);
+  field("typedef", spelling.isTypedef);
 }
 void fields(Declared &declared, auto &&field) {
   field("files", declared.files);

@@ -41,6 +41,8 @@ constexpr Order showConversions = -8;
 /// Followed by a Site. The locals of observed code that are declared anywhere
 /// else start as zero.
 constexpr Order zeroLocal = -9;
+/// The answer is a CarrierUse for each Carrier that the host was started with.
+constexpr Order showCarriers = -10;
 
 /// Followed by `rank` sizes and, if `isGiven`, by the elements. A struct goes
 /// as bytes. So do streams, with a row for each, which opens with an int64_t:

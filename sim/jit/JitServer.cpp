@@ -8,6 +8,7 @@
 #include "sim/jit/Jit.h"
 #include "sim/jit/Lowering.h"
 #include "sim/jit/OddVectors.h"
+#include "sim/jit/WholeWords.h"
 #include "sim/jit/WideOps.h"
 #include "sim/worker/Channel.h"
 
@@ -39,6 +40,17 @@ private:
 
   std::chrono::nanoseconds last = now();
 };
+
+/// LLVM vectorises and schedules a block in time that grows with the square of
+/// its length.
+bool hasHugeBlock(const llvm::Module &code) {
+  constexpr size_t longest = 4096;
+  return llvm::any_of(code, [](const llvm::Function &function) {
+    return llvm::any_of(function, [](const llvm::BasicBlock &block) {
+      return block.size() > longest;
+    });
+  });
+}
 
 /// Sends outcomes in batches, since a message costs more than a small trial.
 class Reporter {
@@ -95,13 +107,17 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
   times.lower = stopwatch.lap();
 
   channel::enterStage("llvm-optimise");
+  if (hasHugeBlock(code))
+    optLevel = std::min(optLevel, 1U);
+  if (optLevel > 0)
+    accessWholeWords(code);
   backend->optimise(code, optLevel);
   times.optimise = stopwatch.lap();
 
   channel::enterStage("llvm-codegen");
   callOutForWideOps(code);
   compareOddLanesApart(code);
-  if (separateHugeOps(code))
+  if (separateHugeOps(code) || hasHugeBlock(code))
     optLevel = 0;
   llvm::Expected<void *> entry = backend->load(code, optLevel, entryName);
   if (!entry)

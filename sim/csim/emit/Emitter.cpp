@@ -131,9 +131,40 @@ void Emitter::emitOp(Operation *op) {
 }
 
 ValueRange Emitter::emitBody(Block &block) {
-  for (Operation &op : block.without_terminator())
-    emitOp(&op);
+  // Clang compiles a function in time that grows faster than its length.
+  constexpr size_t longestRun = 1024, partLength = 256;
+  auto ops =
+      llvm::to_vector(llvm::make_pointer_range(block.without_terminator()));
+  bool splits = ops.size() > longestRun && frame.dataflow.empty();
+  for (ArrayRef<Operation *> rest = ops; !rest.empty();) {
+    ArrayRef<Operation *> part =
+        rest.take_front(splits ? partLength : 0).take_while([](Operation *op) {
+          return llvm::all_of(op->getResultTypes(), allo::bitWidthOf);
+        });
+    if (part.size() < partLength / 8) {
+      emitOp(rest.consume_front());
+      continue;
+    }
+    emitApart(part);
+    rest = rest.drop_front(part.size());
+  }
   return block.getTerminator()->getOperands();
+}
+
+void Emitter::emitApart(ArrayRef<Operation *> ops) {
+  Block *block = ops.front()->getBlock();
+  auto isLater = [&](Operation *user) {
+    Operation *ancestor = block->findAncestorOpInBlock(*user);
+    return !ancestor || ops.back()->isBeforeInBlock(ancestor);
+  };
+  for (Operation *op : ops)
+    for (Value result : op->getResults())
+      if (llvm::any_of(result.getUsers(), isLater))
+        declare(result);
+  open("[&]() __attribute__((noinline))");
+  for (Operation *op : ops)
+    emitOp(op);
+  close("();");
 }
 
 void Emitter::emitRegion(Region &region,

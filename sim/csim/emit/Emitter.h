@@ -162,6 +162,8 @@ private:
   void write(llvm::StringRef text);
   std::string claim(Names &scope, llvm::StringRef wish);
   void emitFunction(mlir::func::FuncOp function);
+  /// Consecutive ops that give only scalars, as a function of their own.
+  void emitApart(llvm::ArrayRef<mlir::Operation *> ops);
 
   llvm::ArrayRef<mlir::func::FuncOp> functions;
   EmittedKernel kernel;

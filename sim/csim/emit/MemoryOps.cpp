@@ -11,7 +11,7 @@ namespace bittrue::emit {
 namespace {
 
 /// Past this, a list of constructor calls is too slow to compile.
-constexpr int64_t longestList = 256;
+constexpr int64_t longestList = 256, longestConstructed = 1 << 16;
 
 std::string list(ArrayRef<std::string> items) {
   constexpr size_t perLine = 8;
@@ -21,6 +21,28 @@ std::string list(ArrayRef<std::string> items) {
   for (size_t at = 0; at < items.size(); at += perLine)
     text += "\n    " + commas(items.drop_front(at).take_front(perLine)) + ",";
   return text + "\n}";
+}
+
+/// As a string, which a compiler reads far faster than a list: the bits of each
+/// number in hex.
+void appendDigits(DenseElementsAttr values, unsigned width, std::string &text) {
+  constexpr size_t perLine = 1024;
+  text += "\n    \"";
+  size_t start = text.size();
+  auto append = [&](const APInt &bits) {
+    if (text.size() - start >= perLine)
+      start = (text += "\"\n    \"").size();
+    for (unsigned low = llvm::alignTo(width, 4); low;) {
+      low -= 4;
+      text += llvm::hexdigit(bits.getRawData()[low / 64] >> low % 64 & 15);
+    }
+  };
+  if (isa<FloatType>(values.getElementType()))
+    for (const APFloat &value : values.getValues<APFloat>())
+      append(value.bitcastToAPInt());
+  else
+    llvm::for_each(values.getValues<APInt>(), append);
+  text += '"';
 }
 
 /// What follows the declarator of a global with these values.
@@ -37,17 +59,16 @@ std::string initializer(Emitter &out, memref::GlobalOp global,
                  out.elementName(global.getType(), isUnsigned), cells,
                  literal(out, type, values.getSplatValue<Attribute>()));
   Texts items;
-  if (values.size() <= longestList || !values.getElementType().isInteger()) {
+  if (values.size() <= longestList) {
     for (Attribute value : values.getValues<Attribute>())
       items.push_back(literal(out, type, value));
     return " = " + list(items) + ";\n";
   }
-  for (const APInt &value : values.getValues<APInt>())
-    llvm::append_range(items, words(value));
-  return spell(";\nstatic const uint64_t $0[] = $1;\n"
-               "static bool $2 = csim::load($3, $0);\n",
-               out.freshGlobal(name.str() + "_words"), list(items),
-               out.freshGlobal(name.str() + "_loaded"), cells);
+  std::string text =
+      spell(";\nstatic bool $0 = csim::load<$1>($2,",
+            out.freshGlobal(name.str() + "_loaded"), type.width, cells);
+  appendDigits(values, type.width, text);
+  return std::move(text) + ");\n";
 }
 
 void copy(Emitter &out, Value from, Value to) {
@@ -101,10 +122,16 @@ std::string globalDefinition(Emitter &out, Operation *op, StringRef name) {
   auto global = dyn_cast<memref::GlobalOp>(op);
   if (!global)
     return "";
-  std::string declarator = spell(
-      "static $0 $1$2",
-      out.elementName(global.getType(), out.buffers.isUnsignedGlobal(global)),
-      name, extents(global.getType().getShape()));
+  std::string element =
+      out.elementName(global.getType(), out.buffers.isUnsignedGlobal(global));
+  std::string shape = extents(global.getType().getShape());
+  std::string declarator = spell("static $0 $1$2", element, name, shape);
+  // Clang would keep a value for each cell that a constructor makes.
+  if (global.getType().getNumElements() > longestConstructed)
+    declarator =
+        spell("alignas($0) static char $3[sizeof($0$2)];\n"
+              "static auto &$1 = reinterpret_cast<$0 (&)$2>($3)",
+              element, name, shape, out.freshGlobal(name.str() + "_bytes"));
   if (global.isUninitialized())
     return declarator + ";\n";
   auto values =

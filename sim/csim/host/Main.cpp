@@ -1,6 +1,7 @@
-// `csim LIBRARY [timed]`: hosts the kernels of a compiled library, and
+// `csim LIBRARY [timed|CARRIERS]`: hosts the kernels of a compiled library, and
 // runs the trials that come on standard input. See sim/csim/Protocol.h.
 #include "sim/csim/Protocol.h"
+#include "sim/csim/host/Carriers.h"
 #include "sim/csim/host/Conversions.h"
 #include "sim/csim/host/Dataflow.h"
 #include "sim/csim/host/Faults.h"
@@ -325,6 +326,8 @@ void obey(Order order, Library &library) {
   } else if (order == showConversions) {
     for (const Conversion &conversion : takeConversions())
       append(&conversion, sizeof conversion);
+  } else if (order == showCarriers) {
+    append(carrierUses().data(), carrierUses().size_bytes());
   } else if (order == endCalls) {
     releaseAll();
     releaseFifos();
@@ -364,6 +367,9 @@ int main(int count, char **arguments) {
   }
   takeStandardStreams();
   limitMemory();
+  bool isTimed = count == 3 && arguments[2] == std::string_view("timed");
+  if (count == 3 && !isTimed)
+    setCarriers(arguments[2]);
   Library library(arguments[1]);
   const csim::Testbench &bench = library.testbench();
   if (library.globals())
@@ -390,7 +396,7 @@ int main(int count, char **arguments) {
       obey(order, library);
     } else {
       library.select(order);
-      trials.emplace(library, count == 3);
+      trials.emplace(library, isTimed);
       append(bench.parameters, bench.count * sizeof(csim::Parameter));
       sendReply();
     }

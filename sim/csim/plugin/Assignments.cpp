@@ -94,7 +94,8 @@ public:
         llvm::is_contained({"ap_fixed", "ap_ufixed", "ap_int", "ap_uint"},
                            pattern->getName()))
       declared.spellings.push_back(
-          {*span, format, owner ? owner->getNameAsString() : ""});
+          {*span, format, owner ? owner->getNameAsString() : "",
+           isa_and_present<clang::TypedefNameDecl>(owner)});
     return true;
   }
 

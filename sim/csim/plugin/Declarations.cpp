@@ -106,8 +106,9 @@ public:
     auto findSite = [&](clang::SourceLocation place) { return siteOf(place); };
     if (has("survey"))
       declared.functions = surveyFunctions(declarations, findSite);
-    if (has("observe"))
-      findAssignments(declarations, findSite, declared);
+    findAssignments(declarations, findSite, declared);
+    if (!has("observe"))
+      declared.assignments.clear();
     std::ofstream(valuesOf("out=").at(0)) << bittrue::stored::toText(declared);
     if (!has("check"))
       return;

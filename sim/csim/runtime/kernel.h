@@ -47,11 +47,23 @@ bool fill(Type *cells, int64_t count, Type value) {
     cells[index] = value;
   return true;
 }
-template <class Type>
-bool load(Type *cells, int64_t count, const uint64_t *words) {
-  for (int64_t index = 0; index < count; ++index)
-    cells[index] =
-        fromWords<Type::width>(words + index * ((Type::width + 63) / 64));
+/// From the hex digits of each cell's `Width` bits.
+template <int Width, class Type>
+bool load(Type *cells, int64_t count, const char *digits) {
+  for (Type *cell = cells; cell != cells + count; ++cell) {
+    uint64_t words[(Width + 63) / 64] = {};
+    for (unsigned low = (Width + 3) / 4 * 4; low; ++digits) {
+      low -= 4;
+      words[low / 64] |= uint64_t((*digits & 15) + *digits / 64 * 9)
+                         << low % 64;
+    }
+    if constexpr (!requires { Type::width; })
+      *cell = floatFromBits<Type>(words[0]);
+    else if constexpr (Width <= 64)
+      *cell = words[0];
+    else
+      *cell = fromWords<Width>(words);
+  }
   return true;
 }
 

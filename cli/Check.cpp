@@ -158,10 +158,12 @@ void addCheckCommands(CLI::App &app, int &status) {
         ->add_option("--effort", call->effort,
                      "The prover gets this many times its usual steps; 0 for "
                      "no proof")
-        ->check(command == &check ? CLI::NonNegativeNumber
-                                  : CLI::PositiveNumber)
+        ->check(notNegative())
         ->type_name("X");
   }
+  prove.get_option("--effort")
+      ->description("The prover gets this many times its usual steps")
+      ->check(CLI::Validator(CLI::PositiveNumber).description(""));
   prove.callback([&, call] {
     request.options.demandsProof = true;
     status = call->finish(checkAll(prove, *call));

@@ -31,6 +31,7 @@ requirements:
     - libboost-headers
     - libonnx
     - libprotobuf
+    - libz3
     - libzip
     - lld=22.1
     - llvmdev=22.1
@@ -51,6 +52,7 @@ requirements:
     - ${{ pin_compatible("libonnx", upper_bound="x.x") }}
     - ${{ pin_compatible("libstdcxx", upper_bound=None) }}
     - ${{ pin_compatible("rapidcheck", upper_bound="x.x.x") }}
+    - ${{ pin_compatible("libz3", upper_bound="x.x") }}
     # C-sim: the clang that its plugin was built for, ld, and C++ headers no
     # newer than the library.
     - ${{ pin_compatible("clangxx", exact=True) }}

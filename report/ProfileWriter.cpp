@@ -40,6 +40,10 @@ void writeProfile(const Profile &profile, llvm::raw_ostream &out) {
     for (const ValueProfile &value : profile.values)
       if (value.kind == kind)
         rows.push_back(rowOf(value, profile.file));
+    if (llvm::none_of(profile.values, [](const ValueProfile &value) {
+          return value.proved.has_value();
+        }))
+      rows.front().pop_back();
     writeTable(rows, out);
   }
   std::vector<Row> rows = {{"lost most", "line", "in all", "at the outputs"}};

@@ -39,6 +39,18 @@ void wholeCheck(benchmark::State &state) {
 }
 BENCHMARK(wholeCheck)->Apply(rounds<15>);
 
+/// The peer is the same check with no proof.
+void wholeCheckWithProof(benchmark::State &state) {
+  auto withEffort = [&](const char *effort) -> Timed {
+    return [&state, effort] {
+      return timeBittrue(state,
+                         {"check", sourcePath(small), "--effort", effort});
+    };
+  };
+  besidePeer(state, withEffort("1"), withEffort("0"));
+}
+BENCHMARK(wholeCheckWithProof)->Apply(rounds<15>);
+
 /// Against one compile of the same C++ on the vendor's headers.
 void checkOfHlsSource(benchmark::State &state) {
   const char *vendor = vendorHeaders(state);

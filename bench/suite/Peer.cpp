@@ -31,11 +31,11 @@ void besidePeer(benchmark::State &state, const Timed &ours, const Timed &peer) {
 }
 
 static Ending endingOf(std::vector<std::string> command,
-                       llvm::StringRef input = "") {
+                       llvm::StringRef input = "", int status = 0) {
   std::string program = command.front();
   Ending ending =
       must(runProcess({std::move(command)}, input, std::chrono::minutes(10)));
-  if (!ending.succeeded())
+  if (ending.how != Ending::How::Exited || ending.code != status)
     must(couldNotRun({}, program + " " + toString(ending) + "\n" +
                              ending.output + ending.errors));
   return ending;
@@ -118,12 +118,13 @@ double timeTrivialRunner() {
                     0);
 }
 
-double timeBittrue(benchmark::State &state, std::vector<std::string> flags) {
+double timeBittrue(benchmark::State &state, std::vector<std::string> flags,
+                   int status) {
   // The peak of a child of this process would start from that of this process.
   flags.insert(flags.begin(),
                {"time", "--format=%M", installedPath("bin/bittrue")});
   Ending ending;
-  double seconds = secondsOf([&] { ending = endingOf(flags); });
+  double seconds = secondsOf([&] { ending = endingOf(flags, "", status); });
   llvm::StringRef errors = llvm::StringRef(ending.errors).rtrim();
   state.counters["peak_MB"] =
       std::stod(errors.substr(errors.rfind('\n') + 1).str()) / 1024;

@@ -40,8 +40,10 @@ std::string withMain(const Kernel &kernel, const Trial &trial, unsigned calls);
 /// `mlir-opt`, with the flags that lower such a program to the LLVM dialect.
 extern const std::vector<std::string> lowering;
 
-/// The program from start to exit. `peak_MB` is that of its largest process.
-double timeBittrue(benchmark::State &state, std::vector<std::string> flags);
+/// The program from start to exit, which must be with `status`. `peak_MB` is
+/// that of its largest process.
+double timeBittrue(benchmark::State &state, std::vector<std::string> flags,
+                   int status = 0);
 
 /// `mlir-opt | mlir-runner` on the program.
 double timeRunner(llvm::StringRef program, unsigned optLevel);

@@ -49,6 +49,16 @@ void reduceFloats(Graph &graph, Bug) {
               /*takesNanMode=*/false);
 }
 
+/// For an operator that is undefined on a NaN, or beyond those ends.
+Node within(Graph &graph, const Node &value, int low, int high) {
+  return graph.apply("clamp", value,
+                     llvm::formatv("min_val = {0}.0 : {2}, max_val = {1}.0 : "
+                                   "{2}, nan_mode = #tosa.nan_mode<IGNORE>",
+                                   low, high, value.storage())
+                         .str(),
+                     value);
+}
+
 void floatBinary(Graph &graph, Bug) {
   Node value = graph.typedOperand();
   std::vector<Node> operands = {
@@ -57,6 +67,9 @@ void floatBinary(Graph &graph, Bug) {
     std::swap(operands[0], operands[1]);
   llvm::StringRef op =
       graph.dice.oneOf({"add", "sub", "mul", "maximum", "minimum", "pow"});
+  if (op == "pow")
+    operands = {within(graph, operands[0], 1, 8),
+                within(graph, operands[1], -4, 4)};
   if (op == "mul")
     operands.push_back(graph.constant({1}, 8, 0));
   std::string mode = op.ends_with("imum") ? drawNanMode(graph, value) : "";
@@ -91,9 +104,13 @@ void floatCast(Graph &graph, Bug) {
   Node other{{}, value.shape, dice.oneOf({8U, 16U, 32U}), INFINITY};
   if (dice.chance(35))
     other = {{}, value.shape, 48 - value.width, INFINITY, Family::Float};
-  other = other.isFloat() || dice.chance(60)
-              ? graph.apply("cast", value, "", other)
-              : graph.matching(value.shape, other.width);
+  other =
+      other.isFloat() || dice.chance(60)
+          ? graph.apply("cast",
+                        other.isFloat() ? value
+                                        : within(graph, value, -60000, 60000),
+                        "", other)
+          : graph.matching(value.shape, other.width);
   if (graph.isEmpty() || dice.chance(70))
     graph.apply("cast", other, "", value);
 }

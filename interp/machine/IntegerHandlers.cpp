@@ -93,6 +93,18 @@ struct Binary {
     }
 
     const Recast recast = instr.recast;
+    // Before AVX-512, a product of whole words takes three of halves.
+    if constexpr (L > 1 && std::is_same_v<W, uint64_t> &&
+                  std::is_same_v<Op, semantics::Mul>)
+      if (w.bits <= 32) {
+        eachLane<L>([&, to = instr.result](size_t lane) {
+          write(
+              frame, to, lane,
+              recast(Op::apply(W{uint32_t(a(lane))}, W{uint32_t(b(lane))}, w)));
+        });
+        frame[instr.result] = poison;
+        return true;
+      }
     eachLane<L>(count, [&, to = instr.result](size_t lane) {
       if constexpr (std::is_base_of_v<semantics::Comparison, Op>)
         write<uint64_t>(frame, to, lane, Op::apply(a(lane), b(lane), w));

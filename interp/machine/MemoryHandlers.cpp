@@ -125,6 +125,12 @@ struct Load {
     Poison poison =
         L > 1 ? buffer.laneShadow(cell).poison : buffer.shadow[cell];
     const Recast recast = instr.recast;
+    // The processor does not foresee a walk down a column.
+    if (uint64_t ahead = cell + 2 * instr.k[1];
+        L > 1 && ahead < buffer.readable) {
+      __builtin_prefetch(from + (ahead - cell) * copies * words);
+      __builtin_prefetch(&buffer.laneShadow(ahead));
+    }
     if (IsWide && copies == 1)
       for (size_t lane = 0; lane < lanesFor<L>(machine); ++lane)
         std::copy_n(from, words, to + lane * words);

@@ -1,8 +1,8 @@
 """Run and check HeteroCL and Allo IR, and HLS C++. The bittrue program does all the computing."""
 
-from ._commands import assert_agree, check, profile, run
+from ._commands import assert_agree, check, profile, prove, run, tune
 from ._program import Error, find_program
-from ._report import Example, Finding, Location, Profile, Report, ValueProfile
+from ._report import Example, Finding, Location, Profile, Report, Tuning, ValueProfile
 
 __all__ = [
     "Error",
@@ -11,10 +11,13 @@ __all__ = [
     "Location",
     "Profile",
     "Report",
+    "Tuning",
     "ValueProfile",
     "assert_agree",
     "check",
     "find_program",
     "profile",
+    "prove",
     "run",
+    "tune",
 ]

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ._options import CheckOptions, ProfileOptions, RunOptions, make_call, require_known
+from ._options import (
+    CheckOptions,
+    ProfileOptions,
+    RunOptions,
+    TuneOptions,
+    make_call,
+    require_known,
+)
 from ._program import Error
 from ._reference import Trials
-from ._report import Profile, Report, join, report_of, require_success
-from ._sources import Sources, is_cpp
+from ._report import Profile, Report, Tuning, join, report_of, require_success
+from ._sources import Path, Sources, is_cpp
 from ._values import from_json
 
 if TYPE_CHECKING:
@@ -87,9 +95,34 @@ def assert_agree(
     return require_success(report)
 
 
+def prove(ir: Sources, **options: Unpack[CheckOptions]) -> Report:
+    """Decides for all inputs. The report is true only if its `proof` is "proved"."""
+    require_known(options, CheckOptions.__annotations__)
+    return report_of(make_call("prove", ir, (), options))
+
+
 def profile(
     ir: Sources, *inputs: Any, expect: Any = None, **options: Unpack[ProfileOptions]
 ) -> Profile:
     """The range, overflow and lost precision of every value."""
     require_known(options, ProfileOptions.__annotations__)
     return Profile(**vars(report_of(make_call("profile", ir, inputs, options, expect))))
+
+
+def tune(
+    ir: Sources, *inputs: Any, out: Path, expect: Any = None, **options: Unpack[TuneOptions]
+) -> Tuning:
+    """Writes to `out` the kernel with the narrowest types that meet the budget.
+
+    If there are none, the report is false and nothing is written.
+    """
+    require_known(options, TuneOptions.__annotations__)
+    call = make_call("tune", ir, inputs, {**options, "out": os.path.abspath(out)}, expect)
+    report = report_of(call)
+    # A second run, as other reports make for their text, would write the file again.
+    lines = [
+        *(f"{each['name']}: {each['before']} -> {each['after']}" for each in report.data["types"]),
+        *(f"{each.severity}: {each.message}" for each in report.findings),
+        report.summary,
+    ]
+    return Tuning(**{**vars(report), "_explain": lambda: "\n".join(lines)})

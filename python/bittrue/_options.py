@@ -54,10 +54,16 @@ class CheckOptions(_NativeOptions, _TrialOptions, total=False):
     compiler: str | None
     layers: Path | None
     calls: int | None
+    effort: float | None
 
 
 class ProfileOptions(_TrialOptions, CppOptions, total=False):
     lcov: Path | None
+
+
+class TuneOptions(_TrialOptions, CppOptions, total=False):
+    same_class: float | None
+    pin: str | Sequence[str] | None
 
 
 class ScheduleOptions(_TrialOptions, total=False):
@@ -137,6 +143,8 @@ def _flags(name: str, value: Any, kernel: Sources) -> Iterator[str | File]:
             )
     elif name == "depths":
         yield from (f"--depth={port}={depth}" for port, depth in value.items())
+    elif name == "pin":
+        yield from (f"{flag}={each}" for each in ([value] if isinstance(value, str) else value))
     elif name == "strict":
         yield from [flag] if value else []
     elif value == "":

@@ -93,6 +93,12 @@ class Report:
         """The program's text report, for which it is run again."""
         return (self._explain() if self._explain else self.summary).rstrip()
 
+    @property
+    def proof(self) -> str | None:
+        """One of "proved", "refuted" and "unknown", if a proof was tried."""
+        verdict: str | None = self.data.get("proof")
+        return verdict
+
     def __str__(self) -> str:
         return self.text
 
@@ -126,6 +132,17 @@ class Profile(Report):
             )
             for value in self.data.get("values", [])
         ]
+
+
+class Tuning(Report):
+    @property
+    def bits(self) -> int:
+        return int(self.data["bits"])
+
+    @property
+    def types(self) -> dict[str, str]:
+        """As tuned, by name."""
+        return {each["name"]: each["after"] for each in self.data["types"]}
 
 
 def report_of(call: Call) -> Report:

@@ -96,7 +96,8 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
   times.parse = stopwatch.lap();
 
   llvm::Expected<Lowered> lowered =
-      lower(**module, top, backend->dataLayout(), backend->context());
+      lower(**module, top, backend->dataLayout(), backend->context(),
+            /*optimises=*/optLevel > 1);
   if (!lowered)
     return lowered.takeError();
   callee.layouts = std::move(lowered->layouts);

@@ -57,7 +57,7 @@ std::vector<ArgumentLayout> argumentLayouts(func::FuncOp top) {
 
 /// The stages after which there are only scalars, memrefs and plain
 /// arithmetic on vectors.
-llvm::Error lowerToLoops(ModuleOp module, StringAttr top) {
+llvm::Error lowerToLoops(ModuleOp module, StringAttr top, bool optimises) {
   channel::enterStage("lower-allo-dialect");
   if (llvm::Error error = lowerAlloDialect(module))
     return error;
@@ -66,6 +66,8 @@ llvm::Error lowerToLoops(ModuleOp module, StringAttr top) {
   simplifyTypes(module);
   if (llvm::Error error = lowerStructuredOps(module))
     return error;
+  if (optimises)
+    orderLoops(module, module.lookupSymbol(top));
   if (llvm::Error error = wrapVectorPorts(module, top))
     return error;
   lowerFloat8(module);
@@ -106,8 +108,8 @@ void clearStackPadding(llvm::Function &function) {
 } // namespace
 
 llvm::Expected<Lowered> lower(Module &source, StringRef topName,
-                              StringRef dataLayout,
-                              llvm::LLVMContext &context) {
+                              StringRef dataLayout, llvm::LLVMContext &context,
+                              bool optimises) {
   ModuleOp module = source.op();
   prepareContext(*module.getContext());
   auto top = module.lookupSymbol<func::FuncOp>(topName);
@@ -117,7 +119,7 @@ llvm::Expected<Lowered> lower(Module &source, StringRef topName,
   if (llvm::Error error = isolate(module, top))
     return error;
   StringAttr symbol = top.getSymNameAttr();
-  if (llvm::Error error = lowerToLoops(module, symbol))
+  if (llvm::Error error = lowerToLoops(module, symbol, optimises))
     return error;
 
   Lowered lowered;

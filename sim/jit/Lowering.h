@@ -22,6 +22,6 @@ struct Lowered {
 /// Uses up `module`. Runs inside the worker, to which it announces each stage.
 llvm::Expected<Lowered> lower(Module &module, llvm::StringRef top,
                               llvm::StringRef dataLayout,
-                              llvm::LLVMContext &context);
+                              llvm::LLVMContext &context, bool optimises);
 
 } // namespace bittrue

@@ -19,6 +19,9 @@ void simplifyTypes(mlir::ModuleOp module);
 /// Tensors and linalg to loops over memrefs.
 llvm::Error lowerStructuredOps(mlir::ModuleOp module);
 
+/// Puts the loop that walks along rows innermost, where that changes no bit.
+void orderLoops(mlir::ModuleOp module, mlir::Operation *top);
+
 /// If ports of the function `name` hold vectors, gives that name to a new one
 /// which has memrefs of their elements instead.
 llvm::Error wrapVectorPorts(mlir::ModuleOp module, mlir::StringAttr name);

@@ -15,6 +15,15 @@ static bool isAboutOne(const CheckRequest &request) {
          !request.options.engineOptions.csim.cpp.empty();
 }
 
+/// A file of `--against` with as many sections gives its own of that number.
+static void takeSection(CheckRequest &request, size_t number, size_t count) {
+  for (Transformation &each : request.options.transformations)
+    if (each.kind == Transformation::Kind::File)
+      if (auto bytes = llvm::expectedToOptional(readFile(each.text)))
+        if (auto own = sectionsOf(*bytes); own.size() == count)
+          each.section = own[number].inPlace();
+}
+
 llvm::Expected<Report> reportOnParts(
     CheckRequest request,
     llvm::function_ref<llvm::Expected<Report>(const CheckRequest &)> examine) {
@@ -25,13 +34,13 @@ llvm::Expected<Report> reportOnParts(
   if (!bytes)
     return bytes.takeError();
 
-  std::vector<KernelFile> parts;
+  std::vector<CheckRequest> parts;
   Report all;
   auto addFunctions = [&](const std::shared_ptr<const Module> &module) {
     for (const std::string &name : functionsToRun(module, top)) {
-      parts.push_back(request.kernel);
-      parts.back().module = module;
-      parts.back().top = name;
+      KernelFile &own = parts.emplace_back(request).kernel;
+      own.module = module;
+      own.top = name;
     }
   };
   llvm::Expected<std::shared_ptr<Module>> whole = Module::read(*bytes, path);
@@ -47,13 +56,15 @@ llvm::Expected<Report> reportOnParts(
     return whole.takeError();
   } else {
     llvm::consumeError(whole.takeError());
-    for (const Section &section : sections)
+    for (auto [number, section] : llvm::enumerate(sections)) {
+      takeSection(request, number, sections.size());
       if (auto module = Module::parse(section.inPlace(), path))
         addFunctions(*module);
       else if (!top.empty() && !section.text.contains(top))
         llvm::consumeError(module.takeError());
       else
         addToReport(all, module.takeError(), path);
+    }
     if (parts.empty() && all.skipped.empty())
       return refuse({path}, "no section has " +
                                 (top.empty() ? "a function to run" : top));
@@ -62,11 +73,10 @@ llvm::Expected<Report> reportOnParts(
                             "with --top");
   }
 
-  for (const KernelFile &part : parts) {
-    request.kernel = part;
+  for (const CheckRequest &part : parts) {
     if (parts.size() == 1 && all.skipped.empty())
-      return examine(request);
-    addToReport(all, examine(request), path);
+      return examine(part);
+    addToReport(all, examine(part), path);
   }
   all.functionsChecked = std::exchange(all.filesChecked, std::nullopt);
   if (!whole)

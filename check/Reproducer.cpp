@@ -247,7 +247,7 @@ std::string writeReproducer(const CheckTask &task, StringRef remarks) {
     add("needs", formatJson(task.needs));
   record +=
       ",\n " + StringRef(task.request.data).drop_front().drop_back().str();
-  for (const auto &[kind, text] : options.transformations)
+  for (const auto &[kind, text, section] : options.transformations)
     if (kind == Transformation::Kind::Pipeline)
       add("pipeline", formatJson(text));
     else

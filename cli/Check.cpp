@@ -114,6 +114,9 @@ CLI::App &addTune(CLI::App &app, const std::shared_ptr<CheckCall> &call,
       "tune", "Write the kernel with the narrowest types that meet an error "
               "budget");
   addLoneFlags(tune, call->request);
+  tune.remove_option(tune.get_option("--rounding"));
+  tune.get_option("kernel")->description(
+      "The IR; or C++ sources, an hls_config.cfg or an hls4ml folder");
   tune.add_option("--out", call->tuning.out,
                   "The new IR, or the new version of the file of C++ that has "
                   "the typedefs")

@@ -194,4 +194,22 @@ std::string toString(const Number &number) {
   return sign + llvm::StringRef(digits).rtrim('0').str();
 }
 
+long double realOf(const BigInt &steps, int fraction) {
+  auto number = steps.convert_to<long double>();
+  return std::ldexp(BigInt(number) > steps ? std::nextafter(number, -INFINITY)
+                                           : number,
+                    -fraction);
+}
+
+double distance(const Number &actual, const Number &answer, ElementType type) {
+  if (actual == answer)
+    return 0;
+  if (type.isFloat() || !actual.isFinite() || !answer.isFinite())
+    return std::abs(actual.toDouble() - answer.toDouble());
+  int fraction = type.fraction + 64;
+  return Number::scaled(abs(actual.floor(fraction) - answer.floor(fraction)),
+                        -fraction)
+      .toDouble();
+}
+
 } // namespace bittrue

@@ -59,4 +59,11 @@ private:
   BigInt denominator = 1;
 };
 
+/// `steps` times 2^-fraction, rounded down if it has over 64 bits.
+long double realOf(const BigInt &steps, int fraction);
+
+/// It loses no low bits of an integer or fixed-point `type` that no double
+/// holds.
+double distance(const Number &actual, const Number &answer, ElementType type);
+
 } // namespace bittrue

@@ -7,6 +7,16 @@
 
 namespace bittrue {
 
+BigInt toBigInt(const llvm::APInt &bits, bool isSigned) {
+  BigInt value;
+  import_bits(value, bits.getRawData(), bits.getRawData() + bits.getNumWords(),
+              64,
+              /*msv_first=*/false);
+  return isSigned && bits.isNegative()
+             ? value - (BigInt(1) << bits.getBitWidth())
+             : value;
+}
+
 Tensor::Tensor(ElementType type, llvm::ArrayRef<int64_t> shape)
     : elementType(type), sizes(shape),
       storage(llvm::product_of(shape, int64_t{1}) * stride()) {}

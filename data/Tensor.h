@@ -3,6 +3,7 @@
 
 #include "ir/Kernel.h"
 
+#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/ArrayRef.h"
 
 #include <boost/multiprecision/cpp_int.hpp>
@@ -13,6 +14,8 @@ namespace bittrue {
 using BigInt =
     boost::multiprecision::number<boost::multiprecision::cpp_int_backend<512>,
                                   boost::multiprecision::et_off>;
+
+BigInt toBigInt(const llvm::APInt &bits, bool isSigned);
 
 /// Row-major elements with the type that they are read by. A scalar has an
 /// empty shape. Each element takes `storageBytes` little-endian bytes, in which

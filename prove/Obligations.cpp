@@ -145,12 +145,13 @@ void Obligations::requireDefined(const Runner &runner, Results &results,
 }
 
 Sum Obligations::differs(Values &values, const Value &ours, ElementType type,
-                         const Value &theirs, ElementType theirType) {
+                         const Value &theirs, ElementType theirType,
+                         double tolerance) {
   if (ours == theirs && type == theirType)
     return 0;
-  bool goesByBits = type.isFloat() || (type.width == theirType.width &&
-                                       type.fraction == theirType.fraction &&
-                                       problem.tolerance == 0);
+  bool goesByBits =
+      type.isFloat() || (type.width == theirType.width &&
+                         type.fraction == theirType.fraction && tolerance == 0);
   int fraction = std::max(type.fraction, theirType.fraction);
   auto scaled = [&](const Value &value, ElementType own) {
     return goesByBits ? values.low(value, type.width)
@@ -162,7 +163,7 @@ Sum Obligations::differs(Values &values, const Value &ours, ElementType type,
   auto isOther = [&](const Sum &difference) {
     if (goesByBits)
       return 1 - terms.isCongruent(difference, 0, type.width);
-    Int allowed(Number::fromDouble(problem.tolerance).floor(fraction));
+    Int allowed(Number::fromDouble(tolerance).floor(fraction));
     return allowed == 0 ? 1 - terms.isZero(difference)
                         : terms.outside(difference, {-allowed, allowed});
   };
@@ -199,31 +200,35 @@ void Obligations::compare(Values &values, const Array &ours,
              other.side.name,
          location});
   }
-  bool hasOtherSign = !ours.type.isFloat() &&
-                      ours.type.width == theirs.type.width &&
-                      ours.type.isSigned != theirs.type.isSigned;
+  // Only a port says what its sign is.
+  bool hasOtherSign =
+      llvm::is_contained(
+          llvm::map_range(problem.outputs, std::mem_fn(&Port::name)), name) &&
+      !ours.type.isFloat() && ours.type.width == theirs.type.width &&
+      ours.type.isSigned != theirs.type.isSigned;
+  double tolerance = problem.exact.contains(name) ? 0 : problem.tolerance;
   for (size_t at = 0; at < ours.cells.size() && !isOver(); ++at) {
     const Value &our = ours.cells[at], &their = theirs.cells[at];
     Id blank = Values::flawsOf(our).blank;
     if (blank == 1)
       continue;
-    Sum breach =
-        terms.either(differs(values, our, ours.type, their, theirs.type),
-                     terms[values.isFlawed(their)]);
+    Sum breach = terms.either(
+        differs(values, our, ours.type, their, theirs.type, tolerance),
+        terms[values.isFlawed(their)]);
     require(terms.both(breach, 1 - terms[blank]), [&] {
       return Note{cellName(name, ours.shape, at) + " is the same in " +
                       other.side.name,
                   location};
     });
-    if (!hasOtherSign || isHypothetical || calls.size() > 1 ||
-        at >= longGlances)
-      continue;
-    Sum isHigh = terms.less(values.number(our, ours.type.width, true), 0);
-    if (Decision high = decider.glance(isHigh, 1 << 14);
-        high.kind == Answer::Kind::Found) {
-      conclusion.worthTrying.push_back(calls.front().trialOf(high.witness));
-      hasOtherSign = false;
-    }
+    if (hasOtherSign)
+      require(
+          terms.both(terms.less(values.number(our, ours.type.width, true), 0),
+                     1 - terms[blank]),
+          [&] {
+            return Note{cellName(name, ours.shape, at) + " means the same in " +
+                            other.side.name + ", where it has the other sign",
+                        location};
+          });
   }
 }
 

@@ -46,7 +46,7 @@ private:
   std::optional<Results> runSide(Runner &runner, size_t number);
   void requireDefined(const Runner &runner, Results &results, bool isReference);
   Sum differs(Values &values, const Value &ours, ElementType type,
-              const Value &theirs, ElementType theirType);
+              const Value &theirs, ElementType theirType, double tolerance);
   void compare(Values &values, const Array &ours, const Array &theirs,
                const Runner &other, const std::string &name,
                const Location &location);

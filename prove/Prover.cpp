@@ -1,6 +1,7 @@
 #include "prove/Prover.h"
 
 #include "interp/compile/Compile.h"
+#include "ir/analysis/Promises.h"
 #include "prove/Induction.h"
 
 namespace bittrue::prove {
@@ -73,6 +74,14 @@ Conclusion prove(const Problem &problem) {
       break;
     }
   }
+  for (const Side &side : problem.sides)
+    if (auto promise = side.isCpp || !conclusion.isProved()
+                           ? std::nullopt
+                           : findUncheckedPromise(*side.kernel.module))
+      conclusion.obstacles.push_back({"cannot show that " + side.name +
+                                          " keeps its promise of " +
+                                          promise->first,
+                                      promise->second});
   if (problem.isSomewhereUndefined)
     conclusion.obstacles.push_back(
         {problem.sides.front().name +

@@ -5,6 +5,8 @@
 #include "data/Outcome.h"
 #include "sim/transform/PortMap.h"
 
+#include <set>
+
 namespace bittrue::prove {
 
 /// A program that the interpreter can compile, and how it stands to the ports.
@@ -40,6 +42,8 @@ struct Problem {
   std::vector<Port> outputs;
   /// By which integers and fixed-point numbers may differ.
   double tolerance = 0;
+  /// The outputs that may not.
+  std::set<std::string> exact = {};
   /// If induction fails. By default as many as the state needs.
   std::optional<uint64_t> calls = {};
   /// Whether an input on which the reference is undefined refutes it. If not,
@@ -57,8 +61,7 @@ struct Conclusion {
   std::vector<Note> obstacles = {};
   /// Consecutive calls that the real engines have confirmed; or none.
   std::vector<Trial> counterexample = {};
-  /// Inputs that show something less: a sign that differs, or that the
-  /// reference is undefined.
+  /// Inputs that show something less: that the reference is undefined.
   std::vector<Trial> worthTrying = {};
 
   bool hasState = false;

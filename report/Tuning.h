@@ -18,7 +18,7 @@ struct Histogram {
 
 struct TunedType {
   /// How its bits before the point came about.
-  enum class Basis { Proved, Data, Overflows, Pinned, Sliced, Unused };
+  enum class Basis { Proved, Data, Overflows, Pinned, Sliced, Untried, Unused };
 
   std::string name;
   Location location;

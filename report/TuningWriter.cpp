@@ -20,6 +20,8 @@ std::string TunedType::remark() const {
     return "pinned";
   case Basis::Sliced:
     return "kept, since the code depends on its width";
+  case Basis::Untried:
+    return "kept, since no other width could be tried";
   case Basis::Unused:
     break;
   }
@@ -53,8 +55,8 @@ void writeTuning(const Tuning &tuning, llvm::raw_ostream &out) {
 
 void addTuning(const Tuning &tuning, llvm::json::Object &report) {
   using llvm::json::Array, llvm::json::Object;
-  constexpr const char *bases[] = {"proved", "data",   "overflows",
-                                   "pinned", "sliced", "unused"};
+  constexpr const char *bases[] = {"proved", "data",    "overflows", "pinned",
+                                   "sliced", "untried", "unused"};
   auto real = [](double value) { return toJson(Number::fromDouble(value)); };
   auto scoresOf = [&](llvm::ArrayRef<OutputScore> scores) {
     Array all;

@@ -49,9 +49,10 @@ static std::optional<Passes> passesOf(const Kernel &kernel,
 llvm::Expected<std::shared_ptr<const Module>>
 applyTransformation(const Kernel &kernel, const Transformation &transformation,
                     const EngineOptions &options) {
-  const auto &[kind, text] = transformation;
+  const auto &[kind, text, section] = transformation;
   TimeLimit limit = options.jit.compileLimit;
-  return kind == Way::File       ? Module::load(text)
+  return section                 ? Module::parse(*section, text)
+         : kind == Way::File     ? Module::load(text)
          : kind == Way::Text     ? Module::parse(text, "<stored program>")
          : kind == Way::Pipeline ? applyPipeline(*kernel.module, text, limit)
                                  : applyCompiler(*kernel.module, text, limit);
@@ -72,9 +73,9 @@ makeTransformed(const Kernel &kernel, const Transformation &transformation,
                 const std::shared_ptr<const Module> &module,
                 const EngineOptions &options,
                 std::map<std::string, std::string> &sources) {
-  const auto &[kind, text] = transformation;
+  const auto &[kind, text, section] = transformation;
   TimeLimit limit = options.jit.compileLimit;
-  if (kind == Way::Command || kind == Way::Text)
+  if (kind != Way::Pipeline)
     sources[module->name().str()] = module->source();
   auto engine = makeRunner(kernel, module, options);
   if (!engine)

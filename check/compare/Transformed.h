@@ -11,6 +11,8 @@ struct Transformation {
   Kind kind;
   /// The path, the passes, the command, or the transformed IR itself.
   std::string text;
+  /// Of a file, the one section that is meant, on its own lines.
+  std::optional<std::string> section = {};
 };
 
 /// What reports call the transformed program's answers.

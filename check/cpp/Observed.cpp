@@ -78,17 +78,4 @@ Retyping ObservedCpp::having(llvm::ArrayRef<csim::Format> formats) const {
   return retyping;
 }
 
-csim::Format holding(csim::Format format, long double low, long double high) {
-  csim::Element &element = format.element;
-  if (low < 0 && !std::exchange(element.isSigned, true))
-    ++element.width;
-  auto end = [&] {
-    return std::ldexp(1.0L,
-                      element.width - element.isSigned - element.fraction);
-  };
-  while (high >= end() || low < -end())
-    ++element.width;
-  return format;
-}
-
 } // namespace bittrue

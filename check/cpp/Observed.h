@@ -44,14 +44,4 @@ private:
   mutable std::map<std::tuple<uint64_t, int32_t, int32_t>, std::string> names;
 };
 
-/// Whether the two are one type, in however many bytes.
-inline bool isSameType(csim::Format one, const csim::Format &other) {
-  one.element.bytes = other.element.bytes;
-  return one == other;
-}
-
-/// The format with the fewest bits before the point that holds both numbers,
-/// and all that `format` does.
-csim::Format holding(csim::Format format, long double low, long double high);
-
 } // namespace bittrue

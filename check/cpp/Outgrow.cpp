@@ -1,5 +1,7 @@
 #include "check/cpp/Outgrow.h"
 
+#include "sim/csim/Cells.h"
+
 namespace bittrue {
 namespace {
 

@@ -107,15 +107,26 @@ std::string cellOf(const Port *port, const Outcome &reference,
                         at.cell);
 }
 
+/// With the number itself where the text has too few digits to tell it.
+static std::string shownAs(const Printed &printed) {
+  std::string text = llvm::StringRef(formatPrinted(printed)).trim().str();
+  if (printed.values.size() != 1 || printed.values[0].size() != 1 ||
+      !printed.values[0].isWritten(0))
+    return text;
+  const Tensor &value = printed.values[0];
+  std::optional<Number> read = Number::parse(text);
+  if (read && value.type().isFloat() && !read->isNan() &&
+      read->toFloat(value.type()) != value.bits(0))
+    text += llvm::formatv(" (from {0})", toJson(value, 0));
+  return text;
+}
+
 llvm::json::Value answerAt(const Outcome &outcome, const Difference &at) {
   if (!outcome.finished())
     return outcome.finding ? toString(outcome.finding->kind) : "not run";
   if (at.output == outcome.outputs.size())
-    return at.cell < outcome.printed.size()
-               ? llvm::StringRef(formatPrinted(outcome.printed[at.cell]))
-                     .trim()
-                     .str()
-               : "nothing";
+    return at.cell < outcome.printed.size() ? shownAs(outcome.printed[at.cell])
+                                            : "nothing";
   const Tensor &tensor = outcome.outputs[at.output];
   if (at.kind == Kind::Shape || at.cell >= tensor.size())
     return shapeName(tensor.shape());

@@ -16,6 +16,8 @@ namespace {
 
 struct Lineages {
   Lineage ours, theirs;
+  /// Whether the output is cut into other words, and then the wrong one.
+  std::optional<size_t> word;
 };
 
 /// The cell of `ports.after` in which two values of `ports.before` differ, when
@@ -76,6 +78,8 @@ llvm::Expected<Lineages> recordBoth(const Session &session, const Rival &rival,
   for (const Trial &call : calls)
     converted.push_back(adaptTrial(*map, call, garbageFor(call)));
   Lineages both;
+  if (output.ports.isRecut)
+    both.word = place;
   if (llvm::Error error =
           recordLineage(session.kernel, calls, cell).moveInto(both.ours))
     return error;
@@ -299,6 +303,15 @@ void followTransformed(const Session &session, const Rival &rival,
       told.counterpart->location != explanation.steps.front().location)
     return;
   explanation = std::move(told);
+  if (both->word) {
+    for (Step &step : explanation.steps)
+      if (step.results.size() > 1 &&
+          step.results[0].bits.size() != step.results[1].bits.size())
+        step.results.erase(step.results.begin());
+    explanation.remark = "the two cut their numbers into other words, so the "
+                         "fault may lie in any op that leads to word " +
+                         std::to_string(*both->word) + " of the output";
+  }
   explanation.program = rival.transformed;
   // Passes leave each op the place of the one that it was made of.
   if (const Step &first = explanation.steps.front(); !rival.passes)

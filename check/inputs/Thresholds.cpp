@@ -22,19 +22,11 @@ namespace {
 /// These keep the time linear in the size of the program.
 constexpr size_t mostNumbers = 4096, mostVisits = 256, mostDepth = 24;
 
-Dyadic exactly(const APInt &bits, bool isSigned) {
-  APInt magnitude = isSigned ? bits.abs() : bits;
-  BigInt number;
-  import_bits(number, magnitude.getRawData(),
-              magnitude.getRawData() + magnitude.getNumWords(), 64, false);
-  return isSigned && bits.isNegative() ? -number : number;
-}
-
 Numbers numbersIn(Attribute attribute) {
   Numbers numbers;
   if (auto integer = dyn_cast_if_present<IntegerAttr>(attribute)) {
     numbers.push_back(
-        exactly(integer.getValue(), !integer.getType().isUnsignedInteger()));
+        toBigInt(integer.getValue(), !integer.getType().isUnsignedInteger()));
   } else if (auto real = dyn_cast_if_present<FloatAttr>(attribute)) {
     if (auto number = Dyadic::of(real.getValueAsDouble()))
       numbers.push_back(*number);

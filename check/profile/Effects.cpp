@@ -1,7 +1,6 @@
 #include "check/profile/Effects.h"
 
-#include "check/cpp/Observed.h"
-#include "check/tune/Design.h"
+#include "check/compare/Noise.h"
 #include "data/Fit.h"
 #include "interp/observe/Nudge.h"
 #include "ir/analysis/State.h"
@@ -140,53 +139,13 @@ void measureEffects(const Kernel &kernel, InterpreterOptions options,
     // Together these runs take about as long as one of all trials.
     size_t most = std::min(trials / rows.size(),
                            std::max<uint64_t>(rerun.total / rows.size(), 32));
-    if (left > 0)
+    if (left > 0 && std::isnormal(step * scale * value.values.count))
       withNudged(kernel, value, step, options, [&](Interpreter &nudged) {
         if (std::optional<double> change = rerun.change(nudged, most))
           effect = effect.value_or(0) +
                    *change * left / (step * scale * value.values.count);
       });
     profile.values[row].effect = effect;
-  }
-}
-
-void measureCppEffects(const Kernel &kernel, const CheckRequest &request,
-                       const CheckInputs &inputs, uint64_t calls,
-                       Profile &profile) {
-  TrialCounts counts;
-  std::vector<Note> warnings;
-  auto samples = profile.ranking.size() < 2
-                     ? std::nullopt
-                     : llvm::expectedToOptional(
-                           tune::takeSamples(kernel, request, inputs, counts));
-  auto design = samples ? llvm::expectedToOptional(tune::makeCppDesign(
-                              kernel, *samples, {}, warnings))
-                        : std::nullopt;
-  if (!design)
-    return;
-  tune::Types types = (*design)->given();
-  auto run = [&](tune::Visitor visit) { return (*design)->run(types, visit); };
-  tune::Judge judge(kernel, *samples, {});
-  if (llvm::errorToBool(judge.takeOutcomes(run)))
-    return;
-  for (auto [slot, type] : llvm::zip((*design)->slots, types)) {
-    std::vector<ValueProfile *> rows;
-    double lost = 0;
-    for (size_t row : profile.ranking)
-      if (ValueProfile &value = profile.values[row];
-          value.format && isSameType(*value.format, slot.given))
-        lost += rows.emplace_back(&value)->lost;
-    if (rows.empty() || slot.kept)
-      continue;
-    type.element.width = slot.mostWhole + slot.mostFraction;
-    type.element.fraction = slot.mostFraction;
-    type.element.isSigned = true;
-    tune::Score score = judge.score(run);
-    type = slot.given;
-    if (std::isfinite(score.noise))
-      for (ValueProfile *value : rows)
-        value->effect =
-            score.totalError * value->lost / lost * calls / samples->judged;
   }
 }
 

@@ -15,8 +15,8 @@ using Losses = std::map<size_t, Metered>;
 void measureEffects(const Kernel &kernel, InterpreterOptions options,
                     const Replay &replay, const Losses &losses,
                     Profile &profile);
-void measureCppEffects(const Kernel &kernel, const CheckRequest &request,
-                       const CheckInputs &inputs, uint64_t calls,
-                       Profile &profile);
+llvm::Error measureCppEffects(const Kernel &kernel, const CheckRequest &request,
+                              const CheckInputs &inputs, uint64_t calls,
+                              Profile &profile);
 
 } // namespace bittrue

@@ -5,7 +5,7 @@
 #include "check/profile/CppMeter.h"
 #include "check/profile/Effects.h"
 #include "check/profile/Profiler.h"
-#include "check/proof/Attempt.h"
+#include "check/profile/ProvedBounds.h"
 #include "check/sequence/Describe.h"
 #include "ir/analysis/State.h"
 #include "report/Table.h"
@@ -208,20 +208,6 @@ void addErrors(const Kernel &kernel, const CheckOptions &options,
   }
 }
 
-std::map<const void *, prove::Extents> provedBounds(const Kernel &kernel,
-                                                    const CheckInputs &inputs) {
-  Trial zeros;
-  for (const Port &port : kernel.declared.arguments) {
-    if (llvm::is_contained(port.shape, dynamicSize))
-      return {};
-    zeros.emplace_back(port.type, port.shape);
-  }
-  auto arguments = llvm::expectedToOptional(argumentsOf(kernel, inputs, zeros));
-  if (!arguments)
-    return {};
-  return prove::boundValues(kernel, *arguments, stepsOfCheck);
-}
-
 llvm::Expected<Profile> profileIr(const Kernel &kernel,
                                   const CheckRequest &request,
                                   CheckInputs &inputs, Report &report) {
@@ -252,7 +238,15 @@ llvm::Expected<Profile> profileCpp(const Kernel &kernel,
   if (llvm::Error error = meterAll(kernel, request, inputs, metering, report))
     return error;
   Profile profile = meter.summarize(kernel, metering.replay);
-  measureCppEffects(kernel, request, inputs, report.trials->compared, profile);
+  llvm::handleAllErrors(measureCppEffects(kernel, request, inputs,
+                                          report.trials->compared, profile),
+                        [&](const LocatedError &why) {
+                          report.warnings.push_back(
+                              {"losses are ranked by their size, since their "
+                               "effects could not be measured: " +
+                                   why.text,
+                               why.location});
+                        });
   rankLosses(profile);
   addErrors(kernel, request.options, metering, profile, report);
   return profile;

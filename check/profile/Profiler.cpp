@@ -38,18 +38,6 @@ double lossOf(const Metered &value) {
          value.scale.value_or(1);
 }
 
-/// Exact for integers and fixed point that no double holds.
-double distance(const Number &actual, const Number &answer, ElementType type) {
-  if (actual == answer)
-    return 0;
-  if (type.isFloat() || !actual.isFinite() || !answer.isFinite())
-    return std::abs(actual.toDouble() - answer.toDouble());
-  int fraction = type.fraction + 64;
-  return Number::scaled(abs(actual.floor(fraction) - answer.floor(fraction)),
-                        -fraction)
-      .toDouble();
-}
-
 } // namespace
 
 ValueProfile profileOf(const Metered &value,

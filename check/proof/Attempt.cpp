@@ -19,7 +19,7 @@ constexpr size_t mostProvedShapes = 4;
 bool isPrecondition(const Finding &finding) {
   return finding.rule == "assertion" ||
          (finding.rule == "csim-crash" &&
-          llvm::StringRef(finding.message).contains("Assertion"));
+          llvm::StringRef(finding.message).contains("Assertion `"));
 }
 
 bool showsUndefined(const Session::SetAside &group) {
@@ -28,8 +28,7 @@ bool showsUndefined(const Session::SetAside &group) {
 }
 
 bool isErrorKind(const Difference &difference) {
-  return difference.kind != Difference::Kind::Excused &&
-         difference.kind != Difference::Kind::Sign;
+  return difference.kind != Difference::Kind::Excused;
 }
 
 prove::Replay replayOnEngines(const Session &session,
@@ -39,8 +38,9 @@ prove::Replay replayOnEngines(const Session &session,
       isOne ? session.reference.run(calls) : session.reference.runCalls(calls);
   for (const Outcome &outcome : expected)
     if (!outcome.finished())
-      return outcome.status == Outcome::Status::Undefined &&
-                     !isPrecondition(*outcome.finding)
+      return (outcome.status == Outcome::Status::Undefined ||
+              outcome.status == Outcome::Status::Failed) &&
+                     outcome.finding && !isPrecondition(*outcome.finding)
                  ? prove::Replay::IsUndefined
                  : prove::Replay::Agrees;
   for (const Rival &rival : session.rivals) {
@@ -53,6 +53,10 @@ prove::Replay replayOnEngines(const Session &session,
                        isErrorKind))
         return prove::Replay::Differs;
   }
+  if (session.kernel.foreign &&
+      !llvm::all_of(expected.back().outputs,
+                    std::mem_fn(&Tensor::isFullyWritten)))
+    return prove::Replay::IsUndefined;
   // Only a sequence shows the public globals.
   return session.reference.publicGlobals().empty() ? prove::Replay::Agrees
                                                    : prove::Replay::Differs;
@@ -241,6 +245,8 @@ ProofAttempt attemptProof(const Session &session, const CheckOptions &options,
   prove::Problem problem{
       .outputs = session.kernel.declared.outputs(),
       .tolerance = options.tolerance ? options.tolerance->absolute : 0,
+      .exact = session.kernel.foreign ? cppOf(session.kernel).flags
+                                      : std::set<std::string>(),
       .calls = options.calls,
       .mustBeDefined = options.demandsProof,
       .isSomewhereUndefined = isUndefined,
@@ -291,7 +297,8 @@ void ProofAttempt::report(const Session &session, Report &report) {
                         return showsUndefined(group) &&
                                group.finding.rule == finding.rule;
                       }) ||
-         !finding.example->earlier.empty());
+         !finding.example->earlier.empty() ||
+         (session.kernel.foreign && finding.rule == "unwritten-read"));
     if (proof.isDemanded && isUndefined)
       finding.severity = Finding::Severity::Error;
     hasError |= finding.isError();

@@ -66,14 +66,15 @@ std::optional<Content> exactContent(Value value,
     return std::nullopt;
   if (isa<allo::FloatToFixedOp>(op))
     return contentOfReal(op->getOperand(0), *elementTypeOf(value.getType()));
-  if (isa<allo::FixedToFixedOp, allo::IntToFixedOp>(op))
+  if (isa<allo::FixedToFixedOp, allo::IntToFixedOp, arith::TruncIOp>(op))
     return contentOf(op->getOperand(0));
   if (!isa<allo::AddFixedOp, allo::SubFixedOp, allo::MulFixedOp,
-           allo::MinFixedOp, allo::MaxFixedOp, arith::SelectOp>(op))
+           allo::MinFixedOp, allo::MaxFixedOp, arith::AddIOp, arith::SubIOp,
+           arith::MulIOp, arith::SelectOp>(op))
     return std::nullopt;
   ValueRange both = op->getOperands().take_back(2);
   Content left = contentOf(both[0]), right = contentOf(both[1]);
-  if (isa<allo::MulFixedOp>(op)) {
+  if (isa<allo::MulFixedOp, arith::MulIOp>(op)) {
     auto [low, high] =
         std::minmax({left.low * right.low, left.low * right.high,
                      left.high * right.low, left.high * right.high});
@@ -81,9 +82,9 @@ std::optional<Content> exactContent(Value value,
   }
   left = withFraction(left, right.fraction);
   right = withFraction(right, left.fraction);
-  if (isa<allo::AddFixedOp>(op))
+  if (isa<allo::AddFixedOp, arith::AddIOp>(op))
     return Content{left.low + right.low, left.high + right.high, left.fraction};
-  if (isa<allo::SubFixedOp>(op))
+  if (isa<allo::SubFixedOp, arith::SubIOp>(op))
     return Content{left.low - right.high, left.high - right.low, left.fraction};
   return left.joined(right);
 }

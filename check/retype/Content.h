@@ -1,4 +1,4 @@
-// The numbers that a fixed-point value may have if nothing is lost in it.
+// The numbers that a value may have if nothing is lost in it.
 #pragma once
 
 #include "data/Tensor.h"

@@ -3,9 +3,11 @@
 #include "check/retype/Content.h"
 #include "check/retype/Spellings.h"
 #include "check/retype/Ties.h"
+#include "data/Number.h"
 #include "interp/observe/Exact.h"
 #include "ir/Functions.h"
 #include "ir/Hints.h"
+#include "ir/OpTable.h"
 #include "ir/Types.h"
 #include "ir/dialect/AlloDialect.h"
 #include "ir/tosa/Values.h"
@@ -41,6 +43,7 @@ public:
     }
     noteFunctions();
     module.walk<WalkOrder::PreOrder>([&](Operation *op) { note(op, ties); });
+    module.walk([&](Operation *op) { noteReader(op); });
     chooseFree();
   }
 
@@ -63,9 +66,10 @@ public:
   indicesIn(const Kernel &retyped) const override {
     DenseMap<const void *, size_t> indices;
     for (auto [ours, theirs] :
-         llvm::zip(values, freeValuesOf(retyped.module->op())))
-      if (std::optional<size_t> index = groups[groupIndices.at(ours)].index)
-        indices[theirs.getAsOpaquePointer()] = *index;
+         llvm::zip(valuesOf(module), valuesOf(retyped.module->op())))
+      if (auto group = groupIndices.find(ours); group != groupIndices.end())
+        if (std::optional<size_t> index = groups[group->second].index)
+          indices[theirs.getAsOpaquePointer()] = *index;
     return indices;
   }
 
@@ -221,10 +225,9 @@ private:
   /// The raw integers of a constant.
   void noteNumbers(Group &group, Attribute numbers) {
     auto add = [&](const APInt &bits) {
-      APInt own = group.given.isSigned ? bits.sextOrTrunc(group.given.width)
-                                       : bits.zextOrTrunc(group.given.width);
-      long double number = std::ldexp(own.roundToDouble(group.given.isSigned),
-                                      -group.given.fraction);
+      const auto &[kind, width, isSigned, fraction] = group.given;
+      APInt own = isSigned ? bits.sextOrTrunc(width) : bits.zextOrTrunc(width);
+      long double number = realOf(toBigInt(own, isSigned), fraction);
       auto [low, high] = group.constants.value_or(std::pair(number, number));
       group.constants = {std::min(low, number), std::max(high, number)};
     };
@@ -242,8 +245,17 @@ private:
         count(user, global.getSymName());
         noteNumbers(groupOf(user), global.getInitialValueAttr());
         if (isa<allo::GetGlobalFixedOp>(user.getDefiningOp()) &&
-            isa_and_present<DenseIntElementsAttr>(global.getInitialValueAttr()))
+            isa_and_present<DenseIntElementsAttr>(
+                global.getInitialValueAttr())) {
           tables.emplace_back(global, groupIndices.at(user));
+          groupOf(user).mostWidth =
+              std::min(groupOf(user).mostWidth,
+                       global.getType().getElementTypeBitWidth());
+        } else if (spellings->hasHexTable(offsetOf(op->getLoc())) &&
+                   isa_and_present<DenseIntElementsAttr>(
+                       global.getInitialValueAttr())) {
+          tables.emplace_back(global, groupIndices.at(user));
+        }
       }
     } else if (isa<memref::AllocOp, memref::AllocaOp>(op)) {
       if (StringRef name = bufferName(op->getResult(0)); !name.empty())
@@ -261,6 +273,19 @@ private:
                              groupIndices.at(op->getResult(0)));
       if (isa<arith::TruncIOp>(op))
         std::swap(narrow, wide);
+    }
+  }
+
+  void noteReader(Operation *op) {
+    std::optional<bool> isSigned;
+    if (const SignTwins *twins = twinsOf(op))
+      isSigned = op->getName().getStringRef() == twins->whenSigned;
+    else if (auto comparison = dyn_cast<arith::CmpIOp>(op);
+             comparison && comparison.getPredicate() > arith::CmpIPredicate::ne)
+      isSigned = comparison.getPredicate() <= arith::CmpIPredicate::sge;
+    if (isSigned && groupIndices.contains(op->getOperand(0))) {
+      Group &group = groupOf(op->getOperand(0));
+      group.hasOtherReader |= group.given.isSigned != *isSigned;
     }
   }
 
@@ -353,10 +378,14 @@ private:
     int shift = to.fraction - from.fraction;
     unsigned room = from.width + to.width + std::abs(shift) + 2;
     APInt most = APInt::getLowBitsSet(room, to.width - to.isSigned);
+    auto stored = cast<IntegerType>(numbers.getElementType());
+    if (to.kind == ElementType::Kind::Integer)
+      stored = IntegerType::get(stored.getContext(), to.width,
+                                stored.getSignedness());
     std::string text;
     llvm::raw_string_ostream out(text);
     numbers
-        .mapValues(numbers.getElementType(),
+        .mapValues(stored,
                    [&](const APInt &bits) {
                      APInt own = from.isSigned
                                      ? bits.sextOrTrunc(from.width).sext(room)
@@ -364,7 +393,7 @@ private:
                      own = shift >= 0 ? own.shl(shift)
                                       : (own.ashr(-shift - 1) + 1).ashr(1);
                      return llvm::APIntOps::smin(own, most).sextOrTrunc(
-                         bits.getBitWidth());
+                         stored.getWidth());
                    })
         .print(out, /*elideType=*/true);
     return text;
@@ -384,7 +413,8 @@ private:
   std::vector<arith::ConstantOp> constants;
   /// The groups of each cast between integers: the narrower, and the wider.
   std::vector<std::pair<size_t, size_t>> casts;
-  /// The globals that hold the raw integers of a fixed-point group.
+  /// The globals that hold the raw integers of a fixed-point group, or their
+  /// bytes in hex.
   std::vector<std::pair<memref::GlobalOp, size_t>> tables;
 };
 

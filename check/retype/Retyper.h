@@ -19,8 +19,13 @@ struct FreeType {
   /// Whether ops take its bits apart, so that it must stay as it is.
   bool isSliced = false;
   bool keepsSign = false;
+  /// Whether an op reads it by the other sign, so that its width matters once
+  /// its top bit is set.
+  bool hasOtherReader = false;
   /// Whether all its values are scalars, or cells of buffers and streams.
   bool isScalar = true;
+  /// That of the integers in which a table holds it.
+  unsigned mostWidth = UINT_MAX;
   /// The least and the greatest of its constants, which it must hold.
   std::optional<std::pair<long double, long double>> constants = {};
 };

@@ -109,6 +109,14 @@ bool TypeSpellings::isInAttribute(size_t token) const {
           editor[equals - 1] != "value");
 }
 
+bool TypeSpellings::hasHexTable(size_t op) const {
+  auto dense = denses.find(op);
+  return dense != denses.end() &&
+         llvm::StringRef(
+             editor.text(dense->second, editor.closer(dense->second + 1)))
+             .contains("\"0x");
+}
+
 std::string
 TypeSpellings::respell(llvm::ArrayRef<ElementType> types,
                        const std::map<size_t, std::string> &tables) const {

@@ -34,6 +34,9 @@ public:
   };
   std::vector<Use> uses;
 
+  /// Of the op at that offset.
+  bool hasHexTable(size_t op) const;
+
   /// `types` has one for each use. An alias follows its first use. `tables`
   /// replaces the `dense<...>` of the ops at these offsets.
   std::string respell(llvm::ArrayRef<ElementType> types,

@@ -33,11 +33,16 @@ static SmallVector<Value> definedBy(Operation *op) {
   return values;
 }
 
-std::vector<Value> freeValuesOf(ModuleOp module) {
+std::vector<Value> valuesOf(ModuleOp module) {
   std::vector<Value> values;
-  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    llvm::copy_if(definedBy(op), std::back_inserter(values), freeTypeOf);
-  });
+  module.walk<WalkOrder::PreOrder>(
+      [&](Operation *op) { llvm::append_range(values, definedBy(op)); });
+  return values;
+}
+
+std::vector<Value> freeValuesOf(ModuleOp module) {
+  std::vector<Value> values = valuesOf(module);
+  std::erase_if(values, std::not_fn(freeTypeOf));
   return values;
 }
 

@@ -13,7 +13,8 @@ namespace bittrue {
 /// have a width to choose. A signless one is signed.
 std::optional<ElementType> freeTypeOf(mlir::Value value);
 
-/// All that have such a type, in the order of the file.
+/// In the order of the file: all, and those that have such a type.
+std::vector<mlir::Value> valuesOf(mlir::ModuleOp module);
 std::vector<mlir::Value> freeValuesOf(mlir::ModuleOp module);
 
 class Ties {

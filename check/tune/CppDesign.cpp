@@ -57,8 +57,10 @@ llvm::Expected<Compiled> compile(const Kernel &kernel,
 
 llvm::Error withAdvice(llvm::Error error) {
   return llvm::handleErrors(std::move(error), [](const LocatedError &why) {
-    return refuse(why.location, "with wider types in the place of its own, " +
-                                    why.text + "; --pin keeps a type as it is");
+    return refuse(why.location,
+                  "with wider types in the place of its own, " + why.text +
+                      "; a type from which a template takes its widths cannot "
+                      "be tuned, and --pin keeps one as it is");
   });
 }
 
@@ -167,7 +169,7 @@ private:
     slot.mostWhole = width - slot.mostFraction - 1;
     // Code asks whether a type is one bit, and then computes otherwise.
     if (spare < 4 || width < narrowestCarrier || element.width == 1)
-      slot.kept = TunedType::Basis::Sliced;
+      slot.kept = TunedType::Basis::Untried;
   }
 
   /// Makes one slot of all that have equal types. In a small program, each is

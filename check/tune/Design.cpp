@@ -1,6 +1,5 @@
 #include "check/tune/Design.h"
 
-#include "check/cpp/Observed.h"
 #include "sim/csim/Cells.h"
 
 namespace bittrue::tune {
@@ -33,6 +32,16 @@ std::vector<Spread> Design::observe(const Types &types, bool withHistograms) {
         spread.histogram.add(number);
   }
   return spreads;
+}
+
+std::vector<Spread> Design::bounds(const Types &types) {
+  // With so many more bits before the point, hardly any sum overflows.
+  constexpr int ampleSpare = 24;
+  std::vector<Spread> own = prove(types, /*spare=*/0);
+  for (auto [slot, bound] : llvm::zip(slots, own))
+    if (!slot.kept && bound.isEmpty())
+      return prove(types, ampleSpare);
+  return own;
 }
 
 Types Design::given() const {

@@ -20,9 +20,6 @@ inline int wholeOf(const Format &type) {
   return type.element.width - type.element.fraction;
 }
 
-/// With so many more bits before the point, hardly any sum overflows.
-constexpr int ampleSpare = 24;
-
 /// A type that can be chosen.
 struct Slot {
   Format given;
@@ -35,6 +32,8 @@ struct Slot {
   /// Set if it stays as given.
   std::optional<TunedType::Basis> kept = {};
   bool keepsSign = false;
+  /// As in FreeType.
+  bool hasOtherReader = false;
   /// The most bits that it can be tried with, before and after the point.
   int mostWhole = 256, mostFraction = 256;
 };
@@ -70,6 +69,10 @@ public:
   /// The same for all inputs in range, if each type has `spare` more bits
   /// before the point. A slot that may overflow even then is empty.
   virtual std::vector<Spread> prove(const Types &types, int spare) = 0;
+
+  /// Those of the types as they are, if none may overflow; else those with
+  /// ample bits to spare.
+  std::vector<Spread> bounds(const Types &types);
 
   Types given() const;
   uint64_t bitsOf(const Types &types) const;

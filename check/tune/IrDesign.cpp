@@ -40,7 +40,13 @@ public:
                static_cast<unsigned>(type.names.size())});
       llvm::append_range(slot.names, type.otherNames);
       slot.keepsSign = type.keepsSign;
+      slot.hasOtherReader = type.hasOtherReader;
       slot.mostWhole = std::max(slot.mostWhole, wholeOf(slot.given));
+      if (type.mostWidth != UINT_MAX) {
+        int spare = std::max<int>(type.mostWidth - width, 0);
+        slot.mostFraction = fraction + spare / 2;
+        slot.mostWhole = wholeOf(slot.given) + spare - spare / 2;
+      }
       if (type.isSliced)
         slot.kept = TunedType::Basis::Sliced;
     }
@@ -65,13 +71,21 @@ public:
     auto jit = makeEngine(EngineKind::Jit, *own, options);
     if (!jit)
       return jit.takeError();
+    // Native code shows globals and prints without their types.
+    std::map<size_t, Outcome> typed;
+    if (llvm::Error error = run(types, [&](size_t sample, const Outcome &all) {
+          typed[sample] = {.printed = all.printed, .globals = all.globals};
+        }))
+      return error;
     std::vector<Port> ports = own->declared.outputs();
     return samples.run(
         TrialLoop(**jit, own->declared), argumentsWith(kernel, types),
         own->declared, samples.judged, [&](size_t sample, Outcome outcome) {
           for (auto [tensor, port] : llvm::zip(outcome.outputs, ports))
             tensor.reinterpret(port.type);
-          visit(sample, outcome);
+          typed[sample].outputs = std::move(outcome.outputs);
+          visit(sample, typed[sample]);
+          typed.erase(sample);
         });
   }
 

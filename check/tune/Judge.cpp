@@ -7,6 +7,34 @@
 
 namespace bittrue::tune {
 
+namespace {
+
+bool isWide(const ElementType &type) {
+  return !type.isFloat() && type.width > std::numeric_limits<double>::digits;
+}
+
+/// What else a call shows, by name: the public globals, and what IR prints.
+std::map<std::string, Reals> sideOutputsOf(const Outcome &outcome) {
+  std::map<std::string, Reals> all;
+  for (const auto &[name, tensor] : outcome.globals)
+    all["@" + name] = realsOf(tensor);
+  for (const auto &[format, values] : outcome.printed)
+    for (const Tensor &value : values)
+      llvm::append_range(all["what is printed"], realsOf(value));
+  return all;
+}
+
+Tensor tensorOf(const Reals &reals) {
+  Tensor tensor(ElementType::floating(64),
+                {static_cast<int64_t>(reals.size())});
+  llvm::copy(llvm::ArrayRef(reinterpret_cast<const uint8_t *>(reals.data()),
+                            reals.size() * sizeof(double)),
+             tensor.bytes().begin());
+  return tensor;
+}
+
+} // namespace
+
 struct Judge::Sums {
   double noise = 0, total = 0, largest = 0;
   uint64_t outside = 0, rows = 0, sameRows = 0;
@@ -21,7 +49,8 @@ Judge::Judge(const Kernel &kernel, const Samples &samples, Budget budget)
                         index);
 }
 
-void Judge::addRight(size_t output, size_t sample, Reals right) {
+void Judge::addRight(size_t output, size_t sample, Reals right,
+                     llvm::function_ref<Number(size_t)> exactly) {
   const Port &port = ports[output];
   auto [entry, isNew] = targets.try_emplace(output, Target{port});
   Target &target = entry->second;
@@ -43,6 +72,10 @@ void Judge::addRight(size_t output, size_t sample, Reals right) {
     if (std::isfinite(number) &&
         (cell >= before.size() || before[cell] != number))
       target.signal += number * number;
+  if (isWide(port.type))
+    for (auto [cell, number] : llvm::enumerate(right))
+      if (std::abs(std::ldexp(number, port.type.fraction)) >= 0x1p53)
+        target.wide[{sample, cell}] = exactly(cell);
   target.right[sample] = std::move(right);
 }
 
@@ -61,6 +94,7 @@ llvm::Error Judge::refuseEmptyBudget() const {
 }
 
 llvm::Error Judge::takeAnswers(const DataSet &data) {
+  hasAnswers = true;
   for (size_t sample = 0; sample < data.size(); ++sample) {
     auto all = data.answers(sample);
     if (!all)
@@ -70,7 +104,9 @@ llvm::Error Judge::takeAnswers(const DataSet &data) {
       for (auto [cell, real] : llvm::enumerate(right))
         if (std::optional<Number> answer = answers.at(cell))
           real = answers.asWritten(*answer).toDouble();
-      addRight(answers.output(), sample, std::move(right));
+      addRight(answers.output(), sample, std::move(right), [&](size_t cell) {
+        return answers.asWritten(*answers.at(cell));
+      });
       targets.at(answers.output()).isUnsigned =
           !answers.asWritten(Number(-1)).isNegative();
     }
@@ -84,14 +120,27 @@ llvm::Error Judge::takeOutcomes(Running run) {
         for (auto [output, tensor] : llvm::enumerate(outcome.outputs))
           if (!arguments.contains(output) || isWritten[arguments.at(output)] ||
               ports[output].isFed)
-            addRight(output, sample, realsOf(tensor));
+            addRight(output, sample, realsOf(tensor),
+                     [&](size_t cell) { return Number::of(tensor, cell); });
+        if (kernel.foreign)
+          return;
+        for (auto &[name, reals] : sideOutputsOf(outcome)) {
+          size_t at =
+              std::ranges::find(ports, name, &Port::name) - ports.begin();
+          if (at == ports.size())
+            ports.push_back({.name = name,
+                             .type = ElementType::floating(64),
+                             .location = kernel.location});
+          addRight(at, sample, std::move(reals), nullptr);
+        }
       }))
     return error;
   return refuseEmptyBudget();
 }
 
-void Judge::add(const Target &target, const Reals &right, Tensor output,
+void Judge::add(const Target &target, size_t sample, Tensor output,
                 Sums &sums) const {
+  const Reals &right = target.right[sample];
   if (target.isUnsigned)
     output.reinterpret(ElementType::integer(output.type().width, false));
   Reals got = realsOf(output);
@@ -104,10 +153,15 @@ void Judge::add(const Target &target, const Reals &right, Tensor output,
     return;
   std::optional<Tolerance> tolerance =
       target.isExact ? Tolerance() : budget.tolerance;
-  for (auto [wanted, own] : llvm::zip(right, got)) {
-    if (std::isnan(wanted) || wanted == own)
+  for (auto [cell, wanted, own] : llvm::enumerate(right, got)) {
+    auto wide = target.wide.find({sample, cell});
+    if (std::isnan(wanted) || (wanted == own && wide == target.wide.end()))
       continue;
-    double error = std::isnan(own - wanted) ? INFINITY : std::abs(own - wanted);
+    double error = std::isnan(own - wanted) ? INFINITY
+                   : wide == target.wide.end()
+                       ? std::abs(own - wanted)
+                       : distance(Number::of(output, cell), wide->second,
+                                  target.port.type);
     sums.noise += error * error;
     sums.total += error;
     sums.largest = std::max(sums.largest, error);
@@ -115,8 +169,11 @@ void Judge::add(const Target &target, const Reals &right, Tensor output,
         tolerance &&
         error > tolerance->absolute + tolerance->relative * std::abs(wanted);
   }
-  for (size_t first = 0, size = target.classes; size && first < right.size();
-       first += size) {
+  for (size_t first = 0, size = target.classes;
+       size && first + size <= right.size(); first += size) {
+    if (llvm::any_of(llvm::ArrayRef(right).slice(first, size),
+                     [](double cell) { return std::isnan(cell); }))
+      continue;
     auto topOf = [&](llvm::ArrayRef<double> cells) {
       return llvm::max_element(cells.slice(first, size)) - cells.begin();
     };
@@ -130,11 +187,16 @@ Score Judge::score(Running run) const {
   std::map<size_t, Sums> all;
   llvm::handleAllErrors(
       run([&](size_t sample, const Outcome &outcome) {
+        if (sample >= samples.judged)
+          return;
+        std::map<std::string, Reals> side;
+        if (ports.size() > outcome.outputs.size())
+          side = sideOutputsOf(outcome);
         for (const auto &[output, target] : targets)
-          if (sample < samples.judged &&
-              (!target.right[sample].empty() || kernel.foreign))
-            add(target, target.right[sample], outcome.outputs[output],
-                all[output]);
+          if (output >= outcome.outputs.size())
+            add(target, sample, tensorOf(side[target.port.name]), all[output]);
+          else if (!target.right[sample].empty() || kernel.foreign)
+            add(target, sample, outcome.outputs[output], all[output]);
       }),
       [&](const LocatedError &error) {
         score.failure = {error.text, error.location};

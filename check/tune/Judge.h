@@ -39,11 +39,15 @@ public:
 
   Score score(Running run) const;
 
+  bool hasAnswers = false;
+
 private:
   struct Target {
     Port port;
     /// For each sample; empty where it has no answer.
     std::vector<Reals> right = {};
+    /// By sample and cell, those that a double does not hold.
+    std::map<std::pair<size_t, size_t>, Number> wide = {};
     double signal = 0;
     bool isExact = false, isUnsigned = false;
     /// The cells in a row of classes; else 0.
@@ -51,14 +55,17 @@ private:
   };
   struct Sums;
 
-  void addRight(size_t output, size_t sample, Reals right);
+  /// `exactly` gives a cell that has a number.
+  void addRight(size_t output, size_t sample, Reals right,
+                llvm::function_ref<Number(size_t)> exactly);
   llvm::Error refuseEmptyBudget() const;
-  void add(const Target &target, const Reals &right, Tensor output,
+  void add(const Target &target, size_t sample, Tensor output,
            Sums &sums) const;
 
   const Kernel &kernel;
   const Samples &samples;
   Budget budget;
+  /// After the outputs, the reference's public globals and prints.
   std::vector<Port> ports;
   /// By an output, the argument that it is.
   std::map<size_t, size_t> arguments;

@@ -3,6 +3,7 @@
 #include "check/compare/Noise.h"
 #include "check/inputs/Domain.h"
 #include "data/Fit.h"
+#include "data/PortFlag.h"
 #include "ir/analysis/State.h"
 
 namespace bittrue::tune {
@@ -137,13 +138,6 @@ void findEnds(Samples::Argument &argument, const Domain &domain) {
 
 } // namespace
 
-long double realOf(const BigInt &steps, int fraction) {
-  auto number = steps.convert_to<long double>();
-  return std::ldexp(BigInt(number) > steps ? std::nextafter(number, -INFINITY)
-                                           : number,
-                    -fraction);
-}
-
 llvm::Error Samples::run(TrialLoop loop, llvm::ArrayRef<Port> fitted,
                          const Signature &signature, size_t most,
                          Visitor visit) const {
@@ -187,13 +181,17 @@ llvm::Expected<Samples> takeSamples(const Kernel &kernel,
   const std::optional<DataSet> &data =
       inputs.given ? inputs.given : inputs.partial;
   Samples samples{.areInOrder = keepsState(kernel) || kernel.foreign};
-  for (auto [index, domain, isWritten] :
-       llvm::enumerate(*domains, writtenArguments(kernel))) {
+  std::set<size_t> ranged;
+  for (const std::string &range : request.ranges)
+    ranged.insert(llvm::cantFail(parsePortFlag("--range", range,
+                                               kernel.declared.arguments))
+                      .port);
+  for (auto [index, isWritten] : llvm::enumerate(writtenArguments(kernel))) {
     bool isGiven = data && !llvm::is_contained(data->missing(), index);
     samples.arguments.push_back(
         {.isGiven = isGiven,
-         .isRanged = !isGiven || !domain.isWhole(),
-         .isScratch = !isGiven && domain.isWhole() && isWritten});
+         .isRanged = !isGiven || ranged.contains(index),
+         .isScratch = !isGiven && !ranged.contains(index) && isWritten});
   }
   if (data)
     if (llvm::Error error = takeGiven(kernel, request, *data, samples))

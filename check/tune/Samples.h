@@ -9,9 +9,6 @@ namespace bittrue::tune {
 /// It is given the index of the sample, and its finished outcome.
 using Visitor = llvm::function_ref<void(size_t, const Outcome &)>;
 
-/// `steps` times 2^-fraction, rounded down if it has over 64 bits.
-long double realOf(const BigInt &steps, int fraction);
-
 struct Samples {
   struct Argument {
     /// One for each sample, or one for all.

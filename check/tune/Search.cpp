@@ -1,9 +1,13 @@
 #include "check/tune/Search.h"
 
-#include "check/cpp/Observed.h"
+#include "sim/csim/Cells.h"
 
 namespace bittrue::tune {
 
+namespace {
+
+/// The type with the fewest bits before the point that holds the numbers; none
+/// if the slot can have no such type.
 std::optional<Format> fittedTo(const Spread &spread, Format type,
                                const Slot &slot) {
   csim::Element &element = type.element;
@@ -11,17 +15,16 @@ std::optional<Format> fittedTo(const Spread &spread, Format type,
     return std::nullopt;
   if (!slot.keepsSign && type.overflow <= Format::Wrap)
     element.isSigned = spread.low < 0;
-  if (spread.low < 0 && !element.isSigned)
+  if (spread.low < 0 && (!element.isSigned || slot.hasOtherReader))
     return std::nullopt;
   element.width =
       std::max(element.fraction + std::min(wholeOf(slot.given), 0), 1);
   type = holding(type, spread.low, spread.high);
+  element.width += slot.hasOtherReader && !element.isSigned;
+  if (slot.hasOtherReader && element.width > slot.given.element.width)
+    return std::nullopt;
   return wholeOf(type) <= slot.mostWhole ? std::optional(type) : std::nullopt;
 }
-
-namespace {
-
-constexpr int32_t roundsToNearest = 0;
 
 class Search {
 public:
@@ -31,6 +34,10 @@ public:
     for (auto [index, slot] : llvm::enumerate(slots))
       if (!slot.kept)
         open.push_back(index);
+    // Integers that give the reference's numbers wrap where it does.
+    for (size_t index : open)
+      if (isExactAsGiven && !judge.hasAnswers && !hasFraction(index))
+        slots[index].mostWhole = wholeOf(slots[index].given);
   }
 
   Found run() {
@@ -108,7 +115,7 @@ private:
     if (design.hasModes && given.rounding == Format::Truncate)
       type.rounding = isExactAsGiven && fraction == given.element.fraction
                           ? Format::Truncate
-                          : roundsToNearest;
+                          : Format::Round;
     return type;
   }
   Types withMoreFraction(int more) const {
@@ -167,8 +174,7 @@ private:
   std::vector<Spread> needs() {
     std::vector<Spread> all = design.observe(types);
     if (design.samples.hasRanges())
-      for (auto [spread, bound] :
-           llvm::zip(all, design.prove(types, ampleSpare)))
+      for (auto [spread, bound] : llvm::zip(all, design.bounds(types)))
         spread.add(bound.low, bound.high);
     return all;
   }

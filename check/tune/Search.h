@@ -18,9 +18,4 @@ struct Found {
 Found findTypes(Design &design, const Judge &judge,
                 llvm::raw_ostream *progress);
 
-/// The type with the fewest bits before the point that holds the numbers; none
-/// if the slot can have no such type.
-std::optional<Format> fittedTo(const Spread &spread, Format type,
-                               const Slot &slot);
-
 } // namespace bittrue::tune

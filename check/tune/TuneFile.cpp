@@ -1,5 +1,4 @@
 // The command `tune`.
-#include "check/cpp/Observed.h"
 #include "check/tune/Search.h"
 #include "report/Table.h"
 #include "sim/csim/Cells.h"
@@ -18,7 +17,7 @@ std::vector<TunedType> describeTypes(Design &design, const Found &found) {
   using enum TunedType::Basis;
   std::vector<Spread> seen = design.observe(found.types),
                       roomy = design.observe(found.roomy, true),
-                      bounds = design.prove(found.types, ampleSpare);
+                      bounds = design.bounds(found.types);
   seen.resize(design.slots.size());
   roomy.resize(design.slots.size());
   std::vector<TunedType> all;

@@ -117,7 +117,7 @@ void storeTransformations(CheckTask &task) {
   using Kind = Transformation::Kind;
   CheckOptions &options = task.request.options;
   std::vector<Transformation> stored;
-  for (const auto &[kind, text] : options.transformations) {
+  for (const auto &[kind, text, section] : options.transformations) {
     if (kind == Kind::Pipeline || kind == Kind::Text) {
       stored.push_back({kind, text});
       continue;

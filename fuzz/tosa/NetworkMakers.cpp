@@ -256,7 +256,7 @@ void resize(Graph &graph, Bug) {
       offsets.push_back(offset);
       borders.push_back(border);
     }
-  bool isBilinear = dice.chance(55) && input.family != Family::Unsigned;
+  bool isBilinear = dice.chance(55);
   Node result = input.sized(shape);
   if (isBilinear && !input.isFloat())
     result = {{}, shape, accumulatorFor(input)};
@@ -291,7 +291,7 @@ llvm::ArrayRef<Maker> layerMakers(Family family) {
       {conv2d, 3}, {depthwise, 3}, {transposeConv2d, 1},
       {pool, 3},   {resize, 1},    {rescaleTyped, 4}};
   static constexpr Maker ofUnsigned[] = {
-      {pool, 2}, {resize, 1}, {rescaleTyped, 4}, {rescaleAny, 4}};
+      {pool, 2}, {rescaleTyped, 4}, {rescaleAny, 4}};
   if (family == Family::Unsigned)
     return ofUnsigned;
   return family == Family::Quantised ? ofQuantised : ofFloats;

@@ -53,7 +53,7 @@ void reduceFloats(Graph &graph, Bug) {
 Node within(Graph &graph, const Node &value, int low, int high) {
   return graph.apply("clamp", value,
                      llvm::formatv("min_val = {0}.0 : {2}, max_val = {1}.0 : "
-                                   "{2}, nan_mode = #tosa.nan_mode<IGNORE>",
+                                   "{2}, nan_mode = IGNORE",
                                    low, high, value.storage())
                          .str(),
                      value);

@@ -7,10 +7,6 @@ namespace bittrue::interp {
 
 using namespace semantics;
 
-Pointer nullPointer(Builder &builder) {
-  return {builder.index(0), builder.index(0)};
-}
-
 Pointer globalPointer(Builder &builder, size_t index) {
   return {builder.index(firstObject + index), builder.index(0)};
 }

@@ -15,7 +15,6 @@ struct Pointer {
   Regs parts() const { return {object, offset}; }
 };
 
-Pointer nullPointer(Builder &builder);
 /// To the start of Program::globals[index].
 Pointer globalPointer(Builder &builder, size_t index);
 Pointer advanced(Builder &builder, Pointer pointer, const Sum &bytes);

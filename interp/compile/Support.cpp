@@ -11,6 +11,7 @@
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -98,10 +99,17 @@ static bool hasUsualLayout(Operation *op) {
   auto spelled = op->getParentOp()->getAttrOfType<StringAttr>(
       LLVM::LLVMDialect::getDataLayoutAttrName());
   StringRef text = spelled ? spelled.getValue() : "";
+  if (!text.empty()) {
+    auto own = llvm::expectedToOptional(llvm::DataLayout::parse(text));
+    if (!own || own->isBigEndian() || own->getPointerSize() != 8 ||
+        llvm::any_of(std::array{16U, 32U, 64U}, [&](unsigned width) {
+          return own->getABIIntegerTypeAlignment(width) != width / 8;
+        }))
+      return false;
+  }
   return layout.getTypeSize(LLVM::LLVMPointerType::get(op->getContext())) ==
              8 &&
-         !(order && order.getValue() == "big") && !text.starts_with("E") &&
-         !text.contains("-p:32");
+         !(order && order.getValue() == "big");
 }
 
 bool checkSupport(Unit &unit, FunctionOpInterface function) {
@@ -113,8 +121,16 @@ bool checkSupport(Unit &unit, FunctionOpInterface function) {
           unit.reject(op, objection);
   };
   if (isa<LLVM::LLVMFuncOp>(function) && !hasUsualLayout(function))
-    unit.reject(function, "the data layout must be little-endian, with "
-                          "pointers of 64 bits");
+    unit.reject(
+        function,
+        "the data layout must be little-endian, with "
+        "pointers of 64 bits and integers that are aligned to their size");
+  if (function == unit.outermost)
+    for (auto list : function->getParentRegion()->getOps<LLVM::GlobalCtorsOp>())
+      if (!list.getCtors().empty())
+        unit.reject(
+            list,
+            "constructors of globals are not run; call them from the kernel");
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (op->hasTrait<allo::ScheduleOp>())
       return WalkResult::skip();

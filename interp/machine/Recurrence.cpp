@@ -20,11 +20,11 @@ static std::string contentsOf(const Heap &heap) {
 
 bool Recurrence::hasRecurred(const Instr &jump, const Task &task,
                              const Heap &heap, std::array<uint64_t, 2> more) {
-  auto registers = llvm::map_range(
-      llvm::ArrayRef(task.calls).take_front(task.depth),
-      [](const Task::Call &call) {
-        return llvm::ArrayRef<uint64_t>(call.frame, call.function->frameWords);
-      });
+  auto calls = llvm::ArrayRef(task.calls).take_front(task.depth);
+  auto places = llvm::map_range(calls, std::mem_fn(&Task::Call::caller));
+  auto registers = llvm::map_range(calls, [](const Task::Call &call) {
+    return llvm::ArrayRef<uint64_t>(call.frame, call.function->frameWords);
+  });
   // A copy must cost less than the jumps since the last one.
   auto cost = static_cast<int64_t>(
       (heap.bytes() + task.calls[task.depth - 1].stackBytes) / 64);
@@ -33,11 +33,12 @@ bool Recurrence::hasRecurred(const Instr &jump, const Task &task,
     at = &jump;
     left = span;
     rest = more;
+    callers.assign(places.begin(), places.end());
     frames.assign(registers.begin(), registers.end());
     memory = contentsOf(heap);
     return false;
   }
-  if (at == &jump && rest == more &&
+  if (at == &jump && rest == more && llvm::equal(places, callers) &&
       llvm::equal(registers, frames,
                   std::equal_to<llvm::ArrayRef<uint64_t>>())) {
     if (contentsOf(heap) == memory)

@@ -23,6 +23,7 @@ public:
 private:
   int64_t untilDue = 1 << 14, span = 1 << 10, left = 0;
   const Instr *at = nullptr;
+  std::vector<const Instr *> callers;
   std::vector<std::vector<uint64_t>> frames;
   std::string memory;
   std::array<uint64_t, 2> rest = {};

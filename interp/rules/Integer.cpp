@@ -15,16 +15,6 @@ using namespace bittrue::semantics;
 
 namespace bittrue::interp {
 
-static BigInt toBigInt(const APInt &bits, bool isSigned) {
-  BigInt value;
-  import_bits(value, bits.getRawData(), bits.getRawData() + bits.getNumWords(),
-              64,
-              /*msv_first=*/false);
-  return isSigned && bits.isNegative()
-             ? value - (BigInt(1) << bits.getBitWidth())
-             : value;
-}
-
 std::optional<Tensor> readElements(Attribute attribute, ElementType type) {
   auto dense = dyn_cast_if_present<DenseIntOrFPElementsAttr>(attribute);
   if (!dense)

@@ -1,6 +1,7 @@
 #include "prove/cpp/Bitcode.h"
 
 #include "interp/rules/Library.h"
+#include "sim/csim/Checks.h"
 #include "sim/csim/Protocol.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -23,17 +24,16 @@ namespace {
 
 /// Whether all that it does is to show text, or to tidy up at the end.
 bool isOfNoConsequence(StringRef name) {
-  return is_contained({"printf", "puts", "putchar", "fflush", "snprintf",
-                       "__cxa_atexit", "__cxa_guard_abort",
-                       "_ZNSt8ios_base4InitC1Ev"},
+  return is_contained({"printf", "puts", "putchar", "fflush", "__cxa_atexit",
+                       "__cxa_guard_abort", "_ZNSt8ios_base4InitC1Ev"},
                       name) ||
          name.starts_with("_ZNSols") ||
          (name.starts_with("_ZStls") && name.contains("basic_ostream"));
 }
 
 bool isInterpreted(StringRef name) {
-  return is_contained({"abort", "__assert_fail", "calloc", "free", "malloc",
-                       "memcpy", "memmove", "memset"},
+  return is_contained({"__assert_fail", "calloc", "free", "malloc", "memcpy",
+                       "memmove", "memset"},
                       name) ||
          interp::libraryFunction(name) ||
          (name.consume_back("f") && interp::libraryFunction(name));
@@ -226,6 +226,15 @@ void nameEntries(Closed &closed, Constant &testbench) {
     }
 }
 
+/// A call leaves them as it found them.
+void clearScratch(llvm::Module &code) {
+  for (BasicBlock &block : *code.getFunction("bittrue.call"))
+    if (auto *end = dyn_cast<ReturnInst>(block.getTerminator()))
+      for (GlobalVariable &global : code.globals())
+        if (global.getSection() == csim::scratchSection)
+          IRBuilder<>(end).CreateStore(global.getInitializer(), &global);
+}
+
 void dropUnused(llvm::Module &code, const std::set<std::string> &shown) {
   for (bool hasDropped = true; std::exchange(hasDropped, false);)
     for (GlobalValue &symbol : make_early_inc_range(code.global_values())) {
@@ -279,6 +288,7 @@ Expected<Closed> closeProgram(ArrayRef<std::string> bitcodes,
     }
   addStart(code, constructors);
   dropUnused(code, shown);
+  clearScratch(code);
 
   for (GlobalObject &object : code.global_objects())
     object.setComdat(nullptr);

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
 #include <cstring>
 
 namespace bittrue {
@@ -128,6 +129,19 @@ std::string gatherField(llvm::StringRef structs,
     elements += structs.substr(offsetOfCell(field, structBytes, index),
                                field.format.element.bytes);
   return elements;
+}
+
+csim::Format holding(csim::Format format, long double low, long double high) {
+  csim::Element &element = format.element;
+  if (low < 0 && !std::exchange(element.isSigned, true))
+    ++element.width;
+  auto end = [&] {
+    return std::ldexp(1.0L,
+                      element.width - element.isSigned - element.fraction);
+  };
+  while (std::isfinite(end()) && (high >= end() || low < -end()))
+    ++element.width;
+  return format;
 }
 
 } // namespace bittrue

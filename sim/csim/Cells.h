@@ -12,6 +12,16 @@ Fitting fittingOf(const csim::Format &format);
 /// As C++ spells it: `ap_fixed<16, 6, AP_RND>`, `ap_uint<3>`.
 std::string spellingOf(const csim::Format &format);
 
+/// Whether the two are one type, in however many bytes.
+inline bool isSameType(csim::Format one, const csim::Format &other) {
+  one.element.bytes = other.element.bytes;
+  return one == other;
+}
+
+/// The format with the fewest bits before the point that holds both numbers,
+/// and all that `format` does.
+csim::Format holding(csim::Format format, long double low, long double high);
+
 /// Appends the elements as C++ holds them. A wider C++ type gets the number
 /// that `isSigned` makes of the bits.
 void appendElements(std::string &to, const Tensor &value, bool isSigned,

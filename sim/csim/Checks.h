@@ -30,9 +30,13 @@ struct Span {
   }
 };
 
+/// In the code for the prover, that of the globals through which the checks of
+/// two functions talk. They are no state of the kernel's.
+constexpr const char *scratchSection = "csim.scratch";
+
 /// A number type with its modes, which count as in the HLS headers.
 struct Format {
-  enum : int32_t { Saturate = 0, Wrap = 3, Truncate = 5 };
+  enum : int32_t { Round = 0, Saturate = 0, Wrap = 3, Truncate = 5 };
 
   Element element = {};
   int32_t rounding = Truncate, overflow = Wrap, saturated = 0;

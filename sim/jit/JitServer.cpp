@@ -95,6 +95,7 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
     return module.takeError();
   times.parse = stopwatch.lap();
 
+  bool ownsPadding = !seesBytes(**module);
   llvm::Expected<Lowered> lowered =
       lower(**module, top, backend->dataLayout(), backend->context(),
             /*optimises=*/optLevel > 1);
@@ -110,7 +111,7 @@ llvm::Expected<std::string> JitServer::compile(wire::Reader &request) {
   channel::enterStage("llvm-optimise");
   if (hasHugeBlock(code))
     optLevel = std::min(optLevel, 1U);
-  if (optLevel > 0)
+  if (optLevel > 0 && ownsPadding)
     accessWholeWords(code);
   backend->optimise(code, optLevel);
   times.optimise = stopwatch.lap();

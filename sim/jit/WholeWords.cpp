@@ -1,5 +1,6 @@
 #include "sim/jit/WholeWords.h"
 
+#include "mlir/IR/BuiltinOps.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -31,6 +32,17 @@ static void widenAccess(llvm::Instruction &access) {
     access.replaceAllUsesWith(builder.CreateTrunc(
         builder.CreateAlignedLoad(word, pointer, align), type));
   access.eraseFromParent();
+}
+
+bool seesBytes(const Module &module) {
+  return module.op()
+      .walk([](mlir::Operation *op) {
+        llvm::StringRef name = op->getName().getStringRef();
+        return name == "memref.view" || name.starts_with("llvm.")
+                   ? mlir::WalkResult::interrupt()
+                   : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
 }
 
 void accessWholeWords(llvm::Module &code) {

@@ -182,7 +182,12 @@ private:
     if ((isSplit(was, is) && holdsVectors(after, is)) || isPacked(was, is))
       return PortPair{.before = was, .after = is, .isRecut = true};
     if (!holds(was.type, is.type))
-      return mismatch(was, is, "it does not hold the same values");
+      return mismatch(
+          was, is,
+          was.type.width == 64 && !was.type.isFloat() && !is.type.isFloat()
+              ? "it does not hold the same values; if it is an index, give the "
+                "original that width with dlti.dl_spec"
+              : "it does not hold the same values");
     PortPair ports{was, is, placesUnderLayout(before, was, after, is)};
     if (!ports.places.empty() && was.shape == is.shape)
       return mismatch(was, is, "its layout may have been dropped or applied");

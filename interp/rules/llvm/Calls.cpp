@@ -136,6 +136,10 @@ void callFunction(Compiler &c, LLVM::CallOp op) {
     return c.unit.reject(op, "@" + callee.getName() +
                                  " takes any number of "
                                  "arguments, which is not supported");
+  if (auto own = dyn_cast<LLVM::LLVMFuncOp>(*callee);
+      own && own.getCConv() != op.getCConv())
+    c.builder.require(c.builder.constant(1, 0), "broken-promise",
+                      "has another calling convention than its function");
   size_t function = c.unit.function(callee, op);
   Regs arguments = c.flatten(op.getArgOperands());
   Regs results = c.declare(op.getResultTypes());

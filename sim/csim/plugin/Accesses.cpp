@@ -1,5 +1,6 @@
 #include "sim/csim/plugin/Accesses.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -37,6 +38,28 @@ static Constant *rowSlot(Argument &parameter) {
   slot->setLinkage(GlobalValue::InternalLinkage);
   slot->setInitializer(Constant::getNullValue(word));
   return slot;
+}
+
+static bool isGivenRow(Argument &parameter) {
+  return any_of(parameter.getParent()->users(), [&](User *user) {
+    auto *call = dyn_cast<CallBase>(user);
+    return call && parameter.getArgNo() < call->arg_size() &&
+           rowBytes(call->getArgOperand(parameter.getArgNo()));
+  });
+}
+
+/// Whether the pointer may be computed from one to a row.
+static bool mayBeInRow(Value *pointer, bool keepsToRow) {
+  SmallSetVector<Value *, 4> roots;
+  roots.insert(rootOf(pointer, keepsToRow));
+  for (size_t next = 0; next < roots.size(); ++next)
+    if (auto *phi = dyn_cast<PHINode>(roots[next]))
+      for (Value *incoming : phi->incoming_values())
+        roots.insert(rootOf(incoming, /*stopsAtRow=*/true));
+  return any_of(roots, [](Value *root) {
+    return rowBytes(root) ||
+           (isa<Argument>(root) && isGivenRow(*cast<Argument>(root)));
+  });
 }
 
 static StringRef libraryFunction(CallBase &call) {
@@ -99,6 +122,9 @@ AccessChecker::Bounds AccessChecker::boundsOfRoot(Value *root) {
     return narrowed(whole, root, guards.getInt64(rowBytes(root)));
   }
   Constant *null = ConstantPointerNull::get(guards.getPtrTy());
+  Bounds whole{null, guards.getInt64(UINT64_MAX), null};
+  if (guards.isForProver && !isa<Argument>(root))
+    return whole;
   if (auto *global = dyn_cast<GlobalVariable>(root);
       global && global->hasInitializer())
     return {root,
@@ -125,14 +151,16 @@ AccessChecker::Bounds AccessChecker::boundsOfRoot(Value *root) {
     if (Value *bytes = allocatedBytes(guards, *call))
       return {root, bytes, guards.text("")};
 
-  Value *region = guards.callHost("csim_region", guards.getPtrTy(), root);
-  auto member = [&](Type *type, size_t offset) {
-    return guards.CreateLoad(
-        type, guards.CreatePtrAdd(region, guards.getInt64(offset)));
-  };
-  Bounds whole{member(guards.getPtrTy(), offsetof(Region, first)),
-               member(guards.getInt64Ty(), offsetof(Region, bytes)),
-               member(guards.getPtrTy(), offsetof(Region, name))};
+  if (!guards.isForProver) {
+    Value *region = guards.callHost("csim_region", guards.getPtrTy(), root);
+    auto member = [&](Type *type, size_t offset) {
+      return guards.CreateLoad(
+          type, guards.CreatePtrAdd(region, guards.getInt64(offset)));
+    };
+    whole = {member(guards.getPtrTy(), offsetof(Region, first)),
+             member(guards.getInt64Ty(), offsetof(Region, bytes)),
+             member(guards.getPtrTy(), offsetof(Region, name))};
+  }
   auto *parameter = dyn_cast<Argument>(root);
   if (!parameter || owner != Owner::User)
     return whole;
@@ -184,6 +212,8 @@ void AccessChecker::checkAccess(Fault::Rule rule, Value *pointer,
     members->checkAccess(rule, pointer, bytes);
   // Code that moves a block of rows names the first of them.
   bool keepsToRow = rule <= Fault::Use;
+  if (guards.isForProver && !mayBeInRow(pointer, keepsToRow))
+    return;
   if (auto *count = dyn_cast<ConstantInt>(bytes);
       count && !rowBytes(rootOf(pointer, keepsToRow)) &&
       isPlainlyInside(pointer, count->getZExtValue()))
@@ -239,7 +269,8 @@ void AccessChecker::checkCall(CallBase &call) {
                     call.getArgOperand(at), bytes);
     }
     // An object may be assigned to itself.
-    if (callee == "memcpy" || (isa<MemCpyInst>(call) && !isObject))
+    if (!guards.isForProver &&
+        (callee == "memcpy" || (isa<MemCpyInst>(call) && !isObject)))
       checkOverlap(call);
     return;
   }

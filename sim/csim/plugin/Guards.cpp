@@ -89,6 +89,11 @@ SmallVector<Value *> Guards::argumentsFor(const Report &report) {
 }
 
 void Guards::stopIf(Value *isBad, const Report &report) {
+  if (isForProver) {
+    if (isBad != getFalse())
+      CreateAssumption(CreateNot(isBad));
+    return;
+  }
   Instruction *next = &*GetInsertPoint();
   if (enterIf(isBad, /*returns=*/false))
     callHost("csim_stop", getVoidTy(), argumentsFor(report));

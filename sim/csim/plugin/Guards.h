@@ -61,6 +61,9 @@ public:
   }
 
   llvm::Module &module;
+  /// Whether the code is for the prover, which knows the bounds of each whole
+  /// object itself. `stopIf` then makes a promise that it has to show.
+  bool isForProver = false;
 
 private:
   std::optional<uint16_t> usersFile(const llvm::DIScope &scope);

@@ -13,6 +13,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 #include <bit>
 
@@ -171,15 +172,41 @@ void markOuterSites(Guards &guards, const Span &top) {
                                                 Align::Of<Site>());
 }
 
-/// Signed numbers wrap in it just where they do in the checked code.
+/// Signed numbers wrap in it just where they do in the checked code, and it
+/// promises to keep to each dimension, row and member.
 void writeForProver(const Module &module, const CheckPlan &plan) {
   std::unique_ptr<Module> copy = CloneModule(module);
   Guards guards(*copy, plan.usersFiles);
+  guards.isForProver = true;
+  bool hasMembers = markMembers(*copy);
+  size_t ownGlobals = copy->global_size();
   for (Function &function : *copy) {
     Owner owner = guards.ownerOf(function);
     for (Instruction &instruction : instructions(function))
       letWrap(instruction, owner);
+    if (owner != Owner::Trusted && !function.isDeclaration())
+      promoteVariables(function, /*onlyPointers=*/true);
   }
+  for (Function &function : *copy) {
+    Owner owner = guards.ownerOf(function);
+    if (owner == Owner::Trusted)
+      continue;
+    auto all = to_vector(make_pointer_range(instructions(function)));
+    AccessChecker accesses(guards, owner, hasMembers);
+    for (Instruction *instruction : reverse(all))
+      if (!isa<PHINode, AllocaInst>(instruction)) {
+        guards.aimAt(*instruction);
+        accesses.check(*instruction);
+      }
+    SmallPtrSet<Instruction *, 32> own(from_range, all);
+    for (BasicBlock &block : reverse(function))
+      for (Instruction &added : make_early_inc_range(reverse(block)))
+        if (!own.contains(&added) && isInstructionTriviallyDead(&added))
+          added.eraseFromParent();
+  }
+  for (GlobalVariable &global : drop_begin(copy->globals(), ownGlobals))
+    if (!global.isConstant())
+      global.setSection(scratchSection);
   std::error_code failure;
   raw_fd_ostream out(plan.bitcode, failure);
   if (!failure)

@@ -106,11 +106,12 @@ std::vector<ScalarRead> dirtyVariables(Guards &guards, Function &function,
   return reads;
 }
 
-void promoteVariables(Function &function) {
+void promoteVariables(Function &function, bool onlyPointers) {
   SmallVector<AllocaInst *> variables;
   for (Instruction &instruction : function.getEntryBlock())
     if (auto *local = dyn_cast<AllocaInst>(&instruction);
-        local && isAllocaPromotable(local))
+        local && isAllocaPromotable(local) &&
+        (!onlyPointers || local->getAllocatedType()->isPointerTy()))
       variables.push_back(local);
   DominatorTree dominators(function);
   PromoteMemToReg(variables, dominators);

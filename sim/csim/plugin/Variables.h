@@ -21,7 +21,7 @@ std::vector<ScalarRead> dirtyVariables(Guards &guards, llvm::Function &function,
                                        bool observes);
 
 /// Takes scalars and pointers out of memory, so that checks can follow them.
-void promoteVariables(llvm::Function &function);
+void promoteVariables(llvm::Function &function, bool onlyPointers = false);
 
 /// Whether other code may index a pointer into this local or global.
 bool isShared(llvm::Value &variable);

@@ -58,6 +58,21 @@ struct Carrier : Base {
   BITTRUE_SLICING(reverse)
   BITTRUE_SLICING(set_bit)
   BITTRUE_SLICING(test)
+  BITTRUE_SLICING(and_reduce)
+  BITTRUE_SLICING(nand_reduce)
+  BITTRUE_SLICING(xor_reduce)
+  BITTRUE_SLICING(xnor_reduce)
+  BITTRUE_SLICING(b_not)
+  BITTRUE_SLICING(bitsToFixed)
+  BITTRUE_SLICING(bits_to_uint64)
+  BITTRUE_SLICING(clear)
+  BITTRUE_SLICING(invert)
+  BITTRUE_SLICING(iwl)
+  BITTRUE_SLICING(lrotate)
+  BITTRUE_SLICING(rrotate)
+  BITTRUE_SLICING(set)
+  BITTRUE_SLICING(setBits)
+  BITTRUE_SLICING(wl)
 #undef BITTRUE_SLICING
 #undef BITTRUE_SLICES
 };

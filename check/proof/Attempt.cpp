@@ -290,8 +290,9 @@ void ProofAttempt::report(const Session &session, Report &report) {
   bool hasError = false, hasExample = false;
   for (Finding &finding : report.findings) {
     bool isUndefined =
-        finding.kind == Finding::Kind::Undefined && finding.example &&
-        !isPrecondition(finding) &&
+        (finding.kind == Finding::Kind::Undefined ||
+         finding.rule == "csim-crash") &&
+        finding.example && !isPrecondition(finding) &&
         (llvm::any_of(session.setAside,
                       [&](const Session::SetAside &group) {
                         return showsUndefined(group) &&

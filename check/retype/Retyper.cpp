@@ -215,8 +215,12 @@ private:
     }
     func::FuncOp top = topFunction(kernel);
     for (auto [argument, port] :
-         llvm::zip(top.getArguments(), kernel.declared.arguments))
+         llvm::zip(top.getArguments(), kernel.declared.arguments)) {
       count(argument, port.label, port.name);
+      if (char letter = argumentHint(top, argument.getArgNumber()).letter;
+          (letter == 's' || letter == 'u') && groupIndices.contains(argument))
+        groupOf(argument).given.isSigned = port.type.isSigned;
+    }
     for (auto [index, port] : llvm::enumerate(kernel.declared.results))
       if (auto returned = returnedValues(top, index); !returned.empty())
         count(returned.front(), port.label, port.name);

@@ -12,7 +12,7 @@ namespace bittrue::prove {
 constexpr uint64_t stepsPerUnit = 12, querySteps = 1 << 16, stepsPerBit = 16;
 constexpr uint64_t compileSteps = 1 << 21, compileStepsPerGate = 1 << 13;
 /// So many gates run natively in a step.
-constexpr uint64_t gatesPerStep = 640;
+constexpr uint64_t gatesPerStep = 2048;
 constexpr unsigned mostEnumeratedBits = 40;
 
 struct Decider::Attempt {

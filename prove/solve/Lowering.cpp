@@ -239,6 +239,14 @@ private:
                           binary(Op::ShiftLeft, bits, spare), spare);
     }
     case Kind::Shifted:
+      // A product of two words without a sign needs no third.
+      if (const Interval &range = terms[atom.operands[0]].range;
+          isNative && range.low >= 0 && atom.n < range.width()) {
+        wide = held(range.width());
+        return resized(
+            {binary(Op::ShiftRight, operand(0, wide), constant(atom.n, wide))},
+            width);
+      }
       wide = held(std::min(wide, width + atom.n));
       return cut(binary(Op::ShiftRightSigned, operand(0, wide),
                         constant(std::min(atom.n, wide - 1), wide)));

@@ -130,6 +130,16 @@ private:
         Binary::Add,  Binary::Sub,  Binary::Mul, Binary::And,
         Binary::Or,   Binary::Xor,  Binary::Shl, Binary::LShr,
         Binary::AShr, Binary::SDiv, Binary::SRem};
+    // No processor divides vectors of integers. Doubles are exact for these.
+    if ((gate.op == Divide || gate.op == Remainder) && gate.width == 32 &&
+        !llvm::isa<llvm::Constant>(at(1))) {
+      Value *dividend = b.CreateSIToFP(at(0), floats(64));
+      Value *quotient = b.CreateFPToSI(
+          b.CreateFDiv(dividend, b.CreateSIToFP(at(1), floats(64))), words(32));
+      return gate.op == Divide
+                 ? quotient
+                 : b.CreateSub(at(0), b.CreateMul(quotient, at(1)));
+    }
     if (gate.op >= Add && gate.op <= Remainder)
       return b.CreateBinOp(binaries[int(gate.op) - int(Add)], at(0), at(1));
     switch (gate.op) {

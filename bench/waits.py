@@ -53,12 +53,16 @@ def write_network_data() -> None:
         return [[draw.gauss(0, spread) for _ in range(columns)] for _ in range(rows)]
 
     def times(weights: list[list[float]], row: list[float]) -> list[float]:
-        return [sum(w * v for w, v in zip(each, row)) for each in weights]
+        return [sum(w * v for w, v in zip(each, row, strict=True)) for each in weights]
 
     samples, first, second = matrix(200, 16, 1), matrix(8, 16, 0.3), matrix(4, 8, 0.4)
     answers = [times(second, [max(v, 0) for v in times(first, row)]) for row in samples]
     for name, value in {"x": samples, "w1": first, "w2": second, "y": answers}.items():
         Path(f"{name}.json").write_text(json.dumps(value))
+
+
+def cells_of(path: str) -> list[float]:
+    return [cell for row in json.loads(Path(path).read_text()) for cell in row]
 
 
 class Bench:
@@ -99,8 +103,8 @@ class Bench:
         words = [self.program, "run", "k.mlir", *self.data, "--output=ret0=got.json"]
         if subprocess.run(words, capture_output=True, check=False).returncode:
             return -math.inf
-        got, right = (sum(json.loads(Path(f"{n}.json").read_text()), []) for n in ("got", "y"))
-        noise = sum((a - b) ** 2 for a, b in zip(got, right))
+        got, right = cells_of("got.json"), cells_of("y.json")
+        noise = sum((a - b) ** 2 for a, b in zip(got, right, strict=True))
         return 10 * math.log10(sum(b * b for b in right) / noise)
 
     def greedy(self) -> Cost:

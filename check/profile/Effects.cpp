@@ -40,8 +40,10 @@ public:
         std::vector<Trial> trials = source->next(std::min(chunk, most));
         if (trials.empty())
           break;
-        for (const Trial &trial : trials)
-          if (next < finished.size() && finished[next++]) {
+        size_t first = std::exchange(next, next + trials.size());
+        for (auto [trial, isFinished] :
+             llvm::zip(trials, llvm::drop_begin(finished, first)))
+          if (isFinished) {
             ours.push_back(wrapped(trial));
             theirs.push_back(wide ? widenTrial(trial, *wide) : ours.back());
           }

@@ -92,12 +92,12 @@ void Ties::visit(Operation *op) {
   } else if (isa<allo::GlobalStreamGetOp, allo::GlobalStreamPutOp>(op)) {
     bySymbol[op->getAttrOfType<FlatSymbolRefAttr>("global").getValue()]
         .push_back(values.back());
-  } else if (isa<linalg::LinalgOp>(op) && !isa<linalg::GenericOp>(op)) {
-    // Its body is not in the text, and follows from these.
-    tie(values);
-  } else if (op->getNumRegions() == 0 &&
+  } else if ((op->getNumRegions() == 0 || isa<linalg::LinalgOp>(op)) &&
              !op->hasTrait<OpTrait::IsTerminator>() &&
-             !isa<func::CallOp, allo::FixedToFixedOp, allo::PrintOp>(op)) {
+             !isa<func::CallOp, linalg::GenericOp, allo::FixedToFixedOp,
+                  allo::PrintOp>(op)) {
+    // The body of a named op of `linalg` is not in the text, and follows from
+    // these.
     tie(values);
   }
 }

@@ -32,8 +32,11 @@ std::optional<Linear> plusTimes(Linear sum, const Linear &more,
   for (auto [value, own] : more) {
     if (!llvm::isInt<24>(own) || !llvm::isInt<24>(factor))
       return std::nullopt;
-    if ((sum[value] += own * factor) == 0)
-      sum.erase(value);
+    {
+      sum[value] += own * factor;
+      if (sum[value] == 0)
+        sum.erase(value);
+    }
   }
   return sum;
 }

@@ -228,9 +228,9 @@ private:
       result = MemRefDescriptor::fromStaticShape(builder, callee.getLoc(),
                                                  converter, type, result);
     else if (port.form == Port::Form::Tensor) // Its buffer may have any layout.
-      type = MemRefType::Builder(type).setLayout(StridedLayoutAttr::get(
-          type.getContext(), ShapedType::kDynamic,
-          Shape(type.getRank(), ShapedType::kDynamic)));
+      type = MemRefType::Builder(type).setLayout(
+          StridedLayoutAttr::get(type.getContext(), ShapedType::kDynamic,
+                                 Shape(type.getRank(), ShapedType::kDynamic)));
     return cast(type, result);
   }
 

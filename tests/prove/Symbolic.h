@@ -2,12 +2,12 @@
 // worked out for each trial. So all that tests an engine can test the terms.
 #pragma once
 
+#include "check/Session.h"
 #include "interp/compile/Compile.h"
 #include "prove/run/Memory.h"
 #include "prove/run/Run.h"
 #include "prove/solve/Decider.h"
 #include "sim/Engine.h"
-#include "check/Session.h"
 
 #include "llvm/ADT/Sequence.h"
 

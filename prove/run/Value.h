@@ -42,8 +42,8 @@ struct Symbol : Counted<Symbol> {
     Number,
     /// The same, once it is worked out from `a` and `b`. Until then only the
     /// low `exactBits` of `sum` are right. Most are truncated before that,
-    /// which
-    /// keeps a wrapping accumulator from costing the square of its length.
+    /// which keeps a wrapping accumulator from costing the square of its
+    /// length.
     Extension,
     Addition,
     Subtraction,
@@ -64,6 +64,8 @@ struct Symbol : Counted<Symbol> {
   /// Its unsigned and its signed number, where they took an atom; else 0.
   Id numbers[2] = {};
   Value a = {}, b = {};
+  /// Of a single atom, which loops read many times: its last extension.
+  llvm::IntrusiveRefCntPtr<Symbol> extended = nullptr;
   llvm::IntrusiveRefCntPtr<Store> store = nullptr;
 };
 

@@ -191,6 +191,14 @@ Value Values::resize(const Value &value, unsigned from, unsigned to,
     return truncate(value, to);
   if (!isSigned)
     return value;
+  if (Symbol *symbol = value.symbol.get();
+      symbol && symbol->width == from && symbol->kind == Kind::Number &&
+      symbol->sum.atom() && !symbol->flaws.any()) {
+    if (!symbol->extended || symbol->extended->width != to)
+      symbol->extended = make(number(value, from, true), to).symbol;
+    if (symbol->extended)
+      return {0, symbol->extended};
+  }
   Flaws flaws = flawsOf(value);
   if (flaws.vague && flaws.vagueBits.length() == from)
     flaws.vagueBits = flaws.vagueBits.signedLow(from).low(to);

@@ -22,6 +22,11 @@ static Int balanced(const Int &value, unsigned width) {
   return value.length() + 1 < width ? value : -(-value).signedLow(width);
 }
 
+/// Each square of a square doubles the digits of its range.
+static bool isVastProduct(const Sum &a, const Sum &b, unsigned width) {
+  return a.range.width() + b.range.width() > 16 * width + 2048;
+}
+
 std::optional<Sum> Terms::fitted(const Sum &sum, unsigned width,
                                  bool isSigned) {
   const auto &[low, high] = sum.range;
@@ -84,7 +89,11 @@ Sum Terms::modulo(const Sum &sum, unsigned width) {
     unsigned needed = width - factor.trailingZeros();
     std::optional<Sum> first = narrowed(term.first, needed);
     std::optional<Sum> second = narrowed(term.second, needed);
-    if (!first && !second) {
+    if ((!first && !second) || isVastProduct(first.value_or(sumOf(term.first)),
+                                             second        ? *second
+                                             : term.second ? sumOf(term.second)
+                                                           : 1,
+                                             width)) {
       range = range + rangeOf(term) * factor;
       kept.push_back({term.first, term.second, std::move(factor)});
       continue;
@@ -234,7 +243,8 @@ std::optional<Sum> Terms::expand(const Sum &sum) {
   for (const Term &term : tidy.terms()) {
     std::optional<Sum> first = expandAtom(term.first);
     std::optional<Sum> second = term.second ? expandAtom(term.second) : 1;
-    if (!first || !second || total.terms().size() > longestExpansion)
+    if (!first || !second || total.terms().size() > longestExpansion ||
+        isVastProduct(*first, *second, sum.range.width()))
       return std::nullopt;
     total = total + multiply(*first, *second) * term.factor;
   }

@@ -149,7 +149,12 @@ std::optional<bool> expectNoProof(const Subject &subject,
   if (!faulty || !haveSamePorts(sound->declared, faulty->declared))
     return std::nullopt;
   std::vector<Trial> trials = samplesFor(*sound, 32);
-  if (!differs(*sound, *faulty, trials))
+  // The prover counts on a trial to show a race that all inputs have.
+  auto races = [](const Outcome &outcome) {
+    return outcome.finding && outcome.finding->rule == "data-race";
+  };
+  if (!differs(*sound, *faulty, trials) ||
+      llvm::all_of(interpreted(*faulty, trials), races))
     return std::nullopt;
   Conclusion conclusion = conclusionOn(
       *sound, *faulty, *llvm::find_if(trials, [&](const Trial &trial) {

@@ -31,6 +31,34 @@ bool isOfNoConsequence(StringRef name) {
          (name.starts_with("_ZStls") && name.contains("basic_ostream"));
 }
 
+/// Whether a print reads no memory but constant text, and writes none.
+bool printsSafely(CallInst &call, StringRef name) {
+  auto isText = [](llvm::Value *argument) {
+    StringRef text;
+    return getConstantStringInfo(argument, text, /*TrimAtNul=*/false) &&
+           text.contains('\0');
+  };
+  if (name == "puts" || name.ends_with("_PKc"))
+    return isText(call.getArgOperand(call.arg_size() - 1));
+  if (name != "printf")
+    return true;
+  StringRef format;
+  if (!getConstantStringInfo(call.getArgOperand(0), format))
+    return false;
+  for (unsigned next = 1; format.contains('%');) {
+    StringRef rest = format.split('%').second;
+    format = rest.ltrim("-+ #.0123456789hlLjzt");
+    if (format.consume_front("%"))
+      continue;
+    if (format.empty() || StringRef("n*$").contains(format[0]) ||
+        next == call.arg_size() ||
+        (format[0] == 's' && !isText(call.getArgOperand(next))))
+      return false;
+    ++next;
+  }
+  return true;
+}
+
 bool isInterpreted(StringRef name) {
   return is_contained({"__assert_fail", "calloc", "free", "malloc", "memcpy",
                        "memmove", "memset"},
@@ -45,7 +73,8 @@ llvm::Value *standInFor(CallInst &call, StringRef name) {
   llvm::Module &code = *call.getModule();
   llvm::Value *first = call.arg_empty() ? nullptr : call.getArgOperand(0);
   if (isOfNoConsequence(name))
-    return call.use_empty()                ? b.getTrue()
+    return !printsSafely(call, name)       ? nullptr
+           : call.use_empty()              ? b.getTrue()
            : call.getType()->isPointerTy() ? first
                                            : nullptr;
   if (is_contained({"_Znwm", "_Znam"}, name))

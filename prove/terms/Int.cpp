@@ -1,5 +1,7 @@
 #include "prove/terms/Int.h"
 
+#include "prove/terms/Budget.h"
+
 namespace bittrue::prove {
 
 Int::Int(const BigInt &value) {
@@ -17,6 +19,12 @@ void Int::release() {
 /// Boost keeps a sign and a magnitude, so it gets no negative number to shift
 /// or to mask.
 Int Int::slowly(char op, const Int &a, const Int &b) {
+  auto wordsOf = [](const Int &number) -> uint64_t {
+    return number.isSmall() ? 1 : number.large().value.backend().size();
+  };
+  stepsTaken += 3 + (op == '*' || op == '/' ? wordsOf(a) * wordsOf(b)
+                                            : wordsOf(a) + wordsOf(b)) /
+                        16;
   switch (op) {
   case '+':
     return Int(a.big() + b.big());

@@ -233,9 +233,17 @@ void AccessChecker::checkAccess(Fault::Rule rule, Value *pointer,
 /// Whoever gets a pointer knows only its address, so it must still be in the
 /// right region. C++ allows no other to be computed.
 void AccessChecker::checkLeaving(Value *value) {
-  if (owner == Owner::User && value->getType()->isPointerTy() &&
-      isa<GEPOperator, PHINode>(value))
-    checkAccess(Fault::StrayPointer, value, guards.getInt64(0));
+  if (owner != Owner::User || !value->getType()->isPointerTy() ||
+      !isa<GEPOperator, PHINode>(value))
+    return;
+  checkAccess(Fault::StrayPointer, value, guards.getInt64(0));
+  if (!guards.isForProver)
+    return;
+  // This is poison if it leaves the object.
+  Value *root = rootOf(value, /*stopsAtRow=*/false);
+  Value *again =
+      guards.CreateInBoundsPtrAdd(root, guards.offsetFrom(root, value));
+  guards.stopIf(guards.CreateICmpNE(again, value), {Fault::StrayPointer});
 }
 
 void AccessChecker::checkOverlap(CallBase &copy) {

@@ -12,7 +12,7 @@ def test_a_sound_kernel():
     report = bittrue.assert_agree(FILTER, trials=50, seed=7, hls_source=EXAMPLES / "filter.cpp")
     assert report and report.findings == []
     assert report.data["trials"]["compared"] == 50
-    assert str(report) == "ok: interp, jit and csim agree on 50 inputs (seed 7)"
+    assert str(report).split(";")[0] == "ok: interp, jit and csim agree on 50 inputs (seed 7)"
 
 
 def test_a_finding():

@@ -18,6 +18,7 @@
 #include "check/sequence/SamplesInOrder.h"
 #include "check/sequence/Sequences.h"
 #include "data/Fit.h"
+#include "ir/analysis/Promises.h"
 #include "ir/analysis/State.h"
 #include "sim/csim/Inexpressible.h"
 #include "support/Text.h"
@@ -140,10 +141,28 @@ public:
                     !demand.transformed.empty(), report);
     if (attempt)
       attempt->report(session, report);
+    // A demanded proof names them as its obstacles.
+    if (!options.demandsProof)
+      reportPromises();
     return std::move(report);
   }
 
 private:
+  /// A program that breaks one may agree here, and still be miscompiled.
+  void reportPromises() {
+    auto note = [&](const Module &module) {
+      if (auto promise = findUncheckedPromise(module))
+        report.skipped.push_back(
+            {"the check of promises",
+             "the interpreter does not check " + promise->first,
+             promise->second});
+    };
+    if (!session.kernel.foreign)
+      note(*session.kernel.module);
+    for (const auto &[transformation, module] : demand.transformed)
+      note(*module);
+  }
+
   /// What the prover finds is compared like any other trial.
   llvm::Expected<ProofAttempt> tryProof(llvm::ArrayRef<Suspicion> suspicions) {
     ProofAttempt attempt =

@@ -15,13 +15,15 @@ static bool isAboutOne(const CheckRequest &request) {
          !request.options.engineOptions.csim.cpp.empty();
 }
 
-/// A file of `--against` with as many sections gives its own of that number.
-static void takeSection(CheckRequest &request, size_t number, size_t count) {
-  for (Transformation &each : request.options.transformations)
+/// The texts of the files of `--against`, by their paths.
+static std::map<std::string, std::string>
+readOthers(const CheckRequest &request) {
+  std::map<std::string, std::string> texts;
+  for (const Transformation &each : request.options.transformations)
     if (each.kind == Transformation::Kind::File)
       if (auto bytes = llvm::expectedToOptional(readFile(each.text)))
-        if (auto own = sectionsOf(*bytes); own.size() == count)
-          each.section = own[number].inPlace();
+        texts[each.text] = std::move(*bytes);
+  return texts;
 }
 
 llvm::Expected<Report> reportOnParts(
@@ -36,6 +38,8 @@ llvm::Expected<Report> reportOnParts(
 
   std::vector<CheckRequest> parts;
   Report all;
+  // Of the files that are checked a section at a time.
+  std::map<std::string, std::string> texts;
   auto addFunctions = [&](const std::shared_ptr<const Module> &module) {
     for (const std::string &name : functionsToRun(module, top)) {
       KernelFile &own = parts.emplace_back(request).kernel;
@@ -56,8 +60,16 @@ llvm::Expected<Report> reportOnParts(
     return whole.takeError();
   } else {
     llvm::consumeError(whole.takeError());
+    // A file of `--against` with as many sections gives its own of each number.
+    std::map<std::string, std::vector<Section>> others;
+    for (auto &[name, text] : readOthers(request))
+      if (sectionsOf(text).size() == sections.size())
+        others[name] = sectionsOf(texts[name] = std::move(text));
+    texts.try_emplace(path, *bytes);
     for (auto [number, section] : llvm::enumerate(sections)) {
-      takeSection(request, number, sections.size());
+      for (Transformation &each : request.options.transformations)
+        if (auto own = others.find(each.text); own != others.end())
+          each.section = own->second[number].inPlace();
       if (auto module = Module::parse(section.inPlace(), path))
         addFunctions(*module);
       else if (!top.empty() && !section.text.contains(top))
@@ -79,8 +91,8 @@ llvm::Expected<Report> reportOnParts(
     addToReport(all, examine(part), path);
   }
   all.functionsChecked = std::exchange(all.filesChecked, std::nullopt);
-  if (!whole)
-    all.sources[path] = *bytes;
+  for (auto &[name, text] : texts)
+    all.sources[name] = std::move(text);
   return all;
 }
 

@@ -38,6 +38,14 @@ Reals meantBy(const Port &port, const Shape &shape, Reals stored) {
   return stored;
 }
 
+std::map<size_t, size_t> argumentsOfOutputs(const Signature &signature) {
+  std::map<size_t, size_t> arguments;
+  for (auto [index, port] : llvm::enumerate(signature.arguments))
+    if (port.form == Port::Form::Memref)
+      arguments.emplace(signature.results.size() + arguments.size(), index);
+  return arguments;
+}
+
 void Noise::add(const Reals &right, const Reals &other) {
   for (auto [wanted, got] : llvm::zip(right, other))
     if (std::isfinite(wanted) && std::isfinite(got)) {
@@ -51,11 +59,8 @@ double Noise::decibels() const {
 }
 
 NoiseBudget::NoiseBudget(double decibels, const Signature &signature)
-    : decibels(decibels), outputs(signature.outputs()) {
-  for (auto [index, port] : llvm::enumerate(signature.arguments))
-    if (port.form == Port::Form::Memref)
-      arguments.emplace(signature.results.size() + arguments.size(), index);
-}
+    : decibels(decibels), outputs(signature.outputs()),
+      arguments(argumentsOfOutputs(signature)) {}
 
 void NoiseBudget::add(const Run &run, const Rival *rival, size_t output,
                       llvm::function_ref<Reals(size_t)> theirs) {

@@ -14,6 +14,9 @@ Reals realsOf(const Answers &answers);
 /// other are their own.
 Reals meantBy(const Port &port, const Shape &shape, Reals stored);
 
+/// By an output, the argument that it is.
+std::map<size_t, size_t> argumentsOfOutputs(const Signature &signature);
+
 struct Noise {
   double signal = 0, noise = 0;
 

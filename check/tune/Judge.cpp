@@ -42,12 +42,8 @@ struct Judge::Sums {
 
 Judge::Judge(const Kernel &kernel, const Samples &samples, Budget budget)
     : kernel(kernel), samples(samples), budget(budget),
-      ports(kernel.declared.outputs()) {
-  for (auto [index, port] : llvm::enumerate(kernel.declared.arguments))
-    if (port.form == Port::Form::Memref)
-      arguments.emplace(kernel.declared.results.size() + arguments.size(),
-                        index);
-}
+      ports(kernel.declared.outputs()),
+      arguments(argumentsOfOutputs(kernel.declared)) {}
 
 void Judge::addRight(size_t output, size_t sample, Reals right,
                      llvm::function_ref<Number(size_t)> exactly) {

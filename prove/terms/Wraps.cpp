@@ -89,21 +89,17 @@ Sum Terms::modulo(const Sum &sum, unsigned width) {
     unsigned needed = width - factor.trailingZeros();
     std::optional<Sum> first = narrowed(term.first, needed);
     std::optional<Sum> second = narrowed(term.second, needed);
-    if ((!first && !second) || isVastProduct(first.value_or(sumOf(term.first)),
-                                             second        ? *second
-                                             : term.second ? sumOf(term.second)
-                                                           : 1,
-                                             width)) {
-      range = range + rangeOf(term) * factor;
-      kept.push_back({term.first, term.second, std::move(factor)});
-      continue;
+    if (first || second) {
+      Sum left = first.value_or(sumOf(term.first));
+      Sum right = second ? *second : term.second ? sumOf(term.second) : 1;
+      if (!isVastProduct(left, right, width)) {
+        hasReplaced = true;
+        replaced = replaced + multiply(left, right) * factor;
+        continue;
+      }
     }
-    hasReplaced = true;
-    replaced = replaced + multiply(first.value_or(sumOf(term.first)),
-                                   second        ? *second
-                                   : term.second ? sumOf(term.second)
-                                                 : 1) *
-                              factor;
+    range = range + rangeOf(term) * factor;
+    kept.push_back({term.first, term.second, std::move(factor)});
   }
   Sum result = Sum(std::move(kept), 0, range) + balanced(tidy.constant, width);
   if (hasReplaced)
